@@ -1,0 +1,244 @@
+//! The contest problem: LFU page replacement, and the frames that it ends with.
+
+use super::policy::{Frames, Lfu, Observer, Policy, Reason, Request, Sealed};
+use crate::collections::{Id, IdMap, KeyBatch, KeyTable, PREFETCH_DISTANCE};
+use crate::error::Result;
+use crate::input::{ContestReader, Input, MOST_COUNT, Problem, Strictness, check_count};
+use crate::overlap::overlap;
+
+pub(super) const PROBLEM: Problem = Problem {
+    size: "frames",
+    events: "requests",
+    event: "a page number",
+    sizes: |strictness| if strictness == Strictness::Strict { 1..=100_000 } else { 1..=MOST_COUNT },
+    event_counts: |strictness, _| if strictness == Strictness::Strict { 1..=100_000 } else { 0..=MOST_COUNT },
+    is_one_line: false,
+};
+
+/// Frames under the contest's LFU: the smallest count goes, and among equals the page loaded earliest.
+///
+/// It runs the same code as the policy `lfu`. A request costs amortised O(log frames). Memory grows with
+/// the distinct pages, by under 100 bytes each, and not with the number of frames.
+///
+/// ```
+/// let mut memory = ousted::cache::LfuFrames::new(3)?;
+/// for page in [1, 2, 3, 2, 4, 1] {
+///     memory.request(page)?;
+/// }
+/// assert_eq!(memory.frames().collect::<Vec<_>>(), [Some(4), Some(2), Some(1)]);
+/// # Ok::<(), ousted::Error>(())
+/// ```
+pub struct LfuFrames {
+    table: KeyTable,
+    scratch: Pages,
+    memory: Memory,
+}
+
+/// Some requests, and their ids.
+#[derive(Default)]
+struct Pages {
+    pages: KeyBatch,
+    ids: Vec<Id>,
+    keys: usize,
+}
+
+impl Pages {
+    fn number(&mut self, pages: &[i64], table: &mut KeyTable) -> Result<()> {
+        self.pages.clear();
+        self.pages.extend(pages.iter().map(|page| page.cast_unsigned()));
+        table.assign(&self.pages, &mut self.ids)?;
+        self.keys = table.len();
+        Ok(())
+    }
+}
+
+struct Memory {
+    lfu: Lfu<Frames>,
+    frame_count: u32,
+    /// The page in each frame that has been used, and the frame of each resident id.
+    frames: Vec<i64>,
+    frame_of: IdMap<u32>,
+    requests: u64,
+    misses: u64,
+}
+
+struct Victim(Option<Id>);
+
+impl Sealed for Victim {}
+
+impl Observer for Victim {
+    fn evict<R: Into<Reason>>(&mut self, id: Id, _: impl FnOnce() -> R) {
+        self.0 = Some(id);
+    }
+
+    fn decline<R: Into<Reason>>(&mut self, _: impl FnOnce() -> R) {}
+}
+
+impl Memory {
+    fn serve(&mut self, Pages { pages, ids, keys }: &Pages) {
+        self.lfu.reserve(*keys);
+        self.frame_of.reserve(*keys);
+        for (index, (&id, page)) in ids.iter().zip(pages.numbers()).enumerate() {
+            let coming = ids.get(index + PREFETCH_DISTANCE).copied().unwrap_or(0);
+            self.lfu.prefetch(coming);
+            self.frame_of.prefetch(coming);
+            self.requests += 1;
+            let mut victim = Victim(None);
+            if !self.lfu.access(
+                Request { id, weight: 1, is_write: false, step: self.requests, next_use: None },
+                &mut victim,
+            ) {
+                self.misses += 1;
+                let frame = victim.0.map_or(self.frames.len() as u32, |victim| self.frame_of[victim]);
+                self.frame_of[id] = frame;
+                match self.frames.get_mut(frame as usize) {
+                    Some(held) => *held = page.cast_signed(),
+                    None => self.frames.push(page.cast_signed()),
+                }
+            }
+        }
+    }
+}
+
+impl LfuFrames {
+    /// From 1 to 100,000,000 empty frames.
+    pub fn new(frames: u32) -> Result<Self> {
+        check_count(frames, &PROBLEM)?;
+        let lfu = Lfu::new(frames.into());
+        let memory = Memory {
+            lfu,
+            frame_count: frames,
+            frames: Vec::new(),
+            frame_of: IdMap::default(),
+            requests: 0,
+            misses: 0,
+        };
+        Ok(Self { table: KeyTable::new(), scratch: Pages::default(), memory })
+    }
+
+    /// Replays the contest's input: `n m`, then m page numbers.
+    pub fn read(input: Input, strictness: Strictness) -> Result<Self> {
+        let mut reader = ContestReader::open(input, &PROBLEM, strictness)?;
+        let mut this = Self::new(reader.size)?;
+        let Self { table, scratch, memory } = &mut this;
+        let is_long = reader.is_long();
+        let number = |emit: &mut dyn FnMut(&mut Pages) -> Result<()>| {
+            while let Some(pages) = reader.next_batch()? {
+                scratch.number(pages, table)?;
+                emit(scratch)?;
+            }
+            Ok(())
+        };
+        overlap(is_long, number, |pages| {
+            memory.serve(pages);
+            Ok(())
+        })?;
+        Ok(this)
+    }
+
+    /// Serves one request, and says whether it hit. It fails only past 2,000,000,000 distinct pages.
+    pub fn request(&mut self, page: i64) -> Result<bool> {
+        let misses = self.misses();
+        self.scratch.number(&[page], &mut self.table)?;
+        self.memory.serve(&self.scratch);
+        Ok(self.misses() == misses)
+    }
+
+    /// The page in each frame, from frame 0.
+    pub fn frames(&self) -> impl Iterator<Item = Option<i64>> {
+        (0..self.memory.frame_count as usize).map(|frame| self.memory.frames.get(frame).copied())
+    }
+
+    /// The requests so far that hit.
+    pub fn hits(&self) -> u64 {
+        self.memory.requests - self.memory.misses
+    }
+
+    /// The requests so far that missed.
+    pub fn misses(&self) -> u64 {
+        self.memory.misses
+    }
+}
+
+impl std::fmt::Debug for LfuFrames {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("LfuFrames")
+            .field("hits", &self.hits())
+            .field("misses", &self.misses())
+            .finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rng::Rng;
+
+    /// The problem statement, word for word. A frame is a page, its count and when it was loaded.
+    fn twin(frame_count: usize, pages: &[i64]) -> (Vec<Option<i64>>, Vec<bool>) {
+        let mut frames: Vec<Option<(i64, u64, usize)>> = vec![None; frame_count];
+        let mut hits = Vec::new();
+        for (time, &page) in pages.iter().enumerate() {
+            let resident = frames.iter_mut().flatten().find(|frame| frame.0 == page);
+            hits.push(resident.map(|frame| frame.1 += 1).is_some());
+            if !hits[time] {
+                *frames
+                    .iter_mut()
+                    .min_by_key(|frame| frame.map(|(_, count, loaded)| (count, loaded)))
+                    .unwrap() = Some((page, 1, time));
+            }
+        }
+        (frames.into_iter().map(|frame| frame.map(|frame| frame.0)).collect(), hits)
+    }
+
+    fn solve(text: &str, strictness: Strictness) -> Result<Vec<Option<i64>>> {
+        Ok(LfuFrames::read(Input::from_bytes("t", text), strictness)?.frames().collect())
+    }
+
+    #[test]
+    fn the_samples() {
+        assert_eq!(
+            solve("3 6\n1\n2\n3\n2\n4\n1\n", Strictness::Strict).unwrap(),
+            [Some(4), Some(2), Some(1)]
+        );
+        assert_eq!(solve("2 5 1 2 2 1 3", Strictness::Lenient).unwrap(), [Some(3), Some(2)]);
+    }
+
+    #[test]
+    fn the_bounds() {
+        for (text, is_lenient, is_strict) in [
+            ("100000 1\n1", true, true),
+            ("100001 1\n1", true, false),
+            ("1 0", true, false),
+            ("0 0", false, false),
+        ] {
+            assert_eq!(
+                [Strictness::Lenient, Strictness::Strict].map(|it| solve(text, it).is_ok()),
+                [is_lenient, is_strict],
+                "{text}"
+            );
+        }
+        assert!(
+            LfuFrames::new(0).is_err()
+                && LfuFrames::new(100_000_001).is_err()
+                && LfuFrames::new(100_000_000).is_ok()
+        );
+    }
+
+    #[test]
+    fn equals_the_statement() {
+        let mut rng = Rng::new(5);
+        for _ in 0..200 {
+            let (frames, spread) = (1 + rng.below(8), 1 + rng.below(14));
+            let pages: Vec<i64> = (0..rng.below(80)).map(|_| rng.below(spread) as i64 - 3).collect();
+            let (expected, hits) = twin(frames as usize, &pages);
+            let mut memory = LfuFrames::new(frames as u32).unwrap();
+            assert_eq!(pages.iter().map(|&page| memory.request(page).unwrap()).collect::<Vec<_>>(), hits);
+            let hit_count = hits.iter().filter(|&&hit| hit).count() as u64;
+            assert_eq!((memory.hits(), memory.misses()), (hit_count, pages.len() as u64 - hit_count));
+            let text =
+                pages.iter().fold(format!("{frames} {}", pages.len()), |text, page| format!("{text} {page}"));
+            assert_eq!(solve(&text, Strictness::Lenient).unwrap(), expected);
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! What a policy is given, and what it reports.
+
+use crate::collections::Id;
+
+/// A replacement policy at one capacity. It sees ids and weights, never text, and counts nothing itself.
+///
+/// Run your own beside the built-in ones with [`PolicySpec::custom`](super::PolicySpec::custom).
+pub trait Policy: Send {
+    /// Whether the policy reads [`Request::next_use`]. The whole trace is then stored before it runs.
+    const LOOKS_AHEAD: bool = false;
+
+    /// Makes room for every id below `keys`. It is called before any such id is seen, and `keys` never falls.
+    fn reserve(&mut self, keys: usize);
+
+    /// Serves one request, and returns whether it was a hit.
+    ///
+    /// On a miss the policy loads the page, unless it calls [`Observer::decline`]. It calls
+    /// [`Observer::evict`] for each page that it drops.
+    fn access(&mut self, request: Request, observer: &mut impl Observer) -> bool;
+
+    /// A hint that `id` is about to be requested.
+    fn prefetch(&self, _id: Id) {}
+
+    /// A few characters that show, in an explanation, the state that decides a resident page's fate.
+    fn describe(&self, _id: Id, _history: &History) -> String {
+        String::new()
+    }
+
+    /// The page that the policy's hand points at, if it has a hand.
+    fn hand(&self) -> Option<Id> {
+        None
+    }
+}
+
+/// One request of a trace.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Request {
+    /// The key's id.
+    pub id: Id,
+    /// What the object takes of the capacity: 1 for a capacity in objects, else its size, at least 1.
+    pub weight: u64,
+    /// Whether the request writes.
+    pub is_write: bool,
+    /// The request's place in the trace, from 1.
+    pub step: u64,
+    /// The step of the key's next request, if there is one and the policy [looks ahead](Policy::LOOKS_AHEAD).
+    pub next_use: Option<u64>,
+}
+
+/// What an explanation remembers of a resident page, so that a policy need not.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct History {
+    /// The step that loaded the page.
+    pub loaded: u64,
+    /// The step that requested it last.
+    pub last_use: u64,
+    /// As [`Request::next_use`] at that step.
+    pub next_use: Option<u64>,
+    /// Whether it has been written since it was loaded.
+    pub is_dirty: bool,
+}
+
+pub trait Sealed {}
+
+/// Hears what a policy does. A reason is worked out only for an explanation, and costs nothing otherwise.
+pub trait Observer: Sealed {
+    /// The page leaves the cache.
+    fn evict<R: Into<Reason>>(&mut self, id: Id, reason: impl FnOnce() -> R);
+
+    /// The requested page missed and is not stored.
+    fn decline<R: Into<Reason>>(&mut self, reason: impl FnOnce() -> R);
+}
+
+/// Why a page went, in a few words. Any string converts to one.
+#[derive(Clone, Debug)]
+pub struct Reason {
+    pub(crate) text: String,
+    pub(crate) tie: Option<Tie>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Tie {
+    pub(crate) others: Vec<Id>,
+    pub(crate) rule: &'static str,
+}
+
+impl Reason {
+    /// Adds the other pages that had an equal claim to go, if any, and the rule that chose among them.
+    pub fn tied_with(self, others: impl IntoIterator<Item = Id>, rule: &'static str) -> Self {
+        let others: Vec<Id> = others.into_iter().collect();
+        Self { tie: (!others.is_empty()).then_some(Tie { others, rule }), ..self }
+    }
+}
+
+impl<T: Into<String>> From<T> for Reason {
+    fn from(text: T) -> Self {
+        Self { text: text.into(), tie: None }
+    }
+}

@@ -1,0 +1,107 @@
+//! Keeping count of how full a cache is, in objects or in bytes.
+
+use super::{Observer, Request};
+use crate::collections::{Id, IdMap};
+
+/// What resident objects weigh. A policy is compiled once for each kind, so objects pay nothing for bytes.
+pub(crate) trait Weights: Default + Send + 'static {
+    fn of_request(request: Request) -> u64;
+    fn of(&self, id: Id) -> u64;
+    fn set(&mut self, id: Id, weight: u64);
+    fn reserve(&mut self, keys: usize);
+}
+
+/// Every object weighs 1.
+#[derive(Default)]
+pub(crate) struct Frames;
+
+impl Weights for Frames {
+    fn of_request(_: Request) -> u64 {
+        1
+    }
+
+    fn of(&self, _: Id) -> u64 {
+        1
+    }
+
+    fn set(&mut self, _: Id, _: u64) {}
+
+    fn reserve(&mut self, _: usize) {}
+}
+
+/// An object weighs what it did when it was loaded.
+#[derive(Default)]
+pub(super) struct Bytes(IdMap<u64>);
+
+impl Weights for Bytes {
+    fn of_request(request: Request) -> u64 {
+        request.weight
+    }
+
+    #[inline(always)]
+    fn of(&self, id: Id) -> u64 {
+        self.0[id]
+    }
+
+    #[inline(always)]
+    fn set(&mut self, id: Id, weight: u64) {
+        self.0[id] = weight;
+    }
+
+    fn reserve(&mut self, keys: usize) {
+        self.0.reserve(keys);
+    }
+}
+
+pub(super) struct Space<W> {
+    capacity: u64,
+    used: u64,
+    weights: W,
+}
+
+impl<W: Weights> Space<W> {
+    pub(super) fn new(capacity: u64) -> Self {
+        Self { capacity, used: 0, weights: W::default() }
+    }
+
+    pub(super) fn reserve(&mut self, keys: usize) {
+        self.weights.reserve(keys);
+    }
+
+    /// Declines an object that is larger than the whole cache, and says whether it did.
+    #[inline(always)]
+    pub(super) fn declines(&self, request: Request, observer: &mut impl Observer) -> bool {
+        let is_too_large = W::of_request(request) > self.capacity;
+        if is_too_large {
+            observer.decline(|| "larger than the whole cache");
+        }
+        is_too_large
+    }
+
+    #[inline(always)]
+    pub(super) fn lacks_room_for(&self, request: Request) -> bool {
+        self.used + W::of_request(request) > self.capacity
+    }
+
+    #[inline(always)]
+    pub(super) fn is_overfull(&self) -> bool {
+        self.used > self.capacity
+    }
+
+    #[inline(always)]
+    pub(super) fn add(&mut self, request: Request) {
+        self.weights.set(request.id, W::of_request(request));
+        self.used += W::of_request(request);
+    }
+
+    #[inline(always)]
+    pub(super) fn remove(&mut self, id: Id) {
+        self.used -= self.weights.of(id);
+    }
+
+    /// What the object weighed when it was last added.
+    #[inline(always)]
+    pub(super) fn weight(&self, id: Id) -> u64 {
+        self.weights.of(id)
+    }
+}

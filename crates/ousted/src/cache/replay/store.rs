@@ -1,0 +1,84 @@
+//! Arrays kept in memory up to a budget, and in a temporary file beyond it.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::marker::PhantomData;
+use std::sync::Mutex;
+
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
+
+use crate::error::{Error, Result};
+use crate::machine::ZeroedVec;
+
+/// Where an array was put.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Stored<T> {
+    is_spilled: bool,
+    /// In bytes.
+    start: u64,
+    len: usize,
+    item: PhantomData<T>,
+}
+
+#[derive(Default)]
+pub(super) struct Store {
+    budget: u64,
+    /// Words, so that any array put here is aligned.
+    memory: ZeroedVec<u64>,
+    /// It has no name, so nothing is left behind however the process ends.
+    file: Option<Mutex<File>>,
+}
+
+fn failure(error: io::Error) -> Error {
+    Error::io("cannot keep the trace's ids in a temporary file", error, "point TMPDIR at a folder with room")
+}
+
+impl Store {
+    pub(super) fn new(budget: u64) -> Self {
+        Self { budget, ..Self::default() }
+    }
+
+    pub(super) fn memory_used(&self) -> u64 {
+        size_of_val(&*self.memory) as u64
+    }
+
+    pub(super) fn put<T: Pod>(&mut self, items: &[T]) -> Result<Stored<T>> {
+        let (bytes, used): (&[u8], _) = (cast_slice(items), self.memory_used());
+        let mut stored = Stored {
+            is_spilled: used + bytes.len() as u64 > self.budget,
+            start: used,
+            len: items.len(),
+            item: PhantomData,
+        };
+        if stored.is_spilled && !bytes.is_empty() {
+            if self.file.is_none() {
+                self.file = Some(Mutex::new(tempfile::tempfile().map_err(failure)?));
+            }
+            stored.start = self.with_file(|file| {
+                file.seek(SeekFrom::End(0)).and_then(|start| file.write_all(bytes).map(|()| start))
+            })?;
+        } else {
+            stored.is_spilled = false;
+            self.memory.grow_to(self.memory.len() + bytes.len().div_ceil(8));
+            cast_slice_mut(&mut self.memory)[used as usize..][..bytes.len()].copy_from_slice(bytes);
+        }
+        Ok(stored)
+    }
+
+    /// The array, which is read into `buffer` if it was spilled.
+    pub(super) fn get<'a, T: Pod>(&'a self, stored: Stored<T>, buffer: &'a mut Vec<T>) -> Result<&'a [T]> {
+        if !stored.is_spilled {
+            return Ok(&cast_slice(&self.memory[stored.start as usize / 8..])[..stored.len]);
+        }
+        buffer.resize(stored.len, T::zeroed());
+        self.with_file(|file| {
+            file.seek(SeekFrom::Start(stored.start)).and_then(|_| file.read_exact(cast_slice_mut(buffer)))
+        })?;
+        Ok(buffer)
+    }
+
+    fn with_file<R>(&self, work: impl FnOnce(&mut File) -> io::Result<R>) -> Result<R> {
+        let file = self.file.as_ref().expect("something was spilled");
+        work(&mut file.lock().unwrap_or_else(|poisoned| poisoned.into_inner())).map_err(failure)
+    }
+}

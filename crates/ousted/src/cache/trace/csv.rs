@@ -1,0 +1,249 @@
+//! `csv`: any delimited text, with columns for a key or a block range, a size and an operation.
+
+use super::prelude::*;
+use super::sink::join_key;
+use crate::input::{Columns, Hints, Layout, Row, Table, simplified};
+
+pub(super) const FORMAT: TraceFormat = TraceFormat {
+    name: "csv",
+    about: "delimited text, runs of spaces included; delimiter, header and columns are detected",
+    sample: "1700000000,user:7,512,get",
+    content: Content::Text,
+    // It is tried last, and its refusal lists the columns.
+    fits: |_, _| true,
+    open,
+};
+
+pub(super) const ENDINGS: &[&str] = &[".csv", ".tsv"];
+
+// The usual names, simplified. Among those for one role, the earliest wins.
+const KEYS: &[&str] = &[
+    "key",
+    "cachekey",
+    "anonymizedkey",
+    "keyid",
+    "objid",
+    "objectid",
+    "object",
+    "obj",
+    "pageid",
+    "page",
+    "pagenumber",
+    "blockid",
+    "block",
+    "lbn",
+    "lba",
+    "itemid",
+    "item",
+    "url",
+    "uri",
+    "id",
+];
+const SIZES: &[&str] = &["size", "objsize", "objectsize", "sizebytes", "bytes", "length", "len", "iosize"];
+const OPS: &[&str] = &["op", "operation", "opcode", "optype", "rw", "iotype", "command", "cmd", "method"];
+/// Keys that mean something only within a volume, and the columns that name one.
+const BLOCKS: &[&str] = &["pageid", "page", "pagenumber", "blockid", "block", "lbn", "lba"];
+const VOLUMES: &[&str] =
+    &["volume", "volumeid", "vol", "disk", "diskid", "disknumber", "device", "deviceid", "dev", "lun", "asu"];
+/// Columns that could change the answer, and what to say when they go unused.
+const UNUSED: &[(&[&str], &str)] = &[
+    (
+        &["ttl", "expiry", "expires", "expire", "expiresat", "expiration", "exptime"],
+        "is ignored: expiry is not modelled",
+    ),
+    (&["delete", "deleted", "isdelete"], "is ignored: deletes are not modelled"),
+    (&["opcount", "count"], "is ignored: each row is one request"),
+    (VOLUMES, "is not part of the key; join it with + in --key-column if it should be"),
+    (
+        &["host", "hostname", "tenant", "tenantid", "namespace"],
+        "is not part of the key; join it with + in --key-column if it should be",
+    ),
+    (KEYS, "could be the key too; --key-column chooses"),
+    (&["keysize", "valuesize"], "is not counted as a size; --size-column chooses, and + adds columns"),
+    (
+        &["type", "action", "write", "iswrite"],
+        "is ignored; pass it as --op-column if it tells reads from writes",
+    ),
+];
+
+pub(super) fn is_key_name(text: &[u8]) -> bool {
+    KEYS.contains(&simplified(&String::from_utf8_lossy(text)).as_str())
+}
+
+fn layout(source: &Source, options: &TraceOptions) -> Layout {
+    let others = &["time", "timestamp", "offset", "address"];
+    Layout::detect(source, &Hints::new(options.table, &[KEYS, SIZES, OPS, others], options.columns()))
+}
+
+pub(super) fn has_key_among_several_columns(source: &Source, options: &TraceOptions) -> bool {
+    let Layout { columns, usual_width, .. } = layout(source, options);
+    columns.all_known(KEYS).first().is_some_and(|_| usual_width > 1 && columns.name(1).is_some())
+}
+
+/// Which columns hold what.
+struct Roles {
+    key: Vec<usize>,
+    size: Vec<usize>,
+    offset: Option<usize>,
+    op: Option<usize>,
+}
+
+impl Roles {
+    fn choose(columns: &Columns, options: &TraceOptions) -> Result<Self> {
+        let joined = |given: &Option<String>, known, flag| match given {
+            Some(given) => columns.find_joined(given, flag),
+            None => Ok(Vec::from_iter(columns.choose(None, known, flag)?)),
+        };
+        let offset = columns.choose(options.offset_column.as_deref(), &[], "--offset-column")?;
+        let mut key = joined(&options.key_column, if offset.is_some() { &[] } else { KEYS }, "--key-column")?;
+        let is_block =
+            offset.is_some() || key.iter().any(|column| columns.all_known(BLOCKS).contains(column));
+        if options.key_column.is_none() && is_block {
+            key.splice(0..0, columns.all_known(VOLUMES));
+        }
+        if key.is_empty() && offset.is_none() {
+            if columns.count > 1 {
+                let cure = "name it with --key-column, or the start of a block range with --offset-column, or give --trace-format";
+                return Err(Error::input(
+                    format!("cannot tell which column holds the key: {}", columns.seen()),
+                    cure,
+                ));
+            }
+            key.push(0);
+        }
+        let size = joined(&options.size_column, SIZES, "--size-column")?;
+        Ok(Self { key, size, offset, op: columns.choose(options.op_column.as_deref(), OPS, "--op-column")? })
+    }
+
+    fn each(&self) -> [(&'static str, &[usize]); 4] {
+        [
+            ("key", &self.key),
+            ("offset", self.offset.as_slice()),
+            ("size", &self.size),
+            ("op", self.op.as_slice()),
+        ]
+    }
+
+    fn describe(&self, layout: &Layout) -> String {
+        let name = |&column: &usize| {
+            layout.columns.name(column).map_or_else(|| format!("column {}", column + 1), String::from)
+        };
+        let used = self.each().into_iter().filter(|(_, columns)| !columns.is_empty());
+        let used = used.map(|(role, columns)| {
+            format!(", {role} = {}", columns.iter().map(name).collect::<Vec<_>>().join("+"))
+        });
+        let header = if layout.columns.has_header() { "a header" } else { "no header" };
+        format!("{}, {header}{}", layout.delimiter, used.collect::<String>())
+    }
+
+    fn notes(&self, columns: &Columns) -> Vec<String> {
+        let is_unused = |column: &usize| self.each().iter().all(|(_, used)| !used.contains(column));
+        let note = |&(names, why): &(&[&str], &'static str)| {
+            columns
+                .all_known(names)
+                .into_iter()
+                .filter(is_unused)
+                .map(move |column| format!("{} {why}", columns.label(column)))
+        };
+        UNUSED.iter().flat_map(note).collect()
+    }
+}
+
+fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
+    let layout = layout(&source, options);
+    let roles = Roles::choose(&layout.columns, options)?;
+    let shape = match (roles.offset.is_some(), roles.size.is_empty()) {
+        (true, true) => Shape::Addresses,
+        (true, false) => Shape::Ranges,
+        (false, true) => Shape::Keys,
+        (false, false) => Shape::SizedKeys,
+    };
+    let (description, mut notes) = (roles.describe(&layout), roles.notes(&layout.columns));
+    if !layout.columns.has_header() && !layout.has_numbers && options.table.header.is_none() {
+        notes.push("the first row was read as data; pass --header yes if it is a header".into());
+    }
+    let sector_size = options.sector_size.unwrap_or(1);
+    let cells = Cells { roles, columns: layout.columns.clone(), sector_size, joined_key: Vec::new() };
+    Ok(Opened {
+        layout: Some(description),
+        notes,
+        ..Opened::new(Rows { table: Table::new(source, layout)?, cells }, shape)
+    })
+}
+
+struct Rows {
+    table: Table,
+    cells: Cells,
+}
+
+impl Decoder for Rows {
+    fn fill(&mut self, sink: &mut Sink) -> Result<bool> {
+        while !sink.is_full() {
+            if !self.table.advance()? {
+                return Ok(false);
+            }
+            let pushed = match self.table.row() {
+                Ok(row) => self.cells.push(row, sink),
+                Err(fault) => Err(fault),
+            };
+            if let Err(error) = pushed {
+                sink.reject(self.table.locate(error), self.table.row_lines())?;
+            }
+        }
+        Ok(true)
+    }
+
+    fn notes(&self) -> Vec<String> {
+        self.table.notes()
+    }
+}
+
+/// Turns a row's cells into requests.
+struct Cells {
+    roles: Roles,
+    columns: Columns,
+    sector_size: u64,
+    joined_key: Vec<u8>,
+}
+
+impl Cells {
+    #[cold]
+    fn unexpected(&self, wanted: &str, row: Row<'_>, column: usize) -> Error {
+        let cause = format!(
+            "expected {wanted} in {}, found {}",
+            self.columns.label(column),
+            quote(row.field(column))
+        );
+        Error::input(cause, "mend the row")
+    }
+
+    #[inline(always)]
+    fn number(&self, row: Row<'_>, column: usize) -> Result<u64> {
+        scan::whole_number(row.field(column)).ok_or_else(|| self.unexpected("a whole number", row, column))
+    }
+
+    #[inline(always)]
+    fn push(&mut self, row: Row<'_>, sink: &mut Sink) -> Result<()> {
+        let mut size = u64::from(self.roles.size.is_empty());
+        for &column in &self.roles.size {
+            size = size.saturating_add(self.number(row, column)?);
+        }
+        let offset = self.roles.offset.map(|column| self.number(row, column)).transpose()?;
+        if let Some(&column) = self.roles.key.iter().find(|&&column| row.field(column).is_empty()) {
+            return Err(self.unexpected("a key", row, column));
+        }
+        let is_write = self.roles.op.is_some_and(|column| sink.ops.is_write(row.field(column)));
+        let parts = self.roles.key.iter().map(|&column| row.field(column));
+        match (offset, &self.roles.key[..]) {
+            (None, &[column]) => sink.push_text(row.field(column), size, is_write),
+            (None, _) => {
+                join_key(&mut self.joined_key, parts);
+                sink.push_text(&self.joined_key, size, is_write)
+            }
+            (Some(offset), _) => {
+                join_key(&mut sink.volume, parts);
+                sink.push_range(offset, self.sector_size, size, is_write)
+            }
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! The loops that the formats share: one over lines, and one over binary records.
+
+use super::sink::{Shape, Sink};
+use crate::error::{Error, Result};
+use crate::input::{Lines, Source, scan, title_lines};
+use crate::words::counted;
+
+/// Turns an input into requests.
+pub(super) trait Decoder: Send {
+    /// Gives the sink requests until it is full, and says whether there may be more.
+    fn fill(&mut self, sink: &mut Sink) -> Result<bool>;
+
+    /// What was assumed or passed over so far.
+    fn notes(&self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+/// A trace whose start has been read.
+pub(super) struct Opened {
+    pub(super) decoder: Box<dyn Decoder>,
+    pub(super) shape: Shape,
+    pub(super) layout: Option<String>,
+    /// The capacity that the trace itself names.
+    pub(super) frames: Option<u64>,
+    pub(super) notes: Vec<String>,
+}
+
+impl Opened {
+    pub(super) fn new(decoder: impl Decoder + 'static, shape: Shape) -> Self {
+        Self { decoder: Box::new(decoder), shape, layout: None, frames: None, notes: Vec::new() }
+    }
+}
+
+struct LineDecoder<F> {
+    lines: Lines,
+    parse: F,
+    comments: u64,
+}
+
+/// Opens a format of one record a line. `parse` gets each line that is neither empty nor a comment,
+/// trimmed. `is_record` tells records from a title, and `is_header` knows a first line of column names.
+pub(super) fn open_lines(
+    source: Source,
+    shape: Shape,
+    is_record: impl Fn(&[u8]) -> bool,
+    is_header: impl Fn(&[u8]) -> bool,
+    parse: impl FnMut(&[u8], &mut Sink) -> Result<()> + Send + 'static,
+) -> Result<Opened> {
+    let sample = source.sample_lines();
+    let mut above = title_lines(&sample, is_record);
+    if let Some(first) = sample[above..].iter().position(|line| !scan::is_blank_or_comment(line))
+        && is_header(scan::trim(sample[above + first]))
+    {
+        above += first + 1;
+    }
+    let passed = sample[..above].iter().filter(|line| !scan::is_blank_or_comment(line)).count() as u64;
+    let mut lines = Lines::new(source);
+    lines.skip(above)?;
+    let mut opened = Opened::new(LineDecoder { lines, parse, comments: 0 }, shape);
+    opened
+        .notes
+        .extend((passed > 0).then(|| format!("passed over {}", counted(passed, "title or header line"))));
+    Ok(opened)
+}
+
+impl<F: FnMut(&[u8], &mut Sink) -> Result<()> + Send> Decoder for LineDecoder<F> {
+    fn fill(&mut self, sink: &mut Sink) -> Result<bool> {
+        while !sink.is_full() {
+            if !self.lines.advance()? {
+                return Ok(false);
+            }
+            let line = scan::trim(self.lines.line());
+            if !line.first().is_some_and(u8::is_ascii_alphanumeric) && scan::is_blank_or_comment(line) {
+                self.comments += u64::from(line.starts_with(b"#"));
+            } else if let Err(error) = self.lines.check_is_text().and_then(|()| (self.parse)(line, sink)) {
+                sink.reject(self.lines.locate(error), 1)?;
+            }
+        }
+        Ok(true)
+    }
+
+    fn notes(&self) -> Vec<String> {
+        Vec::from_iter(
+            (self.comments > 0).then(|| format!("passed over {}", counted(self.comments, "comment"))),
+        )
+    }
+}
+
+struct RecordDecoder<F, const SIZE: usize> {
+    source: Source,
+    parse: F,
+    records: u64,
+}
+
+/// Opens a format of binary records. `parse` gets no more records than the sink has room for. It takes
+/// at least one, or fails on the first, and says how many it took.
+pub(super) fn open_records<const SIZE: usize>(
+    source: Source,
+    shape: Shape,
+    parse: impl FnMut(&[[u8; SIZE]], &mut Sink) -> Result<usize> + Send + 'static,
+) -> Result<Opened> {
+    Ok(Opened::new(RecordDecoder { source, parse, records: 0 }, shape))
+}
+
+impl<F, const SIZE: usize> Decoder for RecordDecoder<F, SIZE>
+where
+    F: FnMut(&[[u8; SIZE]], &mut Sink) -> Result<usize> + Send,
+{
+    fn fill(&mut self, sink: &mut Sink) -> Result<bool> {
+        while !sink.is_full() {
+            let (records, rest) = self.source.available().as_chunks::<SIZE>();
+            let place = |error: Error| error.in_record(self.records + 1, self.records * SIZE as u64);
+            if !records.is_empty() {
+                let taken = (self.parse)(&records[..records.len().min(sink.room())], sink).map_err(place)?;
+                self.source.consume(taken * SIZE);
+                self.records += taken as u64;
+                continue;
+            }
+            let left = rest.len();
+            if !self.source.fill()? {
+                let cause = format!("it ends after {left} of a record's {SIZE} bytes");
+                return if left == 0 {
+                    Ok(false)
+                } else {
+                    Err(place(Error::input(cause, "copy it again, or check --trace-format")))
+                };
+            }
+        }
+        Ok(true)
+    }
+}
+
+/// The little-endian number in `record[at..at + N]`.
+#[inline(always)]
+pub(super) fn field<const N: usize>(record: &[u8], at: usize) -> u64 {
+    let mut bytes = [0; 8];
+    bytes[..N].copy_from_slice(&record[at..at + N]);
+    u64::from_le_bytes(bytes)
+}

@@ -1,0 +1,240 @@
+//! Where every format puts its requests: it splits ranges into pages, and enforces the limits.
+
+use std::ops::Range;
+
+use super::ops::UnknownOps;
+use super::{PageSize, TraceOptions};
+use crate::collections::{Key, KeyBatch};
+use crate::error::{Error, ErrorKind, Result};
+use crate::input::scan::canonical_decimal;
+use crate::words::{counted, grouped};
+
+const MOST_PAGES_A_RECORD: u64 = 1 << 20;
+const LONGEST_KEY: usize = 1 << 16;
+/// A batch of long keys ends early, at this much text.
+const MOST_TEXT: usize = 1 << 20;
+const USUAL_PAGE_SIZE: u64 = 4096;
+
+/// What a format's records hold.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Shape {
+    Keys,
+    SizedKeys,
+    Addresses,
+    /// An address and a length.
+    Ranges,
+}
+
+/// A batch of requests, before they have ids.
+#[derive(Default)]
+pub(super) struct Records {
+    pub(super) keys: KeyBatch,
+    /// One for each key, or none.
+    pub(super) sizes: Vec<u64>,
+    /// 1 for a write. It stops at the last write.
+    pub(super) writes: Vec<u8>,
+}
+
+#[derive(Default)]
+pub(super) struct Sink {
+    pub(super) records: Records,
+    /// How many requests the batch may hold.
+    wanted: usize,
+    pub(super) page_size: Option<u64>,
+    pub(super) has_sizes: bool,
+    drops_sizes: bool,
+    skips_bad_lines: bool,
+    /// The pages of the last record that the batch had no room for, and whether they are written.
+    pending: (Range<u64>, bool),
+    /// What keeps the pages of one volume apart from another's. Empty if there is only one.
+    pub(super) volume: Vec<u8>,
+    pub(super) ops: UnknownOps,
+    pub(super) skipped_lines: u64,
+    first_skipped: Option<u64>,
+    empty_ranges: u64,
+    pub(super) recovered_records: u64,
+}
+
+impl Sink {
+    pub(super) fn new(shape: Shape, options: &TraceOptions) -> Self {
+        let page_size = match options.page_size {
+            None if matches!(shape, Shape::Addresses | Shape::Ranges) => Some(USUAL_PAGE_SIZE),
+            Some(PageSize::Bytes(bytes)) => Some(bytes),
+            _ => None,
+        };
+        Self {
+            page_size,
+            has_sizes: page_size.is_none() && matches!(shape, Shape::SizedKeys | Shape::Ranges),
+            drops_sizes: page_size.is_some() && shape == Shape::SizedKeys,
+            skips_bad_lines: options.skip_bad_lines,
+            ..Self::default()
+        }
+    }
+
+    /// Starts a batch of at most `wanted` requests.
+    pub(super) fn start(&mut self, wanted: usize) {
+        self.records.keys.clear();
+        self.records.sizes.clear();
+        self.records.writes.clear();
+        self.wanted = wanted;
+        self.push_pending();
+    }
+
+    #[inline(always)]
+    pub(super) fn room(&self) -> usize {
+        if self.records.keys.text_len() < MOST_TEXT { self.wanted - self.records.keys.len() } else { 0 }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_full(&self) -> bool {
+        self.room() == 0
+    }
+
+    /// One request. The size is ignored unless the trace has sizes.
+    #[inline(always)]
+    pub(super) fn push(&mut self, key: Key<'_>, size: u64, is_write: bool) {
+        if is_write {
+            self.records.writes.resize(self.records.keys.len(), 0);
+            self.records.writes.push(1);
+        }
+        if self.has_sizes {
+            self.records.sizes.push(size);
+        }
+        self.records.keys.push(key);
+    }
+
+    /// One request for a key as the trace spells it, which is not empty.
+    #[inline(always)]
+    pub(super) fn push_text(&mut self, text: &[u8], size: u64, is_write: bool) -> Result<()> {
+        check_length(text)?;
+        self.push(canonical_decimal(text).map_or(Key::Text(text), Key::Number), size, is_write);
+        Ok(())
+    }
+
+    /// An access to `length` bytes from `start`, which is in units of `unit` bytes.
+    #[inline(always)]
+    pub(super) fn push_range(&mut self, start: u64, unit: u64, length: u64, is_write: bool) -> Result<()> {
+        check_length(&self.volume)?;
+        let Some(page_size) = self.page_size else {
+            self.push_on_volume(start, length, is_write);
+            return Ok(());
+        };
+        let first = start.checked_mul(unit);
+        let last = first.and_then(|first| first.checked_add(length.saturating_sub(1)));
+        let (first, last) = first.zip(last).ok_or_else(past_the_end)?;
+        let page = |byte: u64| {
+            if page_size.is_power_of_two() { byte >> page_size.trailing_zeros() } else { byte / page_size }
+        };
+        self.empty_ranges += u64::from(length == 0);
+        self.push_pages(page(first), page(last) - page(first) + 1, is_write)
+    }
+
+    /// Requests `count` pages in order. Those that do not fit wait for the next batch.
+    #[inline(always)]
+    pub(super) fn push_pages(&mut self, first: u64, count: u64, is_write: bool) -> Result<()> {
+        if count == 1 {
+            self.push_on_volume(first, 0, is_write);
+        } else if count <= MOST_PAGES_A_RECORD {
+            self.pending = (first..first.checked_add(count).ok_or_else(past_the_end)?, is_write);
+            self.push_pending();
+        } else {
+            let cause = format!(
+                "one record spans {} pages, past the limit of {}",
+                grouped(count),
+                grouped(MOST_PAGES_A_RECORD)
+            );
+            return Err(Error::limit(cause, "check the record and the format, or give a larger --page-size"));
+        }
+        Ok(())
+    }
+
+    fn push_pending(&mut self) {
+        let (room, (pages, is_write)) = (self.room(), &mut self.pending);
+        let is_write = *is_write;
+        if self.volume.is_empty() && !is_write {
+            return self.records.keys.extend(pages.take(room));
+        }
+        while !self.is_full()
+            && let Some(page) = self.pending.0.next()
+        {
+            self.push_on_volume(page, 0, is_write);
+        }
+    }
+
+    #[inline(always)]
+    fn push_on_volume(&mut self, number: u64, size: u64, is_write: bool) {
+        if self.volume.is_empty() {
+            return self.push(Key::Number(number), size, is_write);
+        }
+        let mut key = std::mem::take(&mut self.volume);
+        let volume_len = key.len();
+        key.push(b':');
+        key.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+        self.push(Key::Text(&key), size, is_write);
+        key.truncate(volume_len);
+        self.volume = key;
+    }
+
+    /// Stops at bad lines, or counts them if the user said to. A limit is never skipped.
+    #[cold]
+    pub(super) fn reject(&mut self, error: Error, lines: u64) -> Result<()> {
+        if error.kind() != ErrorKind::Input {
+            return Err(error);
+        }
+        if !self.skips_bad_lines {
+            return Err(error.or_else("pass --skip-bad-lines"));
+        }
+        self.skipped_lines += lines;
+        self.first_skipped = self.first_skipped.or(error.line());
+        Ok(())
+    }
+
+    pub(super) fn notes(&self) -> impl Iterator<Item = String> {
+        let skipped = self.first_skipped.map(|line| {
+            format!("skipped {}, the first at line {line}", counted(self.skipped_lines, "bad line"))
+        });
+        let empty = (self.empty_ranges > 0)
+            .then(|| format!("{} of length 0 requested one page each", counted(self.empty_ranges, "record")));
+        let dropped = self
+            .drops_sizes
+            .then(|| "each key weighs one page, as --page-size says, and not its own size".into());
+        let recovered = (self.recovered_records > 0).then(|| {
+            format!(
+                "recovered {} from behind the program's own output",
+                counted(self.recovered_records, "record")
+            )
+        });
+        [skipped, empty, recovered, dropped, self.ops.note()].into_iter().flatten()
+    }
+}
+
+/// Makes one key of several columns. Escapes keep `a:b` + `c` apart from `a` + `b:c`.
+#[inline]
+pub(super) fn join_key<'a>(key: &mut Vec<u8>, parts: impl Iterator<Item = &'a [u8]>) {
+    key.clear();
+    for part in parts {
+        for &byte in part {
+            if matches!(byte, b':' | b'\\') {
+                key.push(b'\\');
+            }
+            key.push(byte);
+        }
+        key.push(b':');
+    }
+    key.pop();
+}
+
+#[inline(always)]
+fn check_length(key: &[u8]) -> Result<()> {
+    if key.len() > LONGEST_KEY {
+        return Err(Error::limit(
+            "a key is longer than the limit of 64 KiB",
+            "check the format and the key's column",
+        ));
+    }
+    Ok(())
+}
+
+fn past_the_end() -> Error {
+    Error::input("the record reaches past the last 64-bit address", "check the record and the format")
+}

@@ -1,0 +1,60 @@
+//! What was read, and what was assumed.
+
+use std::fmt;
+
+use crate::cache::ByteSize;
+use crate::words::counted;
+
+/// The facts of a trace that has been read to its end. It displays as one line.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct TraceSummary {
+    /// The input's name.
+    pub path: String,
+    /// The format's name.
+    pub format: &'static str,
+    /// For a delimited trace, how it was split and which columns were used.
+    pub layout: Option<String>,
+    /// What each key weighs, on a trace of pages.
+    pub page_size: Option<u64>,
+    /// Requests, after splitting into pages.
+    pub requests: u64,
+    /// Different keys.
+    pub distinct_keys: u64,
+    /// Requests that write.
+    pub writes: u64,
+    /// Malformed lines that were skipped on request.
+    pub skipped_lines: u64,
+    /// The sum of every request's size. `None` for a trace with neither sizes nor a page size.
+    pub bytes_requested: Option<u64>,
+    /// The sum of each key's first size.
+    pub footprint: Option<u64>,
+    /// Requests whose size differs from that of their key's previous request.
+    pub size_changes: u64,
+    /// Requests of size 0.
+    pub zero_sizes: u64,
+    /// Everything that was assumed or passed over and could change an answer.
+    pub notes: Vec<String>,
+}
+
+impl fmt::Display for TraceSummary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} as {}", self.path, self.format)?;
+        if let Some(layout) = &self.layout {
+            write!(f, " ({layout})")?;
+        }
+        if let Some(page_size) = self.page_size {
+            write!(f, " in pages of {}", ByteSize(page_size))?;
+        }
+        write!(
+            f,
+            ": {}, {}",
+            counted(self.requests, "request"),
+            counted(self.distinct_keys, "distinct key")
+        )?;
+        if self.writes > 0 {
+            write!(f, ", {}", counted(self.writes, "write"))?;
+        }
+        Ok(())
+    }
+}

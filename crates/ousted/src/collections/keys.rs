@@ -1,0 +1,304 @@
+//! Turns keys, numeric or text, into dense ids, a batch at a time.
+
+use std::hash::{BuildHasher, Hasher};
+
+use foldhash::quality::RandomState;
+
+use super::bucket_table::BucketTable;
+use super::{Id, PREFETCH_DISTANCE};
+use crate::error::{Error, Result};
+use crate::machine::{ZeroedVec, prefetch, with_best_instructions};
+use crate::words::grouped;
+
+/// The most distinct keys in one table. Twice as many must fit a `u32`, for the slots of lists and stamps.
+const MOST_KEYS: usize = 2_000_000_000;
+
+/// A key. Numbers and texts are kept in separate tables, so they never collide.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Key<'a> {
+    Number(u64),
+    /// Never empty.
+    Text(&'a [u8]),
+}
+
+impl std::fmt::Display for Key<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Key::Number(number) => write!(f, "{number}"),
+            // Bytes that are not UTF-8 are spelled out, so that two keys never look like one.
+            Key::Text(text) => text
+                .utf8_chunks()
+                .try_for_each(|chunk| write!(f, "{}{}", chunk.valid(), chunk.invalid().escape_ascii())),
+        }
+    }
+}
+
+/// A sequence of keys, packed.
+#[derive(Default)]
+pub(crate) struct KeyBatch {
+    /// For each key, its number. A text's place holds 0.
+    numbers: Vec<u64>,
+    /// Where each key's text ends; a number's text is empty. It stops at the last text key.
+    text_ends: Vec<usize>,
+    text: Vec<u8>,
+}
+
+impl KeyBatch {
+    #[inline(always)]
+    pub(crate) fn push(&mut self, key: Key<'_>) {
+        match key {
+            Key::Number(number) => self.numbers.push(number),
+            Key::Text(text) => {
+                self.text_ends.resize(self.numbers.len(), self.text.len());
+                self.text.extend_from_slice(text);
+                self.text_ends.push(self.text.len());
+                self.numbers.push(0);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn extend(&mut self, numbers: impl Iterator<Item = u64>) {
+        self.numbers.extend(numbers);
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, index: usize) -> Key<'_> {
+        if let Some(&end) = self.text_ends.get(index) {
+            let start = index.checked_sub(1).map_or(0, |before| self.text_ends[before]);
+            if start < end {
+                return Key::Text(&self.text[start..end]);
+            }
+        }
+        Key::Number(self.numbers[index])
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.numbers.len()
+    }
+
+    /// The keys, if none is text.
+    pub(crate) fn numbers(&self) -> &[u64] {
+        &self.numbers
+    }
+
+    #[inline(always)]
+    pub(crate) fn text_len(&self) -> usize {
+        self.text.len()
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.numbers.clear();
+        self.text_ends.clear();
+        self.text.clear();
+    }
+}
+
+/// Every distinct text once: its id, its length, and its bytes padded to whole words.
+#[derive(Default)]
+struct Texts(ZeroedVec<u32>);
+
+impl Texts {
+    #[inline(always)]
+    fn get(&self, at: u32) -> (Id, &[u8]) {
+        let record = &self.0[at as usize..];
+        (record[0], &bytemuck::cast_slice(&record[2..])[..record[1] as usize])
+    }
+
+    #[inline(always)]
+    fn push(&mut self, id: Id, text: &[u8]) {
+        let at = self.0.len();
+        self.0.grow_to(at + 2 + text.len().div_ceil(4));
+        let record = &mut self.0[at..];
+        (record[0], record[1]) = (id, text.len() as u32);
+        bytemuck::cast_slice_mut(&mut record[2..])[..text.len()].copy_from_slice(text);
+    }
+}
+
+/// Gives each distinct key the next id, in order of first appearance.
+pub(crate) struct KeyTable {
+    numbers: BucketTable,
+    /// From a text's hash to its place in `texts`. Texts that share a hash take the hashes after it.
+    text_places: BucketTable,
+    texts: Texts,
+    hasher: RandomState,
+    hashes: Vec<u64>,
+}
+
+impl KeyTable {
+    pub(crate) fn new() -> Self {
+        let (numbers, text_places) = (BucketTable::new(), BucketTable::new());
+        Self {
+            numbers,
+            text_places,
+            texts: Texts::default(),
+            hasher: RandomState::default(),
+            hashes: Vec::new(),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.numbers.len() + self.text_places.len()
+    }
+
+    /// The bytes that the table would take with `keys` keys like those it holds.
+    pub(crate) fn memory_for(&self, keys: usize) -> u64 {
+        let scaled = |part: usize| (part as u128 * keys as u128 / self.len().max(1) as u128) as usize;
+        BucketTable::memory_for(scaled(self.numbers.len()))
+            + BucketTable::memory_for(scaled(self.text_places.len()))
+            + scaled(size_of_val(&*self.texts.0)) as u64
+    }
+
+    /// Replaces `ids` with the id of each key of the batch.
+    pub(crate) fn assign(&mut self, batch: &KeyBatch, ids: &mut Vec<Id>) -> Result<()> {
+        let most_words = self.texts.0.len() + batch.text.len() / 4 + 3 * batch.text_ends.len();
+        if self.len() + batch.len() > MOST_KEYS || u32::try_from(most_words).is_err() {
+            let cause =
+                format!("the limit is {} distinct keys, with 16 GiB of text", grouped(MOST_KEYS as u64));
+            return Err(Error::limit(cause, "take a part of the input"));
+        }
+        ids.resize(batch.len(), 0);
+        if batch.text.is_empty() {
+            with_best_instructions(
+                #[inline(always)]
+                || self.assign_numbers(&batch.numbers, ids),
+            );
+        } else {
+            self.assign_mixed(batch, ids);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn assign_numbers(&mut self, numbers: &[u64], ids: &mut [Id]) {
+        for (index, (&number, id)) in numbers.iter().zip(ids).enumerate() {
+            if let Some(&coming) = numbers.get(index + PREFETCH_DISTANCE) {
+                self.numbers.prefetch(coming);
+            }
+            *id = self.id_of_number(number);
+        }
+    }
+
+    fn assign_mixed(&mut self, batch: &KeyBatch, ids: &mut [Id]) {
+        self.hashes.clear();
+        self.hashes.extend((0..batch.len()).map(|index| match batch.get(index) {
+            Key::Number(number) => number,
+            Key::Text(text) => {
+                let mut hasher = self.hasher.build_hasher();
+                hasher.write(text);
+                hasher.finish()
+            }
+        }));
+        for (index, id) in ids.iter_mut().enumerate() {
+            // A text takes two loads, its bucket and then its bytes, so it is prefetched in two steps.
+            if let Some(&far) = self.hashes.get(index + PREFETCH_DISTANCE) {
+                self.text_places.prefetch(far);
+                let near = self.text_places.peek(self.hashes[index + PREFETCH_DISTANCE / 2]);
+                prefetch(&self.texts.0, near.unwrap_or(0) as usize);
+            }
+            *id = match batch.get(index) {
+                Key::Number(number) => self.id_of_number(number),
+                Key::Text(text) => self.id_of_text(text, self.hashes[index]),
+            };
+        }
+    }
+
+    #[inline(always)]
+    fn id_of_number(&mut self, number: u64) -> Id {
+        let next = self.len() as Id;
+        self.numbers.get_or_insert(number, next).unwrap_or(next)
+    }
+
+    #[inline(always)]
+    fn id_of_text(&mut self, text: &[u8], mut hash: u64) -> Id {
+        let next = self.len() as Id;
+        while let Some(place) = self.text_places.get_or_insert(hash, self.texts.0.len() as u32) {
+            match self.texts.get(place) {
+                (id, stored) if stored == text => return id,
+                _ => hash = hash.wrapping_add(1),
+            }
+        }
+        self.texts.push(next, text);
+        next
+    }
+
+    /// Every key with its id, in no order.
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (Key<'_>, Id)> {
+        let texts = self.text_places.entries().map(|(_, place)| self.texts.get(place));
+        let numbers = self.numbers.entries().map(|(number, id)| (Key::Number(number), id));
+        numbers.chain(texts.map(|(id, text)| (Key::Text(text), id)))
+    }
+
+    /// Turns the table round. Few commands show keys, so reading does not pay for this.
+    pub(crate) fn into_names(self) -> KeyNames {
+        let (mut words, mut is_text) = (vec![0; self.len()], vec![false; self.len()]);
+        for (number, id) in self.numbers.entries() {
+            words[id as usize] = number;
+        }
+        for (_, place) in self.text_places.entries() {
+            let id = self.texts.get(place).0 as usize;
+            (words[id], is_text[id]) = (place.into(), true);
+        }
+        KeyNames { words, is_text, texts: self.texts }
+    }
+}
+
+/// The key of each id.
+pub(crate) struct KeyNames {
+    /// A number, or a place in `texts`.
+    words: Vec<u64>,
+    is_text: Vec<bool>,
+    texts: Texts,
+}
+
+impl KeyNames {
+    pub(crate) fn get(&self, id: Id) -> Key<'_> {
+        let word = self.words[id as usize];
+        if self.is_text[id as usize] { Key::Text(self.texts.get(word as u32).1) } else { Key::Number(word) }
+    }
+
+    pub(crate) fn has_text(&self) -> bool {
+        !self.texts.0.is_empty()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use super::*;
+    use crate::rng::Rng;
+
+    #[test]
+    fn ids_equal_those_from_a_standard_map() {
+        let mut rng = Rng::new(1);
+        let texts: Vec<String> = (0..900).map(|n| n.to_string().repeat(1 + n % 7)).collect();
+        let (mut table, mut twin, mut ids) = (KeyTable::new(), HashMap::new(), Vec::new());
+        for round in 0..40 {
+            let mut batch = KeyBatch::default();
+            let mut expected = Vec::new();
+            for _ in 0..rng.below(300) {
+                let n = rng.below(900);
+                let is_text = round % 2 == 0 && rng.below(2) == 0;
+                let key = if is_text { Key::Text(texts[n as usize].as_bytes()) } else { Key::Number(n) };
+                batch.push(key);
+                let next = twin.len() as Id;
+                expected.push(*twin.entry(key).or_insert(next));
+            }
+            table.assign(&batch, &mut ids).unwrap();
+            assert_eq!(ids, expected);
+        }
+        assert_eq!(table.entries().collect::<HashMap<_, _>>(), twin);
+        let names = table.into_names();
+        assert!(twin.iter().all(|(&key, &id)| names.get(id) == key));
+    }
+
+    #[test]
+    fn texts_with_one_hash_keep_their_own_ids() {
+        let mut table = KeyTable::new();
+        let ids = ["a", "b", "c", "b", "a", "c"].map(|text| table.id_of_text(text.as_bytes(), 7));
+        assert_eq!(ids, [0, 1, 2, 1, 0, 2]);
+    }
+}

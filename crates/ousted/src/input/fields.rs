@@ -1,0 +1,190 @@
+//! Splitting one row of delimited text into fields.
+//!
+//! The `csv` crate cannot split on runs of spaces, takes a quote after a space for text, and lets a
+//! quote that never closes swallow the rest of the file without a word.
+
+use std::ops::Range;
+use std::str::FromStr;
+
+use super::scan::{positions_of, set_bits, trim};
+use crate::error::{Error, Result, quote};
+
+/// What separates the fields of a row.
+///
+/// It parses from one character, or from `tab`, `\t`, `space`, `comma` or `semicolon`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Delimiter {
+    /// One ASCII character.
+    Byte(u8),
+    /// A run of spaces and tabs.
+    Spaces,
+}
+
+impl FromStr for Delimiter {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text.to_ascii_lowercase().as_bytes() {
+            b" " | b"space" | b"spaces" => Ok(Self::Spaces),
+            b"\t" | b"\\t" | b"tab" => Ok(Self::Byte(b'\t')),
+            b"comma" => Ok(Self::Byte(b',')),
+            b"semicolon" => Ok(Self::Byte(b';')),
+            &[byte] if !b"\"\r\n".contains(&byte) => Ok(Self::Byte(text.as_bytes()[0])),
+            _ => Err(Error::usage(
+                format!("{} is no delimiter", quote(text)),
+                "give one ASCII character, tab or space",
+            )),
+        }
+    }
+}
+
+impl std::fmt::Display for Delimiter {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match *self {
+            Self::Spaces => f.write_str("spaces"),
+            Self::Byte(b'\t') => f.write_str("tabs"),
+            Self::Byte(b',') => f.write_str("commas"),
+            Self::Byte(b';') => f.write_str("semicolons"),
+            Self::Byte(byte) => f.write_str(&quote([byte])),
+        }
+    }
+}
+
+impl Delimiter {
+    #[inline(always)]
+    fn is(self, byte: u8) -> bool {
+        match self {
+            Self::Byte(delimiter) => byte == delimiter,
+            Self::Spaces => matches!(byte, b' ' | b'\t'),
+        }
+    }
+}
+
+/// Where the fields of a row are.
+#[derive(Default)]
+pub(super) struct Fields {
+    pub(super) ranges: Vec<Range<usize>>,
+    /// The text that the ranges index after `split_quoted`.
+    pub(super) unquoted: Vec<u8>,
+    state: State,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum State {
+    #[default]
+    BeforeField,
+    InPlainField,
+    InQuotes,
+    AfterQuote,
+}
+
+impl Fields {
+    /// The fast path, for the line `padded[..len]`. It gives up, returning false, if the line holds a quote.
+    #[inline(always)]
+    pub(super) fn split_plain(&mut self, padded: &[u8], len: usize, delimiter: Delimiter) -> bool {
+        self.ranges.clear();
+        let mut start = 0;
+        for at in (0..len).step_by(32) {
+            let (window, within) = (&padded[at..], (1u64 << (len - at).min(32)) - 1);
+            if positions_of::<32>(window, b'"') & within != 0 {
+                return false;
+            }
+            let breaks = match delimiter {
+                Delimiter::Byte(byte) => positions_of::<32>(window, byte),
+                Delimiter::Spaces => positions_of::<32>(window, b' ') | positions_of::<32>(window, b'\t'),
+            };
+            for end in set_bits(breaks & within).map(|offset| at + offset) {
+                if start < end || delimiter != Delimiter::Spaces {
+                    self.ranges.push(start..end);
+                }
+                start = end + 1;
+            }
+        }
+        if start < len || delimiter != Delimiter::Spaces {
+            self.ranges.push(start..len);
+        }
+        true
+    }
+
+    /// The general path. It returns false if the line ends within quotes: `continue_quoted` takes the next.
+    pub(super) fn split_quoted(&mut self, line: &[u8], delimiter: Delimiter) -> Result<bool> {
+        self.ranges.clear();
+        self.unquoted.clear();
+        self.state = State::BeforeField;
+        self.continue_quoted(line, delimiter)
+    }
+
+    pub(super) fn continue_quoted(&mut self, line: &[u8], delimiter: Delimiter) -> Result<bool> {
+        for &byte in line {
+            self.state = match (self.state, byte) {
+                (State::InQuotes, b'"') => State::AfterQuote,
+                (State::InQuotes, _) | (State::AfterQuote, b'"') => {
+                    self.unquoted.push(byte);
+                    State::InQuotes
+                }
+                _ if delimiter.is(byte) => self.end_field(delimiter),
+                (State::BeforeField | State::AfterQuote, b' ' | b'\t') => self.state,
+                (State::BeforeField, b'"') => State::InQuotes,
+                (State::AfterQuote, _) => {
+                    return Err(Error::input(
+                        "found text after a closing quote",
+                        "double each quote inside a quoted field",
+                    ));
+                }
+                (State::BeforeField | State::InPlainField, _) => {
+                    self.unquoted.push(byte);
+                    State::InPlainField
+                }
+            };
+        }
+        if self.state == State::InQuotes {
+            self.unquoted.push(b'\n');
+            return Ok(false);
+        }
+        self.end_field(delimiter);
+        Ok(true)
+    }
+
+    fn end_field(&mut self, delimiter: Delimiter) -> State {
+        if self.state != State::BeforeField || delimiter != Delimiter::Spaces {
+            self.ranges.push(self.ranges.last().map_or(0, |last| last.end)..self.unquoted.len());
+        }
+        State::BeforeField
+    }
+}
+
+/// A line's fields, trimmed; `None` if its quotes do not close on it.
+pub(super) fn split(line: &[u8], delimiter: Delimiter) -> Option<Vec<Vec<u8>>> {
+    let mut fields = Fields::default();
+    fields.split_quoted(line, delimiter).ok()?.then_some(())?;
+    Some(fields.ranges.into_iter().map(|range| trim(&fields.unquoted[range]).to_vec()).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rng::Rng;
+
+    #[test]
+    fn the_fast_path_equals_the_general_one() {
+        let mut rng = Rng::new(4);
+        for round in 0..2000 {
+            let mut line: Vec<u8> = (0..rng.below(100)).map(|_| b"abc, \t"[rng.below(6) as usize]).collect();
+            let len = line.len();
+            line.extend([b'"', b','].repeat(32));
+            let delimiter = [Delimiter::Spaces, Delimiter::Byte(b','), Delimiter::Byte(b'\t')][round % 3];
+            let mut fields = Fields::default();
+            assert!(fields.split_plain(&line, len, delimiter));
+            let fast: Vec<_> = fields.ranges.into_iter().map(|range| trim(&line[range]).to_vec()).collect();
+            assert_eq!(Some(fast), split(&line[..len], delimiter));
+        }
+    }
+
+    #[test]
+    fn quotes_hold_delimiters_and_quotes() {
+        let fields = split(br#"a, "b,""c""" ,5" disk,"""#, Delimiter::Byte(b',')).unwrap();
+        assert_eq!(fields, [&b"a"[..], br#"b,"c""#, br#"5" disk"#, b""]);
+        assert_eq!(split(br#""a"b"#, Delimiter::Byte(b',')), None);
+    }
+}

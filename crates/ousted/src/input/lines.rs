@@ -1,0 +1,108 @@
+//! Text, a line at a time.
+
+use super::Source;
+use super::scan::{WINDOW, positions_of, set_bits};
+use crate::error::{Error, Result};
+
+/// The longest line, so that an endless one is refused before it fills memory.
+pub(super) const LONGEST_LINE: usize = 16 << 20;
+
+pub(crate) struct Lines {
+    pub(crate) source: Source,
+    /// Where the source's available bytes hold a `\n`, and how many of those have been passed.
+    ends: Vec<u32>,
+    passed: usize,
+    /// The current line is `start..next_start - 1`.
+    start: usize,
+    next_start: usize,
+    number: u64,
+    /// Whether the available bytes hold a NUL, which spares most lines the search for one.
+    may_hold_nul: bool,
+}
+
+impl Lines {
+    /// The source must already be text.
+    pub(crate) fn new(source: Source) -> Self {
+        Self { source, ends: Vec::new(), passed: 0, start: 0, next_start: 0, number: 0, may_hold_nul: false }
+    }
+
+    /// Moves to the next line, and says whether there is one.
+    #[inline(always)]
+    pub(crate) fn advance(&mut self) -> Result<bool> {
+        if self.passed == self.ends.len() && !self.refill()? {
+            return Ok(false);
+        }
+        (self.start, self.next_start) = (self.next_start, self.ends[self.passed] as usize + 1);
+        self.passed += 1;
+        self.number += 1;
+        Ok(true)
+    }
+
+    pub(crate) fn skip(&mut self, count: usize) -> Result<()> {
+        (0..count).try_for_each(|_| self.advance().map(drop))
+    }
+
+    #[inline(always)]
+    pub(crate) fn line(&self) -> &[u8] {
+        &self.padded()[..self.next_start - 1 - self.start]
+    }
+
+    /// The current line and at least a `WINDOW` more.
+    #[inline(always)]
+    pub(super) fn padded(&self) -> &[u8] {
+        &self.source.padded()[self.start..]
+    }
+
+    /// The current line's number, from 1.
+    #[inline(always)]
+    pub(crate) fn number(&self) -> u64 {
+        self.number
+    }
+
+    /// Refuses a line with the zeros that a crash or a bad copy leaves in a text file.
+    #[inline(always)]
+    pub(crate) fn check_is_text(&self) -> Result<()> {
+        if self.may_hold_nul && self.line().contains(&0) {
+            return Err(Error::input("found a NUL byte, so the text is damaged", "mend the line"));
+        }
+        Ok(())
+    }
+
+    /// Places an error at the current line.
+    #[cold]
+    pub(crate) fn locate(&self, error: Error) -> Error {
+        error.quoting(self.line()).at(&self.source.name, self.number)
+    }
+
+    #[inline(never)]
+    fn refill(&mut self) -> Result<bool> {
+        self.source.consume(self.next_start);
+        (self.start, self.next_start, self.passed) = (0, 0, 0);
+        self.ends.clear();
+        let mut scanned = 0;
+        loop {
+            let len = self.source.available().len();
+            for at in (scanned..len).step_by(WINDOW) {
+                let ends = positions_of::<WINDOW>(&self.source.padded()[at..], b'\n');
+                let within = ends & (u64::MAX >> WINDOW.saturating_sub(len - at));
+                self.ends.extend(set_bits(within).map(|offset| (at + offset) as u32));
+            }
+            scanned = len;
+            if self.ends.first().map_or(len, |&end| end as usize) > LONGEST_LINE {
+                let cure = "put one record on each line, and check that the file is text";
+                let error = Error::limit("the line is longer than the limit of 16 MiB", cure);
+                return Err(error.at(&self.source.name, self.number + 1));
+            }
+            if !self.ends.is_empty() {
+                self.may_hold_nul = memchr::memchr(0, self.source.available()).is_some();
+                return Ok(true);
+            }
+            if !self.source.fill()? {
+                if len == 0 {
+                    return Ok(false);
+                }
+                self.source.end_last_line();
+            }
+        }
+    }
+}

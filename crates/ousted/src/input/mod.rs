@@ -1,0 +1,80 @@
+//! Reading files as they were saved: compressed or not, in any common encoding, with any line ends.
+
+mod codec;
+mod columns;
+mod contest;
+mod fields;
+mod layout;
+mod lines;
+pub(crate) mod scan;
+mod source;
+mod table;
+mod text;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+pub use codec::Compression;
+pub(crate) use columns::{Columns, simplified};
+pub use contest::Strictness;
+pub(crate) use contest::{ContestReader, MOST_COUNT, Problem, check_count};
+pub use fields::Delimiter;
+pub(crate) use layout::{Hints, Layout, title_lines};
+pub(crate) use lines::Lines;
+pub(crate) use source::Source;
+pub(crate) use table::{Row, Table};
+pub(crate) use text::{Names, looks_binary};
+
+use crate::error::{Error, Result};
+
+/// A named stream of bytes. Compression and text encoding are recognised from its content.
+///
+/// The name appears in errors, and its ending helps to tell a trace's format.
+pub struct Input {
+    name: String,
+    reader: Box<dyn Read + Send>,
+    /// In bytes, where it is known in advance.
+    length: Option<u64>,
+}
+
+impl Input {
+    /// Opens a file, or a named pipe.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let name = path.as_ref().display().to_string();
+        let failed =
+            |error| Error::io("cannot open it", error, "check the path and its permissions").in_file(&name);
+        let file = File::open(path).map_err(failed)?;
+        let metadata = file.metadata().map_err(failed)?;
+        if metadata.is_dir() {
+            return Err(Error::input("it is a folder", "name a file inside it").in_file(&name));
+        }
+        Ok(Self { length: metadata.is_file().then_some(metadata.len()), ..Self::from_reader(name, file) })
+    }
+
+    /// Reads from any reader. There is no need to buffer it.
+    pub fn from_reader(name: impl Into<String>, reader: impl Read + Send + 'static) -> Self {
+        Self { name: name.into(), reader: Box::new(reader), length: None }
+    }
+
+    /// Reads from memory.
+    pub fn from_bytes(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self::from_reader(name, io::Cursor::new(bytes.into()))
+    }
+}
+
+impl std::fmt::Debug for Input {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Input").field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
+/// How to split a delimited file. What is `None` is detected.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct TableOptions {
+    /// What separates the fields.
+    pub delimiter: Option<Delimiter>,
+    /// Whether a row of column names stands above the data.
+    pub header: Option<bool>,
+}

@@ -1,0 +1,140 @@
+//! Encodings and line ends.
+
+use std::borrow::Cow;
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+
+use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use unicode_normalization::UnicodeNormalization;
+
+pub(super) const BOM: &[u8] = "\u{feff}".as_bytes();
+
+fn is_control(unit: u16) -> bool {
+    unit < 0x20 && !matches!(unit as u8, b'\t'..=b'\r' | 0x1a | 0x1b)
+}
+
+/// UTF-16 is known by its byte-order mark or, lacking one, by being mostly ASCII beside zero bytes.
+pub(super) fn utf16_encoding(sample: &[u8]) -> Option<&'static Encoding> {
+    let orders: [(_, fn([u8; 2]) -> u16); 2] =
+        [(UTF_16LE, u16::from_le_bytes), (UTF_16BE, u16::from_be_bytes)];
+    let pairs = &sample[..sample.len().min(2048)].as_chunks().0;
+    orders.into_iter().find_map(|(encoding, unit)| {
+        let units = || pairs.iter().map(|&pair| unit(pair));
+        let is_marked = units().next() == Some(0xfeff);
+        let is_mostly_ascii = units().filter(|&unit| unit < 0x80).count() * 2 > pairs.len();
+        let controls = units().filter(|&unit| is_control(unit)).count();
+        ((is_marked || is_mostly_ascii) && controls * 50 <= pairs.len()).then_some(encoding)
+    })
+}
+
+/// Even random bytes hold about 10% control codes, and text next to none.
+pub(crate) fn looks_binary(sample: &[u8]) -> bool {
+    let controls = sample.iter().filter(|&&byte| is_control(byte.into())).count();
+    controls * 50 > sample.len() && utf16_encoding(sample).is_none()
+}
+
+#[derive(Debug)]
+pub(super) struct BrokenUtf16;
+
+impl std::fmt::Display for BrokenUtf16 {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("the UTF-16 text is cut short or holds half a character")
+    }
+}
+
+impl std::error::Error for BrokenUtf16 {}
+
+/// Reads UTF-16 as UTF-8. It refuses damage, where `encoding_rs_io` would replace it and merge keys.
+pub(super) struct Utf16<R> {
+    source: BufReader<R>,
+    /// `None` after the end.
+    decoder: Option<Decoder>,
+    decoded: Cursor<Vec<u8>>,
+}
+
+impl<R: Read> Utf16<R> {
+    pub(super) fn new(source: R, encoding: &'static Encoding) -> Self {
+        let decoder = Some(encoding.new_decoder_without_bom_handling());
+        Self { source: BufReader::with_capacity(64 << 10, source), decoder, decoded: Cursor::default() }
+    }
+}
+
+impl<R: Read> Read for Utf16<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while self.decoded.fill_buf()?.is_empty()
+            && let Some(decoder) = &mut self.decoder
+        {
+            let bytes = self.source.fill_buf()?;
+            let is_last = bytes.is_empty();
+            let mut text = vec![0; bytes.len() * 2 + 8];
+            let (result, read, written) =
+                decoder.decode_to_utf8_without_replacement(bytes, &mut text, is_last);
+            if let DecoderResult::Malformed(..) = result {
+                return Err(io::Error::new(io::ErrorKind::InvalidData, BrokenUtf16));
+            }
+            self.source.consume(read);
+            text.truncate(written);
+            self.decoded = Cursor::new(text);
+            self.decoder.take_if(|_| is_last);
+        }
+        self.decoded.read(buffer)
+    }
+}
+
+/// Turns `\r\n` and a lone `\r` into `\n`.
+pub(super) struct UnixLineEnds<R> {
+    source: R,
+    after_return: bool,
+}
+
+impl<R> UnixLineEnds<R> {
+    pub(super) fn new(source: R) -> Self {
+        Self { source, after_return: false }
+    }
+}
+
+impl<R: Read> Read for UnixLineEnds<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let count = self.source.read(buffer)?;
+            if count == 0 || !self.after_return && memchr::memchr(b'\r', &buffer[..count]).is_none() {
+                return Ok(count);
+            }
+            let mut kept = 0;
+            for index in 0..count {
+                let byte = buffer[index];
+                buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
+                kept += usize::from(!(self.after_return & (byte == b'\n')));
+                self.after_return = byte == b'\r';
+            }
+            if kept > 0 {
+                return Ok(kept);
+            }
+        }
+    }
+}
+
+/// Decodes the names of cars and items, so that a name is the same however its file was saved.
+#[derive(Default)]
+pub(crate) struct Names {
+    saw_legacy_encoding: bool,
+}
+
+impl Names {
+    /// Composes accents (NFC), and reads a no-break space as a space.
+    #[inline]
+    pub(crate) fn decode<'a>(&mut self, bytes: &'a [u8]) -> Cow<'a, str> {
+        let text = match str::from_utf8(bytes) {
+            Ok(text) if text.is_ascii() => return text.into(),
+            Ok(text) => text.into(),
+            Err(_) => {
+                self.saw_legacy_encoding = true;
+                WINDOWS_1252.decode_without_bom_handling(bytes).0
+            }
+        };
+        text.nfc().map(|letter| if letter == '\u{a0}' { ' ' } else { letter }).collect()
+    }
+
+    pub(crate) fn note(&self) -> Option<String> {
+        self.saw_legacy_encoding.then(|| "names that are not UTF-8 were read as Windows-1252".into())
+    }
+}

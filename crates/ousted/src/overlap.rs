@@ -1,0 +1,38 @@
+//! Running a producer and a consumer side by side.
+
+use std::sync::mpsc;
+
+use crate::error::{Error, Result};
+
+/// How many buffers may wait between the two. More would only spill out of the processor's cache.
+const DEPTH: usize = 3;
+
+/// Passes each buffer that `produce` emits to `consume`, in order. If `is_overlapped`, the producer has a
+/// thread of its own, and emitting swaps its buffer for one that the consumer has finished with.
+pub(crate) fn overlap<T: Default + Send>(
+    is_overlapped: bool,
+    produce: impl FnOnce(&mut dyn FnMut(&mut T) -> Result<()>) -> Result<()> + Send,
+    mut consume: impl FnMut(&mut T) -> Result<()>,
+) -> Result<()> {
+    if !is_overlapped {
+        return produce(&mut consume);
+    }
+    let (send_full, full) = mpsc::sync_channel(DEPTH);
+    let (send_spare, spare) = mpsc::channel();
+    let mut emit = move |buffer: &mut T| {
+        let filled = std::mem::replace(buffer, spare.try_recv().unwrap_or_default());
+        // The consumer has failed, and its error is the one returned.
+        send_full.send(filled).map_err(|_| Error::limit("the consumer stopped", "see its error"))
+    };
+    std::thread::scope(|scope| {
+        let producer = std::thread::Builder::new().spawn_scoped(scope, move || produce(&mut emit));
+        let producer =
+            producer.map_err(|error| Error::io("cannot start a thread", error, "pass --threads 1"))?;
+        let consumed = full.into_iter().try_for_each(|mut buffer| {
+            consume(&mut buffer)?;
+            send_spare.send(buffer).ok();
+            Ok(())
+        });
+        consumed.and(producer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
+}
