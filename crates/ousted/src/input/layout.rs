@@ -48,10 +48,12 @@ pub(crate) struct Layout {
     /// The fields that most rows have, and whether nearly all of them do.
     pub(crate) usual_width: usize,
     pub(crate) is_regular: bool,
+    /// The columns that hold anything in the sampled rows.
+    pub(crate) filled_columns: usize,
     /// Whether some column holds a number in every sampled row.
     pub(crate) has_numbers: bool,
     /// The lines before the first row of data, and how many of them are a title.
-    pub(super) lines_above: usize,
+    pub(crate) lines_above: usize,
     pub(super) title_lines: usize,
     pub(super) header_line: Vec<u8>,
 }
@@ -130,6 +132,7 @@ impl Layout {
             known_names: header.map_or(0, |at| hints.count_names(&rows[at].fields)),
             usual_width,
             is_regular: agreeing * 4 >= data.len() * 3,
+            filled_columns: data.iter().map(|row| row.filled()).max().unwrap_or(0),
             has_numbers: (0..usual_width).any(is_number),
             lines_above,
             title_lines: titles.iter().filter(|line| !is_blank_or_comment(line)).count(),

@@ -1,1 +1,17 @@
-//! x
+//! Rankings: finishing one with the fewest inversions ([`Prefix`], [`complete`]), and how far apart two
+//! are ([`compare`]). [`count_inversions`] is behind all three.
+
+mod compare;
+mod complete;
+mod inversions;
+mod prefix;
+mod ranking;
+#[cfg(test)]
+mod tests;
+mod values;
+
+pub use compare::{Comparison, Missing, Move, compare};
+pub use complete::{Completion, complete};
+pub use inversions::count_inversions;
+pub use prefix::Prefix;
+pub use ranking::{Order, Ranking, RankingOptions};

@@ -1,0 +1,217 @@
+//! The contest problem: standings from overtakes on a closed track.
+
+use std::collections::BinaryHeap;
+
+use crate::collections::{LazyArray, PREFETCH_DISTANCE};
+use crate::error::{Error, Result};
+use crate::input::{ContestReader, Input, MOST_COUNT, Problem, Strictness, check_count};
+
+const PROBLEM: Problem = Problem {
+    size: "cars",
+    events: "overtakes",
+    event: "a car's number",
+    sizes: |strictness| if strictness == Strictness::Strict { 2..=1000 } else { 1..=MOST_COUNT },
+    event_counts: |strictness, cars| match (strictness, cars) {
+        (Strictness::Strict, _) => 1..=10_000,
+        (_, 1) => 0..=0,
+        _ => 0..=MOST_COUNT,
+    },
+    is_one_line: false,
+};
+
+/// Cars 1 to n on a closed track, which start in that order.
+///
+/// An overtake costs O(1). Memory is at most 16 bytes a car, and is taken only as overtakes come.
+///
+/// ```
+/// let mut race = ousted::race::Overtakes::new(4)?;
+/// for car in [3, 4, 3] {
+///     race.overtake(car)?;
+/// }
+/// assert_eq!(race.standings(6).iter().map(|it| it.car).collect::<Vec<_>>(), [3, 1, 4, 2]);
+/// # Ok::<(), ousted::Error>(())
+/// ```
+pub struct Overtakes {
+    cars: u32,
+    /// Cars and places on the track are numbered from 0, with place 0 in front. Each entry is kept XOR its
+    /// index, so that the zeros of a new array are the starting grid.
+    place_of: LazyArray<u32>,
+    car_at: LazyArray<u32>,
+    /// How often each car has gone from place 0 round to the last, less the times it went the other way.
+    laps_gained: LazyArray<i64>,
+}
+
+/// One overtake.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Pass {
+    /// The car that passed.
+    pub car: u32,
+    /// The car that was just ahead of it on the track.
+    pub passed: u32,
+    /// What the overtake means for the standings.
+    pub kind: PassKind,
+}
+
+/// What an overtake means for the standings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PassKind {
+    /// The passed car led by less than a lap, so the two swap places.
+    ForPosition,
+    /// The passer was already ahead in the standings.
+    Lapping,
+    /// The passer is still behind, by one lap fewer.
+    Unlapping,
+}
+
+/// A car's place in the standings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Standing {
+    /// The car's number.
+    pub car: u32,
+    /// The whole laps by which the winner leads it.
+    pub laps_behind: u64,
+}
+
+impl Overtakes {
+    /// A race of 1 to 100,000,000 cars.
+    pub fn new(cars: u32) -> Result<Self> {
+        check_count(cars, &PROBLEM)?;
+        Ok(Self {
+            cars,
+            place_of: LazyArray::new(cars),
+            car_at: LazyArray::new(cars),
+            laps_gained: LazyArray::new(cars),
+        })
+    }
+
+    /// Replays the contest's input: `n k`, then k car numbers.
+    pub fn read(input: Input, strictness: Strictness) -> Result<Self> {
+        let reader = ContestReader::open(input, &PROBLEM, strictness)?;
+        let mut race = Self::new(reader.size)?;
+        reader.for_each_batch(|cars| {
+            // On a long track an overtake is three cache misses, each of which needs the one before.
+            let is_long = race.cars > 1 << 14;
+            for (index, &car) in cars.iter().enumerate() {
+                if is_long && let Some(&far) = cars.get(index + PREFETCH_DISTANCE) {
+                    race.prefetch(
+                        [far, cars[index + PREFETCH_DISTANCE / 2]].map(|car| (car as u32).wrapping_sub(1)),
+                    );
+                }
+                race.swap_with_car_ahead(race.index_of(car).map_err(|error| (index, error))?);
+            }
+            Ok(())
+        })?;
+        Ok(race)
+    }
+
+    /// As [`read`](Self::read), and shows `watch` the race after each overtake.
+    pub fn read_watching(
+        input: Input,
+        strictness: Strictness,
+        mut watch: impl FnMut(&Self, Pass),
+    ) -> Result<Self> {
+        let reader = ContestReader::open(input, &PROBLEM, strictness)?;
+        let mut race = Self::new(reader.size)?;
+        reader.for_each_batch(|cars| {
+            cars.iter().enumerate().try_for_each(|(index, &car)| {
+                let pass = race
+                    .index_of(car)
+                    .and_then(|car| race.overtake(car + 1))
+                    .map_err(|error| (index, error))?;
+                watch(&race, pass);
+                Ok(())
+            })
+        })?;
+        Ok(race)
+    }
+
+    /// The number of cars.
+    pub fn cars(&self) -> u32 {
+        self.cars
+    }
+
+    /// The car passes whichever car is just ahead of it on the track.
+    pub fn overtake(&mut self, car: u32) -> Result<Pass> {
+        if self.cars == 1 {
+            return Err(Error::input("a lone car has nobody to pass", "race at least 2 cars"));
+        }
+        let passer = self.index_of(car.into())?;
+        let passed = self.swap_with_car_ahead(passer);
+        let kind = match self.distance(passer) - self.distance(passed) {
+            1 => PassKind::ForPosition,
+            2.. => PassKind::Lapping,
+            _ => PassKind::Unlapping,
+        };
+        Ok(Pass { car, passed: passed + 1, kind })
+    }
+
+    /// The first `most` finishers. It costs O(n log most), and memory for `most`.
+    pub fn standings(&self, most: usize) -> Vec<Standing> {
+        let mut behind = (0..self.cars).map(|car| (-self.distance(car), car));
+        let mut leaders: BinaryHeap<_> = behind.by_ref().take(most).collect();
+        for other in behind {
+            if let Some(mut last) = leaders.peek_mut() {
+                *last = other.min(*last);
+            }
+        }
+        let mut leaders = leaders.into_vec();
+        leaders.sort_unstable();
+        let standing = |&(behind, car): &(i64, u32)| Standing {
+            car: car + 1,
+            laps_behind: behind.abs_diff(leaders[0].0) / u64::from(self.cars),
+        };
+        leaders.iter().map(standing).collect()
+    }
+
+    #[inline(always)]
+    fn index_of(&self, car: i64) -> Result<u32> {
+        #[cold]
+        fn no_such(car: i64, cars: u32) -> Error {
+            Error::input(
+                format!("expected a car from 1 to {cars}, found {car}"),
+                "correct it, or the number of cars",
+            )
+        }
+        if (1..=self.cars.into()).contains(&car) { Ok(car as u32 - 1) } else { Err(no_such(car, self.cars)) }
+    }
+
+    #[inline(always)]
+    fn place(&self, car: u32) -> u32 {
+        self.place_of.get(car) ^ car
+    }
+
+    fn distance(&self, car: u32) -> i64 {
+        self.laps_gained.get(car) * i64::from(self.cars) - i64::from(self.place(car))
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, [far, near]: [u32; 2]) {
+        self.place_of.prefetch(far);
+        self.car_at.prefetch(self.place(near));
+    }
+
+    /// Returns the car that was passed.
+    #[inline(always)]
+    fn swap_with_car_ahead(&mut self, car: u32) -> u32 {
+        let place = self.place(car);
+        let ahead = place.checked_sub(1).unwrap_or(self.cars - 1);
+        let passed = self.car_at.get(ahead) ^ ahead;
+        for (car, place) in [(car, ahead), (passed, place)] {
+            self.place_of.set(car, place ^ car);
+            self.car_at.set(place, place ^ car);
+        }
+        if place == 0 {
+            self.laps_gained.set(car, self.laps_gained.get(car) + 1);
+            self.laps_gained.set(passed, self.laps_gained.get(passed) - 1);
+        }
+        passed
+    }
+}
+
+impl std::fmt::Debug for Overtakes {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Overtakes").field("cars", &self.cars).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,71 @@
+//! Lap times, as timing systems and spreadsheets write them.
+
+use std::time::Duration;
+
+use crate::error::{Error, Result, quote};
+use crate::input::scan::decimal;
+
+const SECOND: u64 = 1_000_000_000;
+const MILLISECOND: u64 = 1_000_000;
+
+/// Reads `83.456`, `1:23.456`, `1:01:23.456`, `0 days 00:01:23.456000`, `5s` or `500ms`, exactly to the
+/// nanosecond. A decimal comma is a point.
+///
+/// ```
+/// assert_eq!(ousted::race::parse_time("1:23,5")?.as_millis(), 83_500);
+/// # Ok::<(), ousted::Error>(())
+/// ```
+pub fn parse_time(text: &str) -> Result<Duration> {
+    read_time(text, false)
+}
+
+/// A bare number is in seconds, unless `is_in_milliseconds`.
+pub(super) fn read_time(text: &str, is_in_milliseconds: bool) -> Result<Duration> {
+    let cure = "write it as in 83.456, 1:23.456 or 1:01:23.456, with no separator between thousands";
+    let nanos = nanoseconds(&text.trim().to_ascii_lowercase(), is_in_milliseconds);
+    nanos.map(Duration::from_nanos).ok_or_else(|| Error::input(format!("{} is no time", quote(text)), cure))
+}
+
+fn nanoseconds(text: &str, is_in_milliseconds: bool) -> Option<u64> {
+    if let Some((days, clock)) = text.split_once(" days ").or_else(|| text.split_once(" day ")) {
+        let clock = on_a_clock(clock).filter(|_| clock.matches(':').count() == 2)?;
+        return decimal(days.as_bytes())?.checked_mul(86_400 * SECOND)?.checked_add(clock);
+    }
+    match (text.strip_suffix("ms"), text.strip_suffix('s')) {
+        (Some(number), _) => milliseconds(number.trim_end()),
+        (_, Some(number)) => on_a_clock(number.trim_end()),
+        _ if is_in_milliseconds && !text.contains(':') => milliseconds(text),
+        _ => on_a_clock(text),
+    }
+}
+
+/// `71,551` milliseconds is far more likely 71551 than a fraction, and is not guessed at.
+fn milliseconds(text: &str) -> Option<u64> {
+    scaled(text, MILLISECOND)
+        .filter(|_| text.split_once(['.', ',']).is_none_or(|(_, fraction)| fraction.len() != 3))
+}
+
+fn on_a_clock(text: &str) -> Option<u64> {
+    let parts: Vec<&str> = text.split(':').collect();
+    let (seconds, larger) = parts.split_last().filter(|(_, larger)| larger.len() <= 2)?;
+    let seconds = scaled(seconds, SECOND).filter(|&seconds| larger.is_empty() || seconds < 60 * SECOND)?;
+    let minutes = match larger {
+        [hours, minutes] => decimal(hours.as_bytes())?
+            .checked_mul(60)?
+            .checked_add(decimal(minutes.as_bytes()).filter(|&it| it < 60)?)?,
+        [minutes] => decimal(minutes.as_bytes())?,
+        _ => 0,
+    };
+    minutes.checked_mul(60 * SECOND)?.checked_add(seconds)
+}
+
+/// A decimal number of units, to the nearest nanosecond, so that a float's `61.299999999999997` is 61.3.
+fn scaled(text: &str, unit: u64) -> Option<u64> {
+    let (whole, fraction) = text.split_once(['.', ',']).unwrap_or((text, "0"));
+    fraction.bytes().all(|byte| byte.is_ascii_digit()).then_some(())?;
+    let fraction = &fraction[..fraction.len().min(10)];
+    let divisor = 10u64.pow(fraction.len() as u32);
+    decimal(whole.as_bytes())?
+        .checked_mul(unit)?
+        .checked_add((decimal(fraction.as_bytes())? * unit + divisor / 2) / divisor)
+}

@@ -1,0 +1,76 @@
+//! The contest problem on named items.
+
+use super::{Prefix, Ranking};
+use crate::collections::KeyTable;
+use crate::error::{Error, Result, quote};
+use crate::words::{a_few, counted};
+
+/// A top list, finished.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Completion {
+    /// Every item: the top list, then the rest in the reference's order.
+    pub order: Vec<String>,
+    /// How many of them the top list fixed.
+    pub fixed: usize,
+    /// The pairs that stand the other way round in the reference. No other way to finish has as few.
+    pub inversions: u64,
+}
+
+/// Keeps `top`, and finishes it with the fewest inversions against `reference`, in O(n log n).
+///
+/// Neither may have ties, and every item of `top` must be in `reference`.
+///
+/// ```
+/// use ousted::rank::{Ranking, complete};
+///
+/// let top = Ranking::from_list("top", ["kite", "wren"])?;
+/// let finished = complete(&top, &Ranking::from_list("all", ["wren", "rook", "kite", "swift"])?)?;
+/// assert_eq!((finished.order.join(" "), finished.inversions), ("kite wren rook swift".into(), 2));
+/// # Ok::<(), ousted::Error>(())
+/// ```
+pub fn complete(top: &Ranking, reference: &Ranking) -> Result<Completion> {
+    reference.check_has_items()?;
+    let mut table = KeyTable::new();
+    // The reference goes first, so that an item's id is its index there.
+    let size = reference.ids(&mut table)?.len();
+    let top_ids = top.ids(&mut table)?;
+    let strangers: Vec<usize> = (0..top_ids.len()).filter(|&index| top_ids[index] as usize >= size).collect();
+    if let Some(&first) = strangers.first() {
+        let names = a_few(strangers.iter().map(|&index| top.name(index)), 5);
+        let cause = format!("{} lacks {}: {names}", reference.path, counted(strangers.len() as u64, "item"));
+        return Err(Error::input(cause, "add them to the reference, or check their spelling")
+            .at(&top.path, top.lines[first]));
+    }
+
+    let by_place = strict_order(reference)?;
+    let mut places = vec![0; size];
+    (1..).zip(&by_place).for_each(|(place, &index)| places[index as usize] = place);
+    let mut prefix = Prefix::new(size as u32)?;
+    strict_order(top)?
+        .into_iter()
+        .try_for_each(|index| prefix.push(places[top_ids[index as usize] as usize]))?;
+    let order = prefix
+        .values()
+        .iter()
+        .copied()
+        .chain(prefix.completion())
+        .map(|place| reference.name(by_place[place as usize - 1] as usize));
+    Ok(Completion { order: order.collect(), fixed: top_ids.len(), inversions: prefix.inversions() })
+}
+
+fn strict_order(ranking: &Ranking) -> Result<Vec<u32>> {
+    let order = ranking.best_first();
+    let mut neighbours = order.windows(2).map(|pair| (pair[0] as usize, pair[1] as usize));
+    if let Some((one, other)) = neighbours.find(|&(one, other)| ranking.values[one] == ranking.values[other])
+    {
+        let cause = format!(
+            "{} and {} are tied, so no one order is best",
+            quote(ranking.name(one)),
+            quote(ranking.name(other))
+        );
+        return Err(Error::input(cause, "break the ties, or give a plain list")
+            .at(&ranking.path, ranking.lines[other]));
+    }
+    Ok(order)
+}
