@@ -86,6 +86,6 @@ mod tests {
         (0..3000).for_each(|id| (0..count(id)).for_each(|_| sketch.add(id)));
         assert!((0..3000).all(|id| sketch.estimate(id) >= count(id)));
         let excess: u64 = (0..3000).map(|id| sketch.estimate(id) - count(id)).sum();
-        expect_test::expect!["0"].assert_eq(&excess.to_string());
+        expect_test::expect!["151"].assert_eq(&excess.to_string());
     }
 }

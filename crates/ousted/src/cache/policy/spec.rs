@@ -90,6 +90,12 @@ impl PolicySpec {
         }
     }
 
+    #[cfg(test)]
+    pub(super) fn settings(&self) -> &Settings {
+        let Spec::BuiltIn(_, settings) = &*self.0 else { panic!("a custom policy has no settings") };
+        settings
+    }
+
     pub(crate) fn is(&self, built_in: &str) -> bool {
         self.info().is_some_and(|info| info.name == built_in)
     }

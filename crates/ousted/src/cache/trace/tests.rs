@@ -1,1 +1,199 @@
-//! x
+use std::io::Write;
+
+use super::*;
+use crate::cache::{OutputFormat, ReplayOptions, convert};
+use crate::testing::Trickle;
+use crate::{Compression, ErrorKind, Input, Result};
+
+/// The format's name, and the requests as CSV rows with spaces between them.
+fn read_with(
+    name: &str,
+    bytes: impl Into<Vec<u8>>,
+    options: &TraceOptions,
+) -> Result<(TraceSummary, String)> {
+    let mut csv = Vec::new();
+    let trace = Trace::open(Input::from_reader(name, Trickle::new(bytes, 5)), options)?.in_batches_of(2);
+    let summary = convert(trace, OutputFormat::Csv, &mut csv, &ReplayOptions::default())?;
+    Ok((summary, String::from_utf8_lossy(&csv).lines().skip(1).collect::<Vec<_>>().join(" ")))
+}
+
+fn read(name: &str, bytes: impl Into<Vec<u8>>) -> Result<(TraceSummary, String)> {
+    read_with(name, bytes, &TraceOptions::default())
+}
+
+const SAMPLES: &[(&str, &str, &str, &str)] = &[
+    ("keys", "t", "# a comment\n7\n007\n*\n\n12ab7\nключ\n", "7 007 12ab7 ключ"),
+    ("keys", "t", "7, 0 1(w)\n", "7,read 0,read 1,write"),
+    ("keys", "t.csv", "Key\na\nb\n", "a b"),
+    ("keys", "t", "Monday's keys\n\na\nb\n", "a b"),
+    ("contest", "t", "3 2\n-5\n8\n", "-5 8"),
+    ("csv", "t", "time,Obj ID,size,op\n1,a,10,GET\n2,b,20,set\n", "a,10,read b,20,write"),
+    (
+        "csv",
+        "t",
+        "Cache log;;\n;;\ntime;key;size\n1; \"a;b\" ;10.0\n;;\ntime;key;size\n2;key;20\n",
+        "\"a;b\",10 \"key\",20",
+    ),
+    ("csv", "t", "# time key  size\n1  a 10\n2 b   20\n", "a,10 b,20"),
+    ("csv", "t", "sep=|\nkey|size\na|1\n", "a,1"),
+    ("csv", "t", "key,op\n1000,R\n2000,W\n", "1000,read 2000,write"),
+    ("csv", "t", "volume,block\n1,5\n2,5\n", "1:5 2:5"),
+    ("address", "t", "0041f7a0 R\n0041f000 W\n", "1055,4096,read 1055,4096,write"),
+    ("address", "t", "s 0x1fffff50 1\nl 0x2000 9\n", "131071,4096,write 2,4096,read"),
+    (
+        "lackey",
+        "t",
+        "==7== Lackey\nI  00000fff,3\nls:  M 00002000,8\n==7== \n",
+        "0,4096,read 1,4096,read 2,4096,write",
+    ),
+    ("lis", "t.LIS", "5 3 0 0\n9 1 0 1\n", "5 6 7 9"),
+    (
+        "msr",
+        "t",
+        "1,web,0,Read,4000,200,9\n2,web,1,Write,0,1,9\n",
+        "web:0:0,4096,read web:0:1,4096,read web:1:0,4096,write",
+    ),
+];
+
+#[test]
+fn each_text_format_is_detected_however_it_was_saved() {
+    for &(format, name, text, requests) in SAMPLES {
+        let utf16 =
+            |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+        for bytes in [
+            text.into(),
+            text.trim_end().into(),
+            text.replace('\n', "\r").into(),
+            format!("\u{feff}{}\r\n\r\n", text.replace('\n', "\r\n")).into(),
+            utf16(&format!("\u{feff}{text}"), u16::to_le_bytes),
+            utf16(text, u16::to_be_bytes),
+        ] {
+            let (summary, found) = read(name, bytes).unwrap_or_else(|error| panic!("{text}: {error}"));
+            assert_eq!((summary.format, &*found), (format, requests));
+        }
+    }
+}
+
+fn binary_samples() -> Vec<(&'static str, Vec<u8>, &'static str)> {
+    let [length, block] = [513u64, 8].map(u64::to_le_bytes);
+    vec![
+        (
+            "vscsi",
+            [&[0; 4], &length[..4], &[0; 4], &[0x2a, 0, 0, 1], &block, &[0; 8]].concat(),
+            "1,4096,write",
+        ),
+        ("vscsi", [&[0x28, 0, 0, 2], &[0; 4], &length[..4], &[0; 4], &block, &[0; 16]].concat(), "1,4096"),
+        ("oracle-general", [&[0; 4], &block[..], &length[..4], &[0xff; 8]].concat(), "8,513"),
+        ("u32le", vec![7, 0, 0, 0], "7"),
+        ("u32be", vec![0, 0, 1, 0], "256"),
+        ("u64le", block.into(), "8"),
+        ("u64be", 9u64.to_be_bytes().into(), "9"),
+    ]
+}
+
+#[test]
+fn binary_formats_are_read_whole_or_refused() {
+    for (format, bytes, requests) in binary_samples() {
+        let named = TraceOptions { format: format.parse().ok(), ..TraceOptions::default() };
+        assert_eq!(read_with("t", &*bytes, &named).unwrap().1, requests);
+        assert_eq!(
+            read("t", &*bytes).ok().map(|it| it.0.format),
+            Some(format).filter(|it| !it.starts_with('u'))
+        );
+        let cut = read_with("t", [&bytes[..], &bytes[..3]].concat(), &named).unwrap_err();
+        assert!(cut.to_string().contains("in record 2"), "{cut}");
+    }
+}
+
+#[test]
+fn every_format_of_the_registry_has_a_sample() {
+    let sampled: Vec<&str> =
+        SAMPLES.iter().map(|it| it.0).chain(binary_samples().iter().map(|it| it.0)).collect();
+    assert!(trace_formats().iter().all(|format| sampled.contains(&format.name)));
+}
+
+#[test]
+#[cfg(all(feature = "gzip", feature = "zstd", feature = "xz", feature = "bzip2"))]
+fn archives_are_read_to_their_last_member_and_never_cut_short() {
+    for compression in [Compression::Gzip, Compression::Zstd, Compression::Xz, Compression::Bzip2] {
+        let mut member = Vec::new();
+        compression.compress(&mut member, |mut out| Write::write_all(&mut out, b"a\nb\n")).unwrap();
+        let two = member.repeat(2);
+        assert_eq!(read("t", &*two).unwrap().1, "a b a b");
+        for len in (6..two.len()).filter(|&len| len != member.len()) {
+            assert!(read("t", &two[..len]).is_err(), "{compression:?} cut to {len} of {}", two.len());
+        }
+    }
+}
+
+#[test]
+fn a_bad_line_stops_the_run_or_is_counted() {
+    for (name, text) in [
+        ("t", "key,size\na,1\nb,ten\nc,1\n"),
+        ("t", "key,size\na,1\nb,1,234\nc,1\n"),
+        ("t", "size,key\n1,a\n2,\n3,c\n"),
+        ("t", "\na\nb c\nd\n"),
+        ("t", "\n00001000 R\n0000\n00003000 W\n"),
+        ("t.lis", "\n1 1 0 0\n2 1\n3 1 0 0\n"),
+        ("t", "==1== Lackey\nI  00001000,3\nhello\nI  00002000,3\n"),
+    ] {
+        assert_eq!(read(name, text).unwrap_err().line(), Some(3), "{text}");
+        let (summary, _) =
+            read_with(name, text, &TraceOptions { skip_bad_lines: true, ..TraceOptions::default() }).unwrap();
+        assert_eq!((summary.requests, summary.skipped_lines), (2, 1));
+    }
+}
+
+#[test]
+fn what_cannot_be_read_is_refused() {
+    for (name, text, phrase) in [
+        ("t", "", "no requests"),
+        ("t.csv", "key,size\n", "no requests"),
+        ("t", "alpha,beta\n1,2\n", "\"alpha\", \"beta\""),
+        ("t", "5 3 0 0\n9 1 0 1\n", "--trace-format"),
+        ("t", "a,x\nkey,y\nb,z\n", "--key-column"),
+        ("t", "key,size\n\"a,1\nb,2\n", "does not close"),
+        ("t", "3 5\n1\n2\n", "promises 5"),
+    ] {
+        let error = read(name, text).unwrap_err();
+        assert!(error.to_string().contains(phrase) && error.file() == Some(name), "{error}");
+    }
+    let options = TraceOptions { skip_bad_lines: true, ..TraceOptions::default() };
+    assert_eq!(
+        read_with("t.lis", "1 1 0 0\n0 1048577 0 0\n", &options).unwrap_err().kind(),
+        ErrorKind::Limit
+    );
+}
+
+#[test]
+fn columns_join_add_and_become_pages() {
+    let column = |name: &str| Some(name.to_string());
+    let joined =
+        TraceOptions { key_column: column("a+2"), size_column: column("X+y"), ..TraceOptions::default() };
+    assert_eq!(read_with("t", "a,b,x,y\np:q,r,1,2\np,q:r,3,4\n", &joined).unwrap().1, r"p\:q:r,3 p:q\:r,7");
+    let mut blocks = TraceOptions {
+        offset_column: column("1"),
+        size_column: column("2"),
+        sector_size: Some(512),
+        limit: Some(3),
+        ..TraceOptions::default()
+    };
+    assert_eq!(read_with("t", "8 4097\n80 9000\n", &blocks).unwrap().1, "1,4096 2,4096 10,4096");
+    blocks.page_size = Some(PageSize::None);
+    assert_eq!(read_with("t", "8 4097\n80 9000\n", &blocks).unwrap().1, "8,4097 80,9000");
+}
+
+#[test]
+fn assumptions_are_noted() {
+    for (text, phrase) in [
+        ("key,ttl\na,1\n", "expiry is not modelled"),
+        ("key,op\na,delete\nb,delete\n", "\"delete\" (2); deletes are not modelled"),
+        ("0x10\n0x20\n", "--page-size"),
+        ("key\na\nb\n", "--header yes"),
+        ("key,size\na,1\nTotal,1\n", "line 3 starts with \"Total\""),
+        ("key,host\na,x\n", "not part of the key"),
+    ] {
+        let notes = read("t", text).unwrap().0.notes.join("\n");
+        assert!(notes.contains(phrase), "{text}: {notes}");
+    }
+}
