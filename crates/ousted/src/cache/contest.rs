@@ -1,6 +1,8 @@
 //! The contest problem: LFU page replacement, and the frames that it ends with.
 
+use super::explain::USUAL_STEPS;
 use super::policy::{Frames, Lfu, Observer, Policy, Reason, Request, Sealed};
+use super::{Capacity, Explanation, Trace, explain};
 use crate::collections::{Id, IdMap, KeyBatch, KeyTable, PREFETCH_DISTANCE};
 use crate::error::Result;
 use crate::input::{ContestReader, Input, MOST_COUNT, Problem, Strictness, check_count};
@@ -136,11 +138,36 @@ impl LfuFrames {
         Ok(this)
     }
 
+    /// As [`read`](Self::read), with the first 500 requests explained, if there are any.
+    pub fn read_explained(input: Input, strictness: Strictness) -> Result<(Self, Option<Explanation>)> {
+        let mut reader = ContestReader::open(input, &PROBLEM, strictness)?;
+        let (mut this, mut first) = (Self::new(reader.size)?, Vec::new());
+        while let Some(pages) = reader.next_batch()? {
+            first.extend(pages.iter().take(USUAL_STEPS as usize - first.len()).map(i64::to_string));
+            this.request_all(pages)?;
+        }
+        if first.is_empty() {
+            return Ok((this, None));
+        }
+        let (trace, frames) =
+            (Trace::from_refs(&first.join(" "), &Default::default())?, Capacity::Objects(reader.size.into()));
+        let mut shown = explain(trace, &"lfu".parse()?, frames, &Default::default(), &Default::default())?;
+        if this.memory.requests > USUAL_STEPS {
+            shown.trace.notes.push(format!("the grid and its counts cover the first {USUAL_STEPS} requests; `cache explain --steps` shows any"));
+        }
+        Ok((this, Some(shown)))
+    }
+
+    fn request_all(&mut self, pages: &[i64]) -> Result<()> {
+        self.scratch.number(pages, &mut self.table)?;
+        self.memory.serve(&self.scratch);
+        Ok(())
+    }
+
     /// Serves one request, and says whether it hit. It fails only past 2,000,000,000 distinct pages.
     pub fn request(&mut self, page: i64) -> Result<bool> {
         let misses = self.misses();
-        self.scratch.number(&[page], &mut self.table)?;
-        self.memory.serve(&self.scratch);
+        self.request_all(&[page])?;
         Ok(self.misses() == misses)
     }
 
@@ -202,6 +229,17 @@ mod tests {
             [Some(4), Some(2), Some(1)]
         );
         assert_eq!(solve("2 5 1 2 2 1 3", Strictness::Lenient).unwrap(), [Some(3), Some(2)]);
+    }
+
+    #[test]
+    fn an_explanation_is_of_the_first_requests_and_the_answer_of_all() {
+        for (count, steps, notes) in [(0, 0, 0), (500, 500, 0), (70_000, 500, 1)] {
+            let text = format!("2 {count}{}", " -7 8".repeat(count / 2));
+            let (memory, shown) =
+                LfuFrames::read_explained(Input::from_bytes("t", text), Strictness::Lenient).unwrap();
+            assert_eq!(memory.hits() + memory.misses(), count as u64);
+            assert_eq!(shown.map_or((0, 0), |it| (it.steps.len(), it.trace.notes.len())), (steps, notes));
+        }
     }
 
     #[test]

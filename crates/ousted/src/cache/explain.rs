@@ -15,7 +15,7 @@ use crate::words::grouped;
 
 /// The most steps times frames in one explanation, and the steps shown when no range is given.
 const MOST_CELLS: u64 = 2_000_000;
-const USUAL_STEPS: u64 = 500;
+pub(super) const USUAL_STEPS: u64 = 500;
 /// Frames that can never fill are shown, unless there would be more than this many frames in all.
 const MOST_IDLE_FRAMES: u64 = 1000;
 const MOST_NAMED_IN_A_TIE: usize = 4;

@@ -2,7 +2,6 @@
 
 use libm::{exp, expm1, log, log1p};
 
-use super::Trace;
 use crate::error::{Error, Result};
 use crate::rng::Rng;
 
@@ -20,37 +19,38 @@ pub enum Pattern {
     Scan,
 }
 
-impl Trace {
-    /// A synthetic trace. The same arguments give the same requests on every platform, in every release.
-    ///
-    /// ```
-    /// use ousted::cache::{OutputFormat, Pattern, ReplayOptions, Trace, convert};
-    ///
-    /// let mut text = Vec::new();
-    /// convert(Trace::generate(Pattern::Loop, 5, 3, 0)?, OutputFormat::Keys, &mut text, &ReplayOptions::default())?;
-    /// assert_eq!(text, b"0\n1\n2\n0\n1\n");
-    /// # Ok::<(), ousted::Error>(())
-    /// ```
-    pub fn generate(pattern: Pattern, requests: u64, keys: u64, seed: u64) -> Result<Self> {
-        if requests == 0 || !(1..=1 << 53).contains(&keys) {
-            return Err(Error::usage(
-                "a workload needs at least 1 request, and from 1 to 2^53 keys",
-                "correct --requests or --keys",
-            ));
-        }
-        if matches!(pattern, Pattern::Zipf(alpha) if !(0.0..=100.0).contains(&alpha)) {
-            return Err(Error::usage("Zipf's alpha must be from 0 to 100", "give an --alpha such as 0.9"));
-        }
-        let (mut rng, zipf) =
-            (Rng::new(seed), Zipf::new(if let Pattern::Zipf(alpha) = pattern { alpha } else { 0.0 }, keys));
-        let stream = (0..requests).map(move |step| match pattern {
-            Pattern::Zipf(_) => zipf.sample(&mut rng) - 1,
-            Pattern::Loop => step % keys,
-            Pattern::Scan if step / keys % 2 == 1 => keys * (step / keys).div_ceil(2) + step % keys,
-            Pattern::Uniform | Pattern::Scan => rng.below(keys),
-        });
-        Ok(Self::from_keys("the workload", stream))
+/// The keys of a synthetic workload, for [`Trace::from_keys`](super::Trace::from_keys). The same arguments
+/// give the same keys on every platform, in every release.
+///
+/// ```
+/// use ousted::cache::{Pattern, generate};
+///
+/// assert_eq!(generate(Pattern::Loop, 5, 3, 0)?.collect::<Vec<_>>(), [0, 1, 2, 0, 1]);
+/// # Ok::<(), ousted::Error>(())
+/// ```
+pub fn generate(
+    pattern: Pattern,
+    requests: u64,
+    keys: u64,
+    seed: u64,
+) -> Result<impl Iterator<Item = u64> + Send> {
+    if requests == 0 || !(1..=1 << 53).contains(&keys) {
+        return Err(Error::usage(
+            "a workload needs at least 1 request, and from 1 to 2^53 keys",
+            "correct --requests or --keys",
+        ));
     }
+    let alpha = if let Pattern::Zipf(alpha) = pattern { alpha } else { 0.0 };
+    if !(0.0..=100.0).contains(&alpha) {
+        return Err(Error::usage("Zipf's alpha must be from 0 to 100", "give an --alpha such as 0.9"));
+    }
+    let (mut rng, zipf) = (Rng::new(seed), Zipf::new(alpha, keys));
+    Ok((0..requests).map(move |step| match pattern {
+        Pattern::Zipf(_) => zipf.sample(&mut rng) - 1,
+        Pattern::Loop => step % keys,
+        Pattern::Scan if step / keys % 2 == 1 => keys * (step / keys).div_ceil(2) + step % keys,
+        Pattern::Uniform | Pattern::Scan => rng.below(keys),
+    }))
 }
 
 /// Rejection-inversion (Hörmann and Derflinger, 1996): O(1) a sample, and no table. It uses `libm`, since

@@ -27,7 +27,7 @@ pub use conventions::{Convention, Counting};
 pub use convert::{OutputFormat, convert};
 pub use curve::{Points, curve};
 pub use explain::{Eviction, ExplainOptions, Explanation, Resident, Step, explain};
-pub use generate::Pattern;
+pub use generate::{Pattern, generate};
 pub use inspect::{Inspection, inspect};
 pub use policy::{
     History, Observer, Policy, PolicyInfo, PolicyOption, PolicySpec, Reason, Request, policies,

@@ -44,7 +44,11 @@ fn a_size_is_the_first_capacity_that_reaches_the_target() {
     let cases = [
         (trace(1), Unit::Objects, "lru,opt,fifo"),
         (trace(2), Unit::Bytes, "lru,s3fifo"),
-        (Trace::generate(Pattern::Zipf(0.8), 9000, 1500, 1).unwrap(), Unit::Objects, "lru,opt"),
+        (
+            Trace::from_keys("t", generate(Pattern::Zipf(0.8), 9000, 1500, 1).unwrap()),
+            Unit::Objects,
+            "lru,opt",
+        ),
     ];
     for (trace, unit, names) in cases {
         let mut recording = Recording::new(trace, &warmed(20)).unwrap();
@@ -69,7 +73,7 @@ fn a_size_is_the_first_capacity_that_reaches_the_target() {
 fn a_tight_memory_limit_changes_nothing_and_too_little_says_what_would_do() {
     let run = |memory_limit| {
         let options = ReplayOptions { memory_limit, ..ReplayOptions::default() };
-        let trace = Trace::generate(Pattern::Uniform, 250_000, 20_000, 3).unwrap();
+        let trace = Trace::from_keys("t", generate(Pattern::Uniform, 250_000, 20_000, 3).unwrap());
         simulate(trace, &specs("opt,fifo"), &["10%".parse().unwrap()], &options).map(|run| format!("{run:?}"))
     };
     let refusal = run(Some(1 << 20)).unwrap_err();

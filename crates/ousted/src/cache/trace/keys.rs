@@ -20,7 +20,7 @@ fn without_padding(mut line: &[u8]) -> &[u8] {
     while let [rest @ .., last] = line
         && scan::is_separator(*last)
     {
-        line = rest;
+        line = scan::trim(rest);
     }
     line
 }
@@ -99,7 +99,7 @@ fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
 #[inline(always)]
 fn unquoted(key: &[u8]) -> &[u8] {
     match key {
-        [b'"', inside @ .., b'"'] if !inside.is_empty() => inside,
+        [b'"', inside @ .., b'"'] if !scan::trim(inside).is_empty() => scan::trim(inside),
         _ => key,
     }
 }

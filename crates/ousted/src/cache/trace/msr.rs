@@ -29,7 +29,7 @@ fn parse(line: &[u8]) -> Option<Record<'_>> {
     let is_sound = (is_write || op.eq_ignore_ascii_case(b"read"))
         && scan::whole_number(disk).is_some()
         && words.next().is_none();
-    is_sound.then_some(Record { volume: [host, disk], is_write, offset, length })
+    is_sound.then_some(Record { volume: [host, disk].map(scan::trim), is_write, offset, length })
 }
 
 /// The traces have none, but their description names the columns, and people paste that in.

@@ -184,6 +184,13 @@ fn columns_join_add_and_become_pages() {
 }
 
 #[test]
+fn padding_is_never_part_of_a_key() {
+    for text in ["1,web,0,Read,0,1,9\n2,\x0cweb\u{a0},0,Read,0,1,9\n", "a\n\" a\"\na\u{a0},\n", "key,op\n\" a\",r\na\u{a0},r\n"] {
+        assert_eq!(read("t", text).unwrap().0.distinct_keys, 1, "{text}");
+    }
+}
+
+#[test]
 fn assumptions_are_noted() {
     for (text, phrase) in [
         ("key,ttl\na,1\n", "expiry is not modelled"),

@@ -1,0 +1,78 @@
+//! `cache convert`, and the flags for writing a trace.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use ousted::Compression;
+use ousted::cache::{self, OutputFormat};
+
+use super::args::{ResourceArgs, TraceArgs};
+use crate::args::misuse;
+use crate::console;
+use crate::output_file::OutputFile;
+
+/// Write a trace in another format
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  ousted cache convert examples/web.csv --to oracle-general --output web.oracleGeneral.zst"
+)]
+#[command(mut_arg("output", |output| output.required(true).default_value(None)))]
+pub struct Convert {
+    #[command(flatten)]
+    destination: DestinationArgs,
+    #[command(flatten)]
+    trace: TraceArgs,
+    #[command(flatten)]
+    resources: ResourceArgs,
+}
+
+impl Convert {
+    pub fn run(self, out: &mut dyn Write) -> Result<()> {
+        let summary = self.destination.write(out, self.trace.path(), |format, out| {
+            Ok(cache::convert(self.trace.open()?, format, out, &self.resources.options())?)
+        })?;
+        console::tell(&summary);
+        Ok(())
+    }
+}
+
+#[derive(clap::Args)]
+pub struct DestinationArgs {
+    /// keys, csv or oracle-general [default: what the output's name says, or keys]
+    #[arg(long, value_name = "FORMAT")]
+    to: Option<OutputFormat>,
+    /// The file to write, compressed if it ends in .gz, .zst, .xz or .bz2; - is standard output
+    #[arg(long, value_name = "FILE", default_value = "-")]
+    output: PathBuf,
+}
+
+impl DestinationArgs {
+    /// Checks the destination, and then runs `contents` to fill it.
+    pub fn write<T>(
+        &self,
+        stdout: &mut dyn Write,
+        input: Option<&Path>,
+        contents: impl FnOnce(OutputFormat, &mut dyn Write) -> Result<T>,
+    ) -> Result<T> {
+        let name = self.output.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let named = [("oracle", OutputFormat::OracleGeneral), (".csv", OutputFormat::Csv)]
+            .into_iter()
+            .find(|(word, _)| name.contains(word));
+        let format = self.to.or(named.map(|(_, format)| format)).unwrap_or(OutputFormat::Keys);
+        if self.output == Path::new("-") {
+            // Keys are written as they are, control codes and all.
+            if io::stdout().is_terminal() && (format == OutputFormat::OracleGeneral || input.is_some()) {
+                return Err(misuse(
+                    "this output is for programs, and standard output is a terminal",
+                    "give --output a file, or use a pipe",
+                ));
+            }
+            return contents(format, stdout);
+        }
+        OutputFile::create(&self.output, input)?.write(|file| match Compression::from_file_name(&name) {
+            Some(compression) => compression.compress(file, |packed| contents(format, packed)),
+            None => contents(format, file),
+        })
+    }
+}

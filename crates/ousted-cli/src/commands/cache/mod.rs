@@ -1,0 +1,49 @@
+//! `ousted cache`.
+
+mod args;
+mod convert;
+mod curve;
+mod explain;
+mod formats;
+mod generate;
+mod inspect;
+mod policies;
+mod report;
+mod simulate;
+mod size;
+mod solve;
+
+use std::io::Write;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Simulate(simulate::Simulate),
+    Curve(curve::Curve),
+    Size(size::Size),
+    Explain(explain::Explain),
+    Report(report::Report),
+    Inspect(inspect::Inspect),
+    Convert(convert::Convert),
+    Generate(generate::Generate),
+    Policies(policies::Policies),
+    Formats(formats::Formats),
+    Solve(solve::Solve),
+}
+
+impl Command {
+    pub fn run(self, out: &mut dyn Write) -> anyhow::Result<()> {
+        match self {
+            Self::Simulate(command) => command.run(out),
+            Self::Curve(command) => command.run(out),
+            Self::Size(command) => command.run(out),
+            Self::Explain(command) => command.run(out),
+            Self::Report(command) => command.run(out),
+            Self::Inspect(command) => command.run(out),
+            Self::Convert(command) => command.run(out),
+            Self::Generate(command) => command.run(out),
+            Self::Policies(command) => command.run(out),
+            Self::Formats(command) => command.run(out),
+            Self::Solve(command) => command.run(out),
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! `ousted race`.
+
+mod laps;
+mod solve;
+
+use std::io::Write;
+
+/// A chart of more lines than this cannot be read.
+const MOST_CHARTED_CARS: usize = 60;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Laps(laps::Laps),
+    Solve(solve::Solve),
+}
+
+impl Command {
+    pub fn run(self, out: &mut dyn Write) -> anyhow::Result<()> {
+        match self {
+            Self::Laps(command) => command.run(out),
+            Self::Solve(command) => command.run(out),
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! `rank compare`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::Result;
+use ousted::rank::{self, Comparison};
+use serde_json::json;
+
+use super::args::RankingArgs;
+use crate::args::{Format, FormatArgs};
+use crate::console;
+use crate::render::csv;
+use crate::render::json::Json;
+use crate::render::numbers::{count, percent, ratio};
+use crate::render::table::Table;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Missing {
+    /// Stop, and name some
+    Refuse,
+    /// Leave it out
+    Common,
+    /// Rank it last in the other file, tied
+    Last,
+}
+
+/// Say how far apart two rankings are
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  ousted rank compare examples/jury.txt examples/public.txt")]
+pub struct Compare {
+    /// A plain list with the best first, or a table; - is standard input
+    #[arg(value_name = "A")]
+    first: PathBuf,
+    /// Another
+    #[arg(value_name = "B")]
+    second: PathBuf,
+    /// What to do with an item that is in only one file
+    #[arg(long, value_enum, default_value = "refuse")]
+    missing: Missing,
+    #[command(flatten)]
+    output: FormatArgs,
+    #[command(flatten)]
+    columns: RankingArgs,
+}
+
+impl Compare {
+    pub fn run(self, out: &mut dyn Write) -> Result<()> {
+        let ([first, second], notes) = self.columns.read(&self.first, &self.second)?;
+        let missing = match self.missing {
+            Missing::Refuse => rank::Missing::Refuse,
+            Missing::Common => rank::Missing::Common,
+            Missing::Last => rank::Missing::Last,
+        };
+        let pairs = rank::compare(&first, &second, missing)?;
+        if pairs.tau_b().is_none() {
+            console::note(if pairs.items < 2 {
+                "tau-b is undefined for fewer than 2 items"
+            } else {
+                "tau-b is undefined, as one ranking ties every pair"
+            });
+        }
+        let counts = json!({
+            "items": pairs.items,
+            "concordant": pairs.concordant,
+            "discordant": pairs.discordant,
+            "tied_first_only": pairs.tied_first_only,
+            "tied_second_only": pairs.tied_second_only,
+            "tied_both": pairs.tied_both,
+            "kendall_distance": pairs.discordant,
+            "tau_b": pairs.tau_b(),
+            "common": pairs.common,
+            "only_first": pairs.only_first,
+            "only_second": pairs.only_second,
+            "overlap": overlap(&pairs),
+        });
+        let moves = pairs
+            .moved_most
+            .iter()
+            .map(|it| json!({"item": it.item, "first": it.first, "second": it.second}));
+        Ok(match self.output.format {
+            Format::Table => write_tables(out, &pairs),
+            Format::Json => {
+                Json::new(out).fields(&counts)?.list("moved_most", moves)?.field("notes", notes)?.end()
+            }
+            Format::Csv => csv::write(out, self.output.csv.no_header, [counts]),
+        }?)
+    }
+}
+
+/// The share of all the items that is in both rankings.
+fn overlap(pairs: &Comparison) -> f64 {
+    pairs.common as f64 / (pairs.common + pairs.only_first + pairs.only_second) as f64
+}
+
+fn write_tables(out: &mut dyn Write, pairs: &Comparison) -> io::Result<()> {
+    let all = pairs.items * pairs.items.saturating_sub(1) / 2;
+    let apart = format!(
+        "{} in both, {} only in A, {} only in B",
+        count(pairs.common),
+        count(pairs.only_first),
+        count(pairs.only_second)
+    );
+    Table::new("<><")
+        .row([
+            "tau-b",
+            &pairs.tau_b().map_or("undefined".into(), ratio),
+            "1 is the same order, -1 the reverse",
+        ])
+        .row(["Kendall distance", &count(pairs.discordant), &format!("discordant pairs, of {}", count(all))])
+        .row(["concordant pairs", &count(pairs.concordant)])
+        .row(["tied in A only", &count(pairs.tied_first_only)])
+        .row(["tied in B only", &count(pairs.tied_second_only)])
+        .row(["tied in both", &count(pairs.tied_both)])
+        .row(["items compared", &count(pairs.items)])
+        .row(["overlap", &percent(overlap(pairs)), &apart])
+        .write(out)?;
+    if pairs.moved_most.is_empty() {
+        return Ok(());
+    }
+    let moves = pairs.moved_most.iter().map(|it| {
+        let way = if it.second < it.first { "up" } else { "down" };
+        [
+            it.item.clone(),
+            it.first.to_string(),
+            it.second.to_string(),
+            format!("{way} {}", it.first.abs_diff(it.second)),
+        ]
+    });
+    writeln!(out)?;
+    Table::new("<>><").row(["moved most", "in A", "in B"]).rows(moves).write(out)
+}

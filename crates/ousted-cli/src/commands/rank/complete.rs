@@ -1,0 +1,59 @@
+//! `rank complete`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use ousted::rank;
+use serde_json::json;
+
+use super::args::RankingArgs;
+use crate::args::{Format, FormatArgs};
+use crate::render::csv;
+use crate::render::json::Json;
+use crate::render::numbers::count;
+use crate::render::table::Table;
+
+/// Finish a top list with the fewest inversions against a full ranking
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  ousted rank complete examples/podium.txt --reference examples/jury.txt")]
+pub struct Complete {
+    /// The items to keep in front, best first; - is standard input
+    top: PathBuf,
+    /// Every item, best first
+    #[arg(long, value_name = "FULL")]
+    reference: PathBuf,
+    #[command(flatten)]
+    output: FormatArgs,
+    #[command(flatten)]
+    columns: RankingArgs,
+}
+
+impl Complete {
+    pub fn run(self, out: &mut dyn Write) -> Result<()> {
+        let ([top, reference], notes) = self.columns.read(&self.top, &self.reference)?;
+        let finished = rank::complete(&top, &reference)?;
+        let places = (1..).zip(&finished.order).map(|(place, item)| (place, item, place <= finished.fixed));
+        Ok(match self.output.format {
+            Format::Json => Json::new(out)
+                .list("order", finished.order.iter().cloned())?
+                .field("inversions", finished.inversions)?
+                .field("notes", notes)?
+                .end(),
+            Format::Csv => csv::write(
+                out,
+                self.output.csv.no_header,
+                places.map(
+                    |(place, item, is_fixed)| json!({"position": place, "item": item, "fixed": is_fixed}),
+                ),
+            ),
+            Format::Table => {
+                let rows = places.map(|(place, item, is_fixed)| {
+                    [place.to_string(), item.clone(), if is_fixed { "fixed" } else { "" }.into()]
+                });
+                Table::new("><").row(["position", "item"]).rows(rows).write(out)?;
+                writeln!(out, "\ninversions against the reference: {}", count(finished.inversions))
+            }
+        }?)
+    }
+}

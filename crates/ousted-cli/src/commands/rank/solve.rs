@@ -1,0 +1,76 @@
+//! `rank solve`.
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+use ousted::rank::{Prefix, count_inversions};
+use serde_json::json;
+
+use crate::args::{Format, SolveArgs, open};
+use crate::render::csv;
+use crate::render::json::Json;
+use crate::render::numbers::{count, write_answer};
+use crate::render::table::Table;
+
+/// How many fixed values get a row of their own in an explanation.
+const MOST_EXPLAINED: usize = 50;
+
+/// The contest problem: finish a permutation with the fewest inversions
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  echo '10 7  5 1 2 9 3 4 6' | ousted rank solve")]
+pub struct Solve {
+    #[command(flatten)]
+    args: SolveArgs,
+}
+
+impl Solve {
+    pub fn run(self, out: &mut dyn Write) -> Result<()> {
+        let prefix = Prefix::read(open(&self.args.file)?, self.args.strictness())?;
+        if self.args.explain {
+            explain(out, &prefix)?;
+        }
+        let places = (prefix.values().len() + 1..).zip(prefix.completion());
+        Ok(match self.args.format {
+            None => write_answer(out, prefix.completion()),
+            Some(Format::Json) => Json::new(out)
+                .list("completion", prefix.completion())?
+                .field("inversions", prefix.inversions())?
+                .end(),
+            Some(Format::Csv) => csv::write(
+                out,
+                self.args.csv.no_header,
+                places.map(|(place, value)| json!({"position": place, "value": value})),
+            ),
+            Some(Format::Table) => {
+                Table::new(">")
+                    .row(["position", "value"])
+                    .rows(places.map(|(place, value)| [place.to_string(), value.to_string()]))
+                    .write(out)?;
+                writeln!(out, "\ninversions: {}", count(prefix.inversions()))
+            }
+        }?)
+    }
+}
+
+fn explain(out: &mut dyn Write, prefix: &Prefix) -> io::Result<()> {
+    let (values, total) = (prefix.values(), prefix.inversions());
+    let mut table = Table::new(">");
+    table.row(["fixed value", "smaller ones later in the prefix", "smaller ones left over"]);
+    for (at, &value) in values.iter().enumerate().take(MOST_EXPLAINED) {
+        let [earlier, later] = [&values[..at], &values[at..]]
+            .map(|part| part.iter().filter(|&&other| other < value).count() as u64);
+        table.row([value.to_string(), count(later), count(u64::from(value) - 1 - earlier - later)]);
+    }
+    table.rows((values.len() > MOST_EXPLAINED).then_some(["…"; 3]));
+    let within = count_inversions(values);
+    table.row(["in all".into(), count(within), count(total - within)]).write(out)?;
+    writeln!(
+        out,
+        "\nThe prefix forces these {} inversions: its values stand before the rest in any order.",
+        count(total)
+    )?;
+    writeln!(
+        out,
+        "In ascending order the rest add none. Any other order has a larger value before a smaller, and so more."
+    )
+}

@@ -1,0 +1,62 @@
+//! Keeping the user's text as text, wherever it is shown.
+
+use std::borrow::Cow;
+
+/// Control codes, the marks that reorder or break a line, and what XML cannot hold.
+pub fn is_unsafe(letter: char) -> bool {
+    letter.is_control()
+        || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// Spells out each unsafe character, as in `\u{1b}`.
+pub fn terminal(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_unsafe) {
+        return text.into();
+    }
+    text.chars()
+        .map(|letter| if is_unsafe(letter) { letter.escape_default().to_string() } else { letter.into() })
+        .collect()
+}
+
+/// For HTML and SVG, in text or in an attribute.
+pub fn markup(text: &str) -> String {
+    terminal(text)
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+        .replace('\'', "&#39;")
+}
+
+pub fn markdown(text: &str) -> String {
+    let text = terminal(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    let escaped = text
+        .chars()
+        .flat_map(|letter| "\\`*_[]|~$!".contains(letter).then_some('\\').into_iter().chain([letter]));
+    // A bare address would become a link.
+    escaped.collect::<String>().replace("://", "\\://").replace("www.", "www\\.")
+}
+
+/// A CSV cell. A spreadsheet takes one that starts with an apostrophe for text, and never for a formula.
+pub fn csv(text: &str) -> String {
+    let is_number = text.parse::<f64>().is_ok_and(f64::is_finite);
+    let could_run = text.trim_start().starts_with(['=', '+', '-', '@']) && !is_number && text != "-";
+    let text = format!("{}{}", if could_run { "'" } else { "" }, terminal(text));
+    if text.contains([',', ';', '"']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_medium_gets_text() {
+        assert_eq!(terminal("é\x1b[2J\u{9b}\u{202e}\n"), r"é\u{1b}[2J\u{9b}\u{202e}\n");
+        assert_eq!(markup("<a b='\"'>&"), "&lt;a b=&#39;&quot;&#39;&gt;&amp;");
+        assert_eq!(markdown("[a](b)|<i>*"), r"\[a\](b)\|&lt;i&gt;\*");
+        assert_eq!(
+            ["=1+1", " @x", "-1.5", "-", "-x", "a,\"b"].map(csv),
+            ["'=1+1", "' @x", "-1.5", "-", "'-x", "\"a,\"\"b\""]
+        );
+    }
+}

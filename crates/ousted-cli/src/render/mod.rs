@@ -1,0 +1,11 @@
+//! Turning results into text and pictures. Nothing here reads arguments or files.
+
+pub mod csv;
+pub mod escape;
+pub mod grid;
+pub mod json;
+pub mod numbers;
+pub mod outcomes;
+pub mod plot;
+pub mod report;
+pub mod table;

@@ -1,0 +1,72 @@
+//! Numbers for people.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use indicatif::HumanCount;
+use ousted::cache::{ByteSize, TraceSummary, Unit};
+
+/// `1,234,567`.
+pub fn count(number: u64) -> String {
+    HumanCount(number).to_string()
+}
+
+pub fn ratio(value: f64) -> String {
+    format!("{value:.4}")
+}
+
+pub fn percent(value: f64) -> String {
+    format!("{:.1}%", value * 100.0)
+}
+
+/// `64 MiB`, or `1,000`.
+pub fn capacity(amount: u64, unit: Unit) -> String {
+    if unit == Unit::Bytes { ByteSize(amount).to_string() } else { count(amount) }
+}
+
+/// `64 MiB`, `1,000 objects`, or `256 frames (1 MiB)`.
+pub fn capacity_in_words(amount: u64, unit: Unit, trace: &TraceSummary) -> String {
+    let plural = if amount == 1 { "" } else { "s" };
+    match (unit, trace.page_size) {
+        (Unit::Bytes, _) => capacity(amount, unit),
+        (_, Some(page_size)) => {
+            format!("{} frame{plural} ({})", count(amount), ByteSize(amount.saturating_mul(page_size)))
+        }
+        (_, None) => format!("{} object{plural}", count(amount)),
+    }
+}
+
+/// To the nearest.
+pub fn milliseconds(time: Duration) -> u64 {
+    ((time.as_nanos() + 500_000) / 1_000_000).try_into().unwrap_or(u64::MAX)
+}
+
+/// `2.724`, `1:07.475` or `1:22:01.822`.
+pub fn clock(time: Duration) -> String {
+    let total = milliseconds(time);
+    match (total / 3_600_000, total / 60_000 % 60, total / 1000 % 60, total % 1000) {
+        (0, 0, seconds, millis) => format!("{seconds}.{millis:03}"),
+        (0, minutes, seconds, millis) => format!("{minutes}:{seconds:02}.{millis:03}"),
+        (hours, minutes, seconds, millis) => format!("{hours}:{minutes:02}:{seconds:02}.{millis:03}"),
+    }
+}
+
+/// A contest's answer: one line, with single spaces. It can be 100,000,000 numbers long.
+pub fn write_answer(
+    out: &mut dyn Write,
+    mut numbers: impl Iterator<Item = impl itoa::Integer>,
+) -> io::Result<()> {
+    let (mut line, mut digits) = (Vec::new(), itoa::Buffer::new());
+    numbers.try_for_each(|number| {
+        if line.len() >= 1 << 16 {
+            out.write_all(&line)?;
+            line.clear();
+        }
+        line.extend_from_slice(digits.format(number).as_bytes());
+        line.push(b' ');
+        io::Result::Ok(())
+    })?;
+    line.pop();
+    line.push(b'\n');
+    out.write_all(&line)
+}
