@@ -1,0 +1,114 @@
+"""The cache simulator beside libCacheSim."""
+
+import json
+from pathlib import Path
+from statistics import geometric_mean
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import peer
+from measure import OUSTED, WORK, Argument, at_most, best, compare, peak_mebibytes, require_equal, routine, row, run
+
+FRAMES = 100_000
+SWEPT_POLICIES = ["fifo", "lru", "clock:load-bit=0", "sieve", "s3fifo", "arc"]
+SWEPT_CAPACITIES = [1_000, 3_000, 10_000, 30_000, 60_000, 100_000, 200_000, 400_000]
+ONE_LRU_RUN: list[Argument] = ["--policy", "lru", "--capacity", FRAMES]
+RECORD = np.dtype([("time", "<u4"), ("key", "<u8"), ("size", "<u4"), ("next", "<i8")])
+
+
+def generated(name: str, workload: str, requests: int, keys: int, *more: str) -> Path:
+    path = WORK / f"{name}.oracleGeneral"
+    run(OUSTED, "cache", "generate", workload, "--requests", requests, "--keys", keys, *more, "--output", path)
+    return path
+
+
+def zipf() -> Path:
+    return generated("Zipf", "zipf", 10_000_000, 2_000_000, "--alpha", "0.9")
+
+
+def converted(trace: Path) -> Path:
+    path = WORK / f"{trace.name.split('.')[0]}.oracleGeneral"
+    run(OUSTED, "cache", "convert", trace, "--output", path)
+    return path
+
+
+def ours(command: str, trace: Path, *flags: Argument) -> tuple[float, list[dict[str, Any]]]:
+    done = best(OUSTED, "cache", command, trace, *flags, "--format", "json")
+    return done.seconds, json.loads(done.output)["results"]
+
+
+def require_same_misses(result: dict[str, Any], theirs: peer.PeerRun) -> None:
+    what = f"misses of {result['policy']} at {result['capacity']}"
+    require_equal(what, result["misses"], round(theirs.miss_ratio * result["requests"]))
+
+
+def single_runs(traces: list[Path]) -> None:
+    ratios, curve_ratios = [], []
+    for trace in traces:
+        for policy in peer.CLASSES:
+            seconds, [result] = ours("simulate", trace, "--policy", policy, "--capacity", FRAMES)
+            theirs = peer.tuned(trace, policy, FRAMES)
+            require_same_misses(result, theirs)
+            ratios.append(compare(f"{trace.stem}: `{policy}`", seconds, theirs.seconds, 3 if policy == "lru" else 2))
+            if policy == "lru":
+                seconds, _ = ours("curve", trace, "--policy", "lru")
+                curve_ratios.append(compare(f"{trace.stem}: whole LRU curve, to one run", seconds, theirs.seconds))
+    for name, found, target in (("One run", ratios, 5), ("Whole LRU curve", curve_ratios, 3)):
+        mean = geometric_mean(found)
+        row(f"**{name}, geometric mean**", "", "", f"{mean:.1f}", str(target), mean >= target)
+
+
+def sweeps(traces: list[Path]) -> None:
+    capacities = ",".join(map(str, SWEPT_CAPACITIES))
+    for trace in traces:
+        seconds, results = ours("simulate", trace, "--policy", ",".join(SWEPT_POLICIES), "--capacity", capacities)
+        total, remaining = 0.0, iter(results)
+        hashpowers: dict[int, int] = {}
+        for policy in SWEPT_POLICIES:
+            for capacity in SWEPT_CAPACITIES:
+                # The table size is tuned once for each capacity, on the first policy.
+                if capacity in hashpowers:
+                    theirs = peer.run(trace, policy, capacity, hashpowers[capacity])
+                else:
+                    theirs = peer.tuned(trace, policy, capacity)
+                    hashpowers[capacity] = theirs.hashpower
+                require_same_misses(next(remaining), theirs)
+                total += theirs.seconds
+        compare(f"**{trace.stem}: sweep of 48, to half the peer's sum**", seconds, total / 2, 15)
+
+
+def csv_run(trace: Path) -> None:
+    path, keys = trace.with_suffix(".csv"), np.fromfile(trace, RECORD)["key"]
+    pd.DataFrame({"time": np.arange(len(keys)) // 1000, "key": keys, "size": 4096}).to_csv(path, index=False)
+    seconds, [result] = ours("simulate", path, *ONE_LRU_RUN)
+    theirs = peer.tuned(path, "lru", FRAMES)
+    require_same_misses(result, theirs)
+    compare(f"{trace.stem} as CSV: `lru`", seconds, theirs.seconds, 10)
+
+
+def memory(traces: list[Path]) -> None:
+    for trace in traces:
+        keys = json.loads(run(OUSTED, "cache", "inspect", trace, "--format", "json").output)["trace"]["distinct_keys"]
+        peak = peak_mebibytes(OUSTED, "cache", "simulate", trace, *ONE_LRU_RUN)
+        at_most(f"{trace.stem}: peak memory of one LRU run", peak, 48 * keys / 2**20 + 16, "MiB")
+
+
+def growth() -> None:
+    short, long = (generated(f"uniform{times}", "uniform", 5_000_000 * times, 1_000_000) for times in (1, 10))
+    seconds = [ours("simulate", trace, *ONE_LRU_RUN)[0] for trace in (short, long)]
+    peaks = [peak_mebibytes(OUSTED, "cache", "simulate", trace, *ONE_LRU_RUN) for trace in (short, long)]
+    long.unlink()
+    at_most("Ten times the requests: time", seconds[1] / seconds[0], 11, "times")
+    at_most("Ten times the requests: memory", peaks[1] / peaks[0], 1.1, "times")
+
+
+def id_table(trace: Path) -> None:
+    keys, path = np.fromfile(trace, RECORD)["key"], WORK / "keys.u64"
+    scattered = keys * np.uint64(0x9E3779B97F4A7C15)
+    patterns = {"scattered": scattered, "sequential": keys, "strided": keys * 4096, "high bits only": keys << 40}
+    for name, pattern in patterns.items():
+        pattern.tofile(path)
+        (distinct, seconds), (expected, theirs) = routine("ids", path), routine("hashbrown", path)
+        require_equal("distinct keys", distinct, expected)
+        compare(f"Id table, to `hashbrown`: {name} keys", seconds, theirs)

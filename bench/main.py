@@ -1,0 +1,37 @@
+"""Times ousted beside its peers, checks that their answers are equal, and prints a Markdown table."""
+
+import argparse
+from collections.abc import Callable
+from functools import cache as once
+from pathlib import Path
+
+import cache
+import contests
+
+
+def main() -> None:
+    zipf = once(cache.zipf)
+    traces = once(lambda: [zipf(), *map(cache.converted, options.traces)])
+    parts: dict[str, Callable[[], None]] = {
+        "single": lambda: cache.single_runs(traces()),
+        "sweep": lambda: cache.sweeps(traces()),
+        "csv": lambda: cache.csv_run(zipf()),
+        "memory": lambda: cache.memory(traces() + [cache.converted(trace) for trace in options.memory_trace]),
+        "growth": cache.growth,
+        "ids": lambda: cache.id_table(zipf()),
+        "solve": contests.solves,
+        "inversions": contests.inversions,
+        "compare": contests.rank_compare,
+    }
+    parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
+    parser.add_argument("traces", nargs="*", type=Path, help="traces to run beside the generated Zipf workload")
+    parser.add_argument("--memory-trace", action="append", default=[], type=Path, help="a trace for memory alone")
+    parser.add_argument("--only", action="append", choices=parts, help="a part to run; may be repeated")
+    options = parser.parse_args()
+    print("| work | ousted | peer | times as fast | target |\n|---|--:|--:|--:|--:|")
+    for name in options.only or parts:
+        parts[name]()
+
+
+if __name__ == "__main__":
+    main()

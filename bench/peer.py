@@ -1,0 +1,53 @@
+"""libCacheSim, as a black box."""
+
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import libcachesim
+
+CLASSES = {
+    "fifo": libcachesim.FIFO,
+    "lru": libcachesim.LRU,
+    "clock:load-bit=0": libcachesim.Clock,
+    "sieve": libcachesim.Sieve,
+    "lfu:ties=lru": libcachesim.LFU,
+    "s3fifo": libcachesim.S3FIFO,
+    "arc": libcachesim.ARC,
+    "opt": libcachesim.Belady,
+}
+
+
+@dataclass
+class PeerRun:
+    seconds: float
+    miss_ratio: float
+    hashpower: int
+
+
+def reader(trace: Path) -> libcachesim.TraceReader:
+    options = libcachesim.ReaderInitParam(ignore_obj_size=True)
+    if trace.suffix != ".csv":
+        return libcachesim.TraceReader(str(trace), libcachesim.TraceType.ORACLE_GENERAL_TRACE, options)
+    options.has_header = options.has_header_set = options.obj_id_is_num = options.obj_id_is_num_set = True
+    options.time_field, options.obj_id_field, options.obj_size_field = 1, 2, 3
+    return libcachesim.TraceReader(str(trace), libcachesim.TraceType.CSV_TRACE, options)
+
+
+def run(trace: Path, policy: str, capacity: int, hashpower: int) -> PeerRun:
+    """Times `process_trace` alone."""
+    requests, cache = reader(trace), CLASSES[policy](capacity, hashpower=hashpower)
+    start = time.perf_counter()
+    miss_ratio, _ = cache.process_trace(requests)
+    return PeerRun(time.perf_counter() - start, miss_ratio, hashpower)
+
+
+def tuned(trace: Path, policy: str, capacity: int) -> PeerRun:
+    """The fastest run of a climb through table sizes, which goes on for as long as a larger one is faster."""
+    runs = [run(trace, policy, capacity, capacity.bit_length() + extra) for extra in (1, 3)]
+    step = 2 if runs[1].seconds < runs[0].seconds else -2
+    while (fastest := min(runs, key=lambda each: each.seconds)).hashpower + step not in [r.hashpower for r in runs]:
+        if not 8 <= fastest.hashpower + step <= 26:
+            break
+        runs.append(run(trace, policy, capacity, fastest.hashpower + step))
+    return fastest
