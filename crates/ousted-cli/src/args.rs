@@ -5,22 +5,6 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use ousted::{Delimiter, Input, Strictness, TableOptions};
 
-/// A mistake in the command line that its parser cannot see. It exits with status 2.
-#[derive(Debug)]
-pub struct Misuse(String);
-
-impl std::fmt::Display for Misuse {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Misuse {}
-
-pub fn misuse(cause: impl AsRef<str>, cure: &str) -> anyhow::Error {
-    Misuse(format!("{}\nhelp: {cure}", cause.as_ref())).into()
-}
-
 /// Opens a file, or standard input for `-`.
 pub fn open(path: &Path) -> ousted::Result<Input> {
     if path == "-" { Ok(Input::from_reader("-", std::io::stdin())) } else { Input::open(path) }

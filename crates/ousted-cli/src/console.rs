@@ -21,14 +21,6 @@ pub fn note(text: impl AsRef<str>) {
     print_line(&format!("note: {}", escape::terminal(text.as_ref())));
 }
 
-/// Prints a cause, and the cure that follows `help:` on a line of its own.
-pub fn error(message: &str) {
-    let (cause, cure) =
-        message.rsplit_once("\nhelp: ").map_or((message, None), |(cause, cure)| (cause, Some(cure)));
-    print_line(&format!("error: {}", escape::terminal(cause)));
-    cure.inspect(|cure| print_line(&format!("help: {}", escape::terminal(cure))));
-}
-
 /// Says what was read and assumed.
 pub fn tell(trace: &TraceSummary) {
     print_line(&format!("read {}", escape::terminal(&trace.to_string())));

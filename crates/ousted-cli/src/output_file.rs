@@ -9,7 +9,7 @@ use anyhow::Result;
 use same_file::Handle;
 use tempfile::TempPath;
 
-use crate::args::misuse;
+use crate::failure::{cannot_write, misuse};
 
 /// The file being written, under a temporary name. Taking it out of here deletes it.
 static UNFINISHED: Mutex<Option<TempPath>> = Mutex::new(None);
@@ -29,6 +29,9 @@ pub struct OutputFile {
 impl OutputFile {
     /// `input` is what the command reads, where `-` is standard input.
     pub fn create(path: &Path, input: Option<&Path>) -> Result<Self> {
+        if path == "-" {
+            return Err(misuse("this output needs a file of its own", "give a file's name in place of -"));
+        }
         let existing = fs::metadata(path).ok();
         let is_regular = existing.as_ref().is_some_and(fs::Metadata::is_file);
         let input = input.filter(|_| is_regular).and_then(|input| match input == "-" {
@@ -53,7 +56,11 @@ impl OutputFile {
             }
             _ => temporary_beside(&target, existing),
         };
-        Ok(Self { file: opened.map_err(|error| failure(path, error))?, path: path.into(), target })
+        Ok(Self {
+            file: opened.map_err(|error| cannot_write(path.display(), &error))?,
+            path: path.into(),
+            target,
+        })
     }
 
     /// As `create`, and refuses a name that promises another kind of picture.
@@ -88,8 +95,11 @@ impl OutputFile {
             }
             Ok(result)
         });
-        written
-            .map_err(|error| error.downcast().map_or_else(|worded| worded, |bare| failure(&self.path, bare)))
+        written.map_err(|error| {
+            error
+                .downcast()
+                .map_or_else(|worded| worded, |bare| cannot_write(self.path.display(), &bare).into())
+        })
     }
 }
 
@@ -97,12 +107,6 @@ impl Drop for OutputFile {
     fn drop(&mut self) {
         unfinished().take();
     }
-}
-
-fn failure(path: &Path, error: io::Error) -> anyhow::Error {
-    let cause = format!("{}: cannot write it: {error}", path.display());
-    anyhow::Error::new(error)
-        .context(format!("{cause}\nhelp: check that its folder exists, is writable and has room"))
 }
 
 fn temporary_beside(target: &Path, replaced: Option<fs::Metadata>) -> io::Result<File> {

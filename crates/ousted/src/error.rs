@@ -41,13 +41,13 @@ struct Details {
     line: Option<u64>,
     cause: String,
     cure: String,
-    io: Option<io::Error>,
+    io_kind: Option<io::ErrorKind>,
 }
 
 impl Error {
     #[cold]
     fn new(kind: ErrorKind, cause: String, cure: String) -> Self {
-        Self(Box::new(Details { kind, file: None, line: None, cause, cure, io: None }))
+        Self(Box::new(Details { kind, file: None, line: None, cause, cure, io_kind: None }))
     }
 
     pub(crate) fn input(cause: impl Into<String>, cure: impl Into<String>) -> Self {
@@ -64,7 +64,7 @@ impl Error {
 
     pub(crate) fn io(action: &str, error: io::Error, cure: &str) -> Self {
         let mut this = Self::new(ErrorKind::Io, format!("{action}: {error}"), cure.into());
-        this.0.io = Some(error);
+        this.0.io_kind = Some(error.kind());
         this
     }
 
@@ -109,25 +109,34 @@ impl Error {
     pub fn line(&self) -> Option<u64> {
         self.0.line
     }
+
+    /// The file, the place and the cause, without the cure.
+    pub fn problem(&self) -> String {
+        match (self.file(), self.line()) {
+            (Some(file), Some(line)) => format!("{file}, line {line}: {}", self.0.cause),
+            (Some(file), None) => format!("{file}: {}", self.0.cause),
+            (None, _) => self.0.cause.clone(),
+        }
+    }
+
+    /// What to do about it. Where it names a flag of the `ousted` command, the option has the same name here.
+    pub fn help(&self) -> &str {
+        &self.0.cure
+    }
+
+    /// How reading or writing failed, if that is the cause.
+    pub fn io_kind(&self) -> Option<io::ErrorKind> {
+        self.0.io_kind
+    }
 }
 
-/// Two lines: the file, place and cause, then `help:` and the cure.
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.file(), self.line()) {
-            (Some(file), Some(line)) => write!(f, "{file}, line {line}: ")?,
-            (Some(file), None) => write!(f, "{file}: ")?,
-            (None, _) => {}
-        }
-        write!(f, "{}\nhelp: {}", self.0.cause, self.0.cure)
+        write!(f, "{} (help: {})", self.problem(), self.help())
     }
 }
 
-impl std::error::Error for Error {
-    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
-        self.0.io.as_ref().map(|error| error as _)
-    }
-}
+impl std::error::Error for Error {}
 
 /// The user's text in quotes, on one line, and cut short if it is long.
 pub(crate) fn quote(text: impl AsRef<[u8]>) -> String {

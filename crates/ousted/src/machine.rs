@@ -25,22 +25,23 @@ pub(crate) fn prefetch<T>(items: &[T], index: usize) {
 }
 
 /// Runs `work` compiled for AVX2 and the bit instructions, where the processor has them.
-/// Only code inlined into `work` gains, so mark the closure `#[inline(always)]`.
+/// Only code inlined into `work` gains, so mark the closure `#[inline(always)]`. As an argument, rather
+/// than a capture, `state` is known to have no alias, and its fields can stay in registers.
 #[inline(always)]
-pub(crate) fn with_best_instructions<R>(work: impl FnOnce() -> R) -> R {
+pub(crate) fn with_best_instructions<S: ?Sized, R>(state: &mut S, work: impl FnOnce(&mut S) -> R) -> R {
     #[cfg(target_arch = "x86_64")]
     {
         #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-        fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
-            work()
+        fn with_avx2<S: ?Sized, R>(state: &mut S, work: impl FnOnce(&mut S) -> R) -> R {
+            work(state)
         }
         use std::is_x86_feature_detected as has;
         if has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt") {
             // SAFETY: every feature that `with_avx2` enables was just detected.
-            return unsafe { with_avx2(work) };
+            return unsafe { with_avx2(state, work) };
         }
     }
-    work()
+    work(state)
 }
 
 /// An array that only grows, and whose new items are zero.

@@ -6,7 +6,7 @@ use anstyle::{AnsiColor, Style};
 use ousted::cache::{Explanation, Step};
 
 use super::escape;
-use super::numbers::{capacity_in_words, count};
+use super::numbers::{capacity_in_words, counted};
 use super::table::{Cell, Table};
 
 /// A grid with more frames than this shows only those that its steps touch.
@@ -43,16 +43,18 @@ fn rows(steps: &[Step], frames: &[usize]) -> Vec<Vec<String>> {
         row("step", &|step| step.step.to_string()),
         row("request", &|step| shortened(&step.key) + if step.is_write { "(w)" } else { "" }),
     ];
+    // Keys line up, with or without the hand and the brackets.
+    let margin = if steps.iter().any(|step| step.hand.is_some()) { " " } else { "" };
     for &frame in frames {
         rows.push(row(&format!("frame {frame}"), &|step| {
-            let hand = if step.hand == Some(frame) { ">" } else { "" };
-            let Some(page) = &step.frames[frame] else { return "-".into() };
+            let hand = if step.hand == Some(frame) { ">" } else { margin };
+            let Some(page) = &step.frames[frame] else { return format!("{margin} -") };
             let key = if step.frame == Some(frame) {
                 format!("[{}]", shortened(&page.key))
             } else {
-                shortened(&page.key)
+                format!(" {} ", shortened(&page.key))
             };
-            format!("{hand}{key} {}", page.state).trim_end().into()
+            format!("{hand}{key}{}", page.state).trim_end().into()
         }));
     }
     rows.push(row("result", &|step| if step.is_hit { "hit" } else { "FAULT" }.into()));
@@ -80,16 +82,13 @@ fn heading(shown: &Explanation) -> String {
     let (outcome, frames) =
         (&shown.outcome, capacity_in_words(shown.outcome.capacity, shown.outcome.unit, &shown.trace));
     let write_backs = if shown.trace.writes > 0 {
-        format!(", {} write-backs", count(outcome.write_backs))
+        format!(", {}", counted(outcome.write_backs, "write-back"))
     } else {
         String::new()
     };
-    let (faults, hits) = (count(outcome.misses), count(outcome.requests - outcome.misses));
-    format!(
-        "{} with {}: {faults} faults, {hits} hits{write_backs}",
-        outcome.policy,
-        frames.replace("object", "frame")
-    )
+    let (faults, hits) =
+        (counted(outcome.misses, "fault"), counted(outcome.requests - outcome.misses, "hit"));
+    format!("{} with {}: {faults}, {hits}{write_backs}", outcome.policy, frames.replace("object", "frame"))
 }
 
 fn legend(shown: &Explanation) -> String {
@@ -138,7 +137,7 @@ pub fn write_markdown(out: &mut dyn Write, shown: &Explanation) -> io::Result<()
             writeln!(
                 out,
                 "| {} |",
-                row.iter().map(|cell| escape::markdown(cell)).collect::<Vec<_>>().join(" | ")
+                row.iter().map(|cell| escape::markdown(cell.trim())).collect::<Vec<_>>().join(" | ")
             )?;
             if index == 0 {
                 writeln!(out, "|{}", "---|".repeat(row.len()))?;

@@ -11,6 +11,11 @@ pub fn count(number: u64) -> String {
     HumanCount(number).to_string()
 }
 
+/// `1 hit`, `2 hits`.
+pub fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
+}
+
 pub fn ratio(value: f64) -> String {
     format!("{value:.4}")
 }
@@ -26,13 +31,12 @@ pub fn capacity(amount: u64, unit: Unit) -> String {
 
 /// `64 MiB`, `1,000 objects`, or `256 frames (1 MiB)`.
 pub fn capacity_in_words(amount: u64, unit: Unit, trace: &TraceSummary) -> String {
-    let plural = if amount == 1 { "" } else { "s" };
     match (unit, trace.page_size) {
         (Unit::Bytes, _) => capacity(amount, unit),
         (_, Some(page_size)) => {
-            format!("{} frame{plural} ({})", count(amount), ByteSize(amount.saturating_mul(page_size)))
+            format!("{} ({})", counted(amount, "frame"), ByteSize(amount.saturating_mul(page_size)))
         }
-        (_, None) => format!("{} object{plural}", count(amount)),
+        (_, None) => counted(amount, "object"),
     }
 }
 

@@ -153,7 +153,7 @@ impl<'a> Matrix<'a> {
         let mut table = self.grid(title, |it, column| {
             format!("({}) {}{}", count(it.misses), ratio(it.miss_ratio()), self.mark(it, column))
         });
-        if table.width() > width.min(80) {
+        if table.width() > width {
             table = self.grid(title, |it, column| ratio(it.miss_ratio()) + self.mark(it, column));
         }
         let best = |column: usize| self.rivals().map(|row| &row[column]).min_by_key(|it| it.misses);

@@ -2,20 +2,12 @@
 
 use super::explain::USUAL_STEPS;
 use super::policy::{Frames, Lfu, Observer, Policy, Reason, Request, Sealed};
+use super::problem::PROBLEM;
 use super::{Capacity, Explanation, Trace, explain};
 use crate::collections::{Id, IdMap, KeyBatch, KeyTable, PREFETCH_DISTANCE};
 use crate::error::Result;
-use crate::input::{ContestReader, Input, MOST_COUNT, Problem, Strictness, check_count};
+use crate::input::{ContestReader, Input, Strictness, check_count};
 use crate::overlap::overlap;
-
-pub(super) const PROBLEM: Problem = Problem {
-    size: "frames",
-    events: "requests",
-    event: "a page number",
-    sizes: |strictness| if strictness == Strictness::Strict { 1..=100_000 } else { 1..=MOST_COUNT },
-    event_counts: |strictness, _| if strictness == Strictness::Strict { 1..=100_000 } else { 0..=MOST_COUNT },
-    is_one_line: false,
-};
 
 /// Frames under the contest's LFU: the smallest count goes, and among equals the page loaded earliest.
 ///

@@ -97,6 +97,8 @@ impl Writer {
         if format == OutputFormat::Keys {
             let is_awkward = |text: &[u8]| {
                 text == b"*" || text.starts_with(b"#") || text.contains(&b'\n') || scan::is_blank(text)
+// A lone line with separators is a reference string.
+|| trace.requests == 1 && scan::words(text).nth(1).is_some()
             };
             let texts = || {
                 (0..trace.distinct_keys as Id)

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::replay::{Job, LruCurve, LruStack, Window, check_request, resolve};
+use super::replay::{Job, LruCurve, LruStack, Window, check_request, has_exact_curve, resolve};
 use super::{Capacity, Outcome, PolicySpec, Recording, ReplayOptions, Simulation, Trace, TraceSummary, Unit};
 use crate::error::{Error, Result, quote};
 use crate::words::grouped;
@@ -59,10 +59,6 @@ pub(super) fn full_size(trace: &TraceSummary, unit: Unit) -> Result<(u64, Unit)>
     )?;
     // An object of size 0 adds nothing to the footprint, but takes a byte.
     Ok((if unit == Unit::Bytes { size + trace.zero_sizes.min(trace.distinct_keys) } else { size }, unit))
-}
-
-pub(super) fn has_exact_curve(policy: &PolicySpec, unit: Unit) -> bool {
-    policy.is("lru") && unit == Unit::Objects
 }
 
 /// Checks the request, and gives its capacities. Before the trace is read, it checks what it can.

@@ -82,8 +82,9 @@ impl<P: Policy> Engine for Driver<P> {
         let (policy, is_dirty) = (&mut self.policy, self.is_dirty.as_mut().map(IdMap::values_mut));
         let added = if is_dirty.is_none() && batch.sizes.is_empty() {
             with_best_instructions(
+                policy,
                 #[inline(always)]
-                || replay(policy, Batch { sizes: &[], writes: &[], ..batch }, unit, None),
+                |policy| replay(policy, Batch { sizes: &[], writes: &[], ..batch }, unit, None),
             )
         } else {
             replay(policy, batch, unit, is_dirty)

@@ -39,7 +39,7 @@ pub struct Explanation {
     /// The result over the whole trace, whatever steps are shown.
     pub outcome: super::Outcome,
     /// What a [`Resident::state`] means.
-    pub legend: &'static str,
+    pub legend: String,
     /// The steps asked for.
     pub steps: Vec<Step>,
     /// Every convention, if they were asked for. The first is the policy as given, with every fault counted.
@@ -157,7 +157,7 @@ pub fn explain(
     steps.iter_mut().for_each(|step| step.frames.resize(rows, None));
     let conventions =
         if shown.compares_conventions { compare_conventions(&recording, &job)? } else { Vec::new() };
-    Ok(Explanation { trace, outcome, legend: policy.legend(), steps, conventions })
+    Ok(Explanation { trace, outcome, legend: policy.legend().into(), steps, conventions })
 }
 
 fn shown_range(

@@ -17,11 +17,30 @@ pub struct Inspection {
     pub trace: TraceSummary,
     /// Keys with one request.
     pub keys_seen_once: u64,
-    /// The ten keys with the most requests, each with its count. Among equals, the first seen comes first.
-    pub hottest_keys: Vec<(String, u64)>,
-    /// For each power of two, the requests whose size is at most that and above the one before. Empty classes
-    /// are left out, as is everything on a trace with no sizes.
-    pub sizes: Vec<(u64, u64)>,
+    /// The ten keys with the most requests. Among equals, the first seen comes first.
+    pub hottest_keys: Vec<HotKey>,
+    /// The classes of size that have any requests. A trace with no sizes has none.
+    pub sizes: Vec<SizeClass>,
+}
+
+/// A key that is requested often.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct HotKey {
+    /// The key.
+    pub key: String,
+    /// Its requests.
+    pub requests: u64,
+}
+
+/// The sizes up to a power of two, and above the one before.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct SizeClass {
+    /// The largest of them, in bytes.
+    pub up_to: u64,
+    /// The requests that have one.
+    pub requests: u64,
 }
 
 /// Counts a trace's keys and sizes, as it streams. The warm-up does not apply.
@@ -54,12 +73,12 @@ pub fn inspect(trace: Trace, options: &ReplayOptions) -> Result<Inspection> {
         hottest_keys: hottest
             .into_sorted_vec()
             .into_iter()
-            .map(|((Reverse(count), _), key)| (key, count))
+            .map(|((Reverse(count), _), key)| HotKey { key, requests: count })
             .collect(),
         sizes: (0..)
             .zip(classes)
             .filter(|&(_, count)| count > 0 && trace.footprint.is_some())
-            .map(|(power, count)| (1 << power, count))
+            .map(|(power, count)| SizeClass { up_to: 1 << power, requests: count })
             .collect(),
         trace,
     })

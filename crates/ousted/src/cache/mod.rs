@@ -14,8 +14,11 @@ mod explain;
 mod frames;
 mod generate;
 mod inspect;
+mod memory;
 mod policy;
+mod problem;
 mod replay;
+mod replay_options;
 mod sizing;
 #[cfg(test)]
 mod tests;
@@ -28,11 +31,12 @@ pub use convert::{OutputFormat, convert};
 pub use curve::{Points, curve};
 pub use explain::{Eviction, ExplainOptions, Explanation, Resident, Step, explain};
 pub use generate::{Pattern, generate};
-pub use inspect::{Inspection, inspect};
+pub use inspect::{HotKey, Inspection, SizeClass, inspect};
 pub use policy::{
     History, Observer, Policy, PolicyInfo, PolicyOption, PolicySpec, Reason, Request, policies,
 };
-pub use replay::{Outcome, Progress, Recording, ReplayOptions, Simulation, Stage, simulate};
+pub use replay::{Outcome, Period, Recording, Simulation, check_policies, simulate};
+pub use replay_options::{Progress, ReplayOptions, Stage};
 pub use sizing::{Size, Sizing};
 pub use trace::{PageSize, Trace, TraceFormat, TraceOptions, TraceSummary, trace_formats};
 

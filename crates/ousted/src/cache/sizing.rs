@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::curve::{full_size, has_exact_curve, log_grid};
-use super::replay::{Job, check_request};
-use super::{Outcome, PolicySpec, Recording, Share, Trace, Unit};
+use super::curve::{full_size, log_grid};
+use super::replay::{Job, check_request, has_exact_curve};
+use super::{Outcome, PolicySpec, Recording, Share, Unit};
 use crate::error::Result;
 
 /// Up to this many requests times keys, every capacity is tried.
@@ -82,13 +82,6 @@ impl Tried {
 enum Step {
     Simulate(u64),
     Found(Option<u64>),
-}
-
-impl Trace {
-    /// Refuses a policy that cannot serve capacities in this unit, before any of the trace is read.
-    pub fn check_policies(&self, policies: &[PolicySpec], unit: Unit) -> Result<()> {
-        check_request(policies, full_size(&self.start(), unit)?.1, 0)
-    }
 }
 
 impl Recording {

@@ -32,7 +32,11 @@ fn the_lru_curve_equals_a_simulation_at_each_capacity() {
         let capacities: Vec<Capacity> = (1..=streamed.trace.distinct_keys).map(Capacity::Objects).collect();
         let mut recording = Recording::new(trace(seed), &warmed(warmup)).unwrap();
         let stored = recording.curve(&specs("lru"), Points::All, Unit::Objects).unwrap();
-        let simulated = recording.simulate(&specs("lru"), &capacities).unwrap();
+        let swept = recording.simulate(&specs("lru"), &capacities).unwrap();
+        let one_by_one =
+            capacities.iter().flat_map(|&it| recording.simulate(&specs("lru"), &[it]).unwrap().results);
+        let simulated = Simulation { results: one_by_one.collect(), trace: swept.trace.clone() };
+        assert_eq!(format!("{swept:?}"), format!("{simulated:?}"));
         assert_eq!(format!("{streamed:#?}"), format!("{simulated:#?}"), "seed {seed}");
         assert_eq!(format!("{stored:?}"), format!("{simulated:?}"));
     }
@@ -114,12 +118,30 @@ fn the_warm_up_is_left_out_of_every_count() {
 }
 
 #[test]
+fn a_custom_policy_is_counted_and_gets_weights_only_if_it_asks() {
+    /// Hits on a weight of 5, and stores nothing.
+    struct Fives;
+    impl Policy for Fives {
+        fn reserve(&mut self, _: usize) {}
+        fn access(&mut self, request: Request, _: &mut impl Observer) -> bool {
+            request.weight == 5
+        }
+    }
+    let misses = |policy, capacity| {
+        simulate(trace(7), &[policy], &[capacity], &warmed(0)).ok().map(|run| run.results[0].misses)
+    };
+    assert_eq!(misses(PolicySpec::custom_weighted("fives", |_| Fives), Capacity::Bytes(9)), Some(0));
+    assert_eq!(misses(PolicySpec::custom("fives", |_| Fives), Capacity::Objects(9)), Some(500));
+    assert_eq!(misses(PolicySpec::custom("fives", |_| Fives), Capacity::Bytes(9)), None);
+}
+
+#[test]
 fn a_timeline_adds_up_to_the_whole() {
     let mut recording = Recording::new(trace(4), &warmed(100)).unwrap();
     let whole = recording.simulate(&specs("arc"), &[Capacity::Objects(8)]).unwrap().results[0].misses;
     let parts = recording.timeline(&specs("arc"), Capacity::Objects(8), 8).unwrap().remove(0);
     assert_eq!(
-        (parts[0].0, parts[7].0, parts.iter().map(|part| (part.1 * 50.0).round() as u64).sum::<u64>()),
+        (parts[0].last_step, parts[7].last_step, parts.iter().map(|part| part.misses).sum::<u64>()),
         (150, 500, whole)
     );
 }
@@ -164,6 +186,12 @@ fn inspection_counts_keys_and_sizes() {
         (found.keys_seen_once, found.trace.footprint, found.trace.size_changes, found.trace.zero_sizes),
         (1, Some(229), 1, 1)
     );
-    assert_eq!(found.sizes, [(1, 1), (128, 2), (256, 2)]);
-    assert_eq!(found.hottest_keys, [("a".into(), 2), ("c".into(), 2), ("b".into(), 1)]);
+    assert_eq!(
+        found.sizes.iter().map(|it| (it.up_to, it.requests)).collect::<Vec<_>>(),
+        [(1, 1), (128, 2), (256, 2)]
+    );
+    assert_eq!(
+        found.hottest_keys.iter().map(|it| (&*it.key, it.requests)).collect::<Vec<_>>(),
+        [("a", 2), ("c", 2), ("b", 1)]
+    );
 }

@@ -162,8 +162,9 @@ impl KeyTable {
         ids.resize(batch.len(), 0);
         if batch.text.is_empty() {
             with_best_instructions(
+                self,
                 #[inline(always)]
-                || self.assign_numbers(&batch.numbers, ids),
+                |table| table.assign_numbers(&batch.numbers, ids),
             );
         } else {
             self.assign_mixed(batch, ids);

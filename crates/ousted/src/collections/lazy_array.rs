@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 use foldhash::HashMap;
 
-use crate::machine::{ZeroedVec, prefetch};
+use crate::machine::ZeroedVec;
 
 /// `len` zeros, kept in a hash map until enough of them are written to pay for a real array.
 pub(crate) struct LazyArray<T: Pod> {
@@ -34,9 +34,9 @@ impl<T: Pod> LazyArray<T> {
         }
     }
 
-    #[inline(always)]
-    pub(crate) fn prefetch(&self, index: u32) {
-        prefetch(&self.dense, index as usize);
+    /// The array, once it is a real one.
+    pub(crate) fn dense_mut(&mut self) -> Option<&mut [T]> {
+        (!self.dense.is_empty()).then_some(&mut self.dense)
     }
 
     #[cold]

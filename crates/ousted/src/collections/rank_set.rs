@@ -28,7 +28,11 @@ fn add<T: Copy + std::ops::Add<Output = T>, const N: usize>(
     child: usize,
 ) {
     let window = &steps.as_flattened()[N - child..][..N];
-    *counts = std::array::from_fn(|index| counts[index] + window[index]);
+    let mut sums = *counts;
+    for index in 0..N {
+        sums[index] = sums[index] + window[index];
+    }
+    *counts = sums;
 }
 
 /// A set of integers below a fixed bound. Operations cost O(log bound), in base 16.

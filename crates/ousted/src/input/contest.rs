@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::lines::LONGEST_LINE;
-use super::scan::{WINDOW, decimal, digit_positions, leading_digits, positions_of, trim};
+use super::scan::{PADDING, WINDOW, decimal, digit_positions, leading_digits, positions_of, trim};
 use super::{Input, Source};
 use crate::error::{Error, Result, quote};
 use crate::machine::with_best_instructions;
@@ -238,8 +238,9 @@ impl Integers {
                 if has_more && text.len() - whole_words <= LONGEST_WORD { whole_words } else { text.len() };
             let (padded, used, values) = (self.source.padded(), self.used, &mut self.values);
             if !with_best_instructions(
+                values,
                 #[inline(always)]
-                || parse_plain(padded, used, values),
+                |values| parse_plain(padded, used, values),
             ) {
                 self.parse_any(expected)?;
             }
@@ -287,10 +288,12 @@ impl Integers {
 /// The fast path, for `padded[..len]` when it holds only spaces, newlines and numbers of up to 16 digits.
 #[inline(always)]
 fn parse_plain(padded: &[u8], len: usize, values: &mut Vec<i64>) -> bool {
-    let word_at = |at: usize| u64::from_le_bytes(padded[at..at + 8].try_into().unwrap_or_default());
     let mut at = 0;
     while at < len {
-        let window = &padded[at..at + WINDOW];
+        // With a fixed size, no load below needs a bounds check.
+        let Some(window) = padded[at..].first_chunk::<PADDING>() else { return false };
+        let word_at =
+            |start: usize| u64::from_le_bytes(window[start..start + 8].try_into().unwrap_or_default());
         let within = u64::MAX >> WINDOW.saturating_sub(len - at);
         let digits = digit_positions(window) & within;
         if (digits | positions_of::<WINDOW>(window, b' ') | positions_of::<WINDOW>(window, b'\n')) & within
@@ -300,23 +303,34 @@ fn parse_plain(padded: &[u8], len: usize, values: &mut Vec<i64>) -> bool {
         }
         // A number that reaches the window's edge has no end here, and starts the next window.
         let (mut starts, mut ends) = (digits & !(digits << 1), !digits & (digits << 1));
-        while ends != 0 {
-            let start = starts.trailing_zeros() as usize;
-            let value = match ends.trailing_zeros() as usize - start {
-                count @ ..=8 => leading_digits(word_at(at + start), count),
-                count @ ..=16 => {
-                    leading_digits(word_at(at + start), count - 8) * 100_000_000
-                        + leading_digits(word_at(at + start + count - 8), 8)
-                }
-                _ => return false,
-            };
-            values.push(value as i64);
+        // A bit of this stays set only where that many digits, plus 1, stand in a row.
+        let longer_than = |count: u32| {
+            (0..count.ilog2()).fold(digits, |run, power| run & run >> (1 << power)) & digits >> count
+        };
+        let (has_long, count) = (longer_than(8) != 0, ends.count_ones());
+        if has_long && longer_than(16) != 0 {
+            return false;
+        }
+        let mut next = || {
+            let (start, end) = (starts.trailing_zeros() as usize, ends.trailing_zeros() as usize);
             (starts, ends) = (starts & (starts - 1), ends & (ends - 1));
+            (start, end - start)
+        };
+        if has_long {
+            values.extend((0..count).map(|_| match next() {
+                (start, count @ ..=8) => leading_digits(word_at(start), count) as i64,
+                (start, count) => {
+                    (leading_digits(word_at(start), count - 8) * 100_000_000
+                        + leading_digits(word_at(start + count - 8), 8)) as i64
+                }
+            }));
+        } else {
+            values.extend((0..count).map(|_| {
+                let (start, count) = next();
+                leading_digits(word_at(start), count) as i64
+            }));
         }
-        match starts.trailing_zeros() {
-            0 => return false,
-            unfinished => at += unfinished as usize,
-        }
+        at += starts.trailing_zeros() as usize;
     }
     true
 }

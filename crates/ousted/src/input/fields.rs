@@ -16,6 +16,7 @@ use crate::error::{Error, Result, quote};
 #[non_exhaustive]
 pub enum Delimiter {
     /// One ASCII character.
+    #[non_exhaustive]
     Byte(u8),
     /// A run of spaces and tabs.
     Spaces,

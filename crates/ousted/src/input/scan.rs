@@ -6,6 +6,8 @@ use super::text::BOM;
 
 /// How many bytes one scan covers.
 pub(super) const WINDOW: usize = 64;
+/// How far past the end of its text a scan may load: a window, and a word that starts in it.
+pub(super) const PADDING: usize = WINDOW + 8;
 
 #[inline(always)]
 fn bits_where<const BYTES: usize>(bytes: &[u8], test: impl Fn(u8x16) -> u8x16) -> u64 {
@@ -57,7 +59,9 @@ fn few_digits(text: &[u8]) -> Option<u64> {
     let word = if let (Some(&first), Some(&last)) = (text.first_chunk(), text.last_chunk()) {
         u64::from(u32::from_le_bytes(first)) | u64::from(u32::from_le_bytes(last)) << (8 * (len - 4))
     } else {
-        [0, len / 2, len - 1].into_iter().fold(0, |word, at| word | u64::from(text[at]) << (8 * at))
+        u64::from(text[0])
+            | u64::from(text[len / 2]) << (8 * (len / 2))
+            | u64::from(text[len - 1]) << (8 * (len - 1))
     };
     let values = (word ^ ZEROS) << (64 - 8 * len);
     let past_nine = (values | values.wrapping_add(0x7676_7676_7676_7676)) & 0x8080_8080_8080_8080;

@@ -4,7 +4,7 @@ use std::io::{self, Cursor, Read};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::scan::WINDOW;
+use super::scan::PADDING;
 use super::text::{self, UnixLineEnds, Utf16};
 use super::{Compression, Input};
 use crate::error::{Error, Result};
@@ -31,7 +31,7 @@ pub(crate) struct Source {
     pub(crate) bytes_read: Arc<AtomicU64>,
     compression: Option<Compression>,
     reader: Box<dyn Read + Send>,
-    /// Holds the unread bytes at `start..end`, and at least a `WINDOW` of anything after them.
+    /// Holds the unread bytes at `start..end`, and at least `PADDING` bytes of anything after them.
     buffer: Vec<u8>,
     start: usize,
     end: usize,
@@ -48,7 +48,7 @@ impl Source {
             reader: Box::new(Counting(input.reader, Arc::clone(&bytes_read))),
             bytes_read,
             compression: None,
-            buffer: vec![0; WINDOW],
+            buffer: vec![0; PADDING],
             start: 0,
             end: 0,
             at_end: false,
@@ -150,7 +150,7 @@ impl Source {
         &self.buffer[self.start..self.end]
     }
 
-    /// The available bytes and at least a `WINDOW` more, so that a scan can load whole vectors.
+    /// The available bytes and at least `PADDING` more, so that a scan can load whole vectors.
     #[inline(always)]
     pub(super) fn padded(&self) -> &[u8] {
         &self.buffer[self.start..]
@@ -168,7 +168,7 @@ impl Source {
             (self.start, self.end) = (0, self.end - self.start);
         }
         while !self.at_end {
-            self.buffer.resize(self.buffer.len().max(self.end + READ_SIZE + WINDOW), 0);
+            self.buffer.resize(self.buffer.len().max(self.end + READ_SIZE + PADDING), 0);
             match self.reader.read(&mut self.buffer[self.end..][..READ_SIZE]) {
                 Ok(0) => self.at_end = true,
                 Ok(count) => {

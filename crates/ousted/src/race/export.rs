@@ -39,7 +39,7 @@ pub struct LapOptions {
     pub lap_column: Option<String>,
     /// The column of the lap's duration.
     pub lap_time_column: Option<String>,
-    /// The column of the time since the start. It is used only without `lap_time_column`.
+    /// The column of the time since the start. It excludes `lap_time_column`.
     pub elapsed_column: Option<String>,
     /// Columns and values. Only rows that match all are read.
     pub filters: Vec<(String, String)>,
@@ -60,6 +60,12 @@ pub struct LapOptions {
 /// # Ok::<(), ousted::Error>(())
 /// ```
 pub fn read_laps(input: Input, options: &LapOptions) -> Result<LapStandings> {
+    if options.lap_time_column.is_some() && options.elapsed_column.is_some() {
+        return Err(Error::usage(
+            "there are two columns for the time",
+            "give --lap-time-column or --elapsed-column",
+        ));
+    }
     let source = Source::open_text(input)?;
     let given = [&options.car_column, &options.lap_column, &options.lap_time_column, &options.elapsed_column];
     let hints = Hints::new(
@@ -86,11 +92,20 @@ pub fn read_laps(input: Input, options: &LapOptions) -> Result<LapStandings> {
         };
         return Err(Error::input("there are no laps", cure).in_file(&path));
     }
-    let mut standings = LapStandings::from_rows(&path, cars, reader.timing, &options.penalties)?;
+    let other_car = format!("give --car-column if the car is not {}", reader.columns.label(reader.car));
+    let standings = LapStandings::from_rows(&path, cars, reader.timing, &options.penalties);
+    let mut standings = standings.map_err(|error| error.or_else(&other_car))?;
     let what = if reader.timing == Timing::Elapsed { "elapsed time" } else { "lap time" };
     let [car, lap, time] = [reader.car, reader.lap, reader.time].map(|column| reader.columns.label(column));
-    let unit = if reader.is_in_milliseconds { ", in milliseconds" } else { "" };
-    standings.notes.push(format!("the car is {car}, the lap {lap} and the {what} {time}{unit}"));
+    let unit = if reader.is_in_milliseconds { "milliseconds" } else { "seconds" };
+    standings
+        .notes
+        .push(format!("the car is {car}, the lap {lap} and the {what} {time}; a bare number is {unit}"));
+    if standings.standings.iter().all(|car| car.best_lap.as_secs() > 2 * 3600) {
+        standings
+            .notes
+            .push("every lap takes hours: if the times are milliseconds, put ms in the column's name".into());
+    }
     standings.notes.extend(table.notes().into_iter().chain(reader.names.note()));
     Ok(standings)
 }
@@ -147,8 +162,24 @@ impl RowReader {
                 }
             };
         let header = columns.name(time).unwrap_or_default();
-        let mut words = header.split(|letter: char| !letter.is_alphabetic());
-        let is_in_milliseconds = words.any(|word| ["ms", "msec"].contains(&&*word.to_lowercase()))
+        let words: Vec<String> =
+            header.split(|letter: char| !letter.is_alphabetic()).map(str::to_lowercase).collect();
+        let says = |units: &[&str]| words.iter().any(|word| units.contains(&word.as_str()));
+        if says(&["min", "mins", "minutes", "hours", "us", "ns", "microseconds"])
+            && !says(&["s", "ss", "sec", "seconds"])
+        {
+            return Err(Error::input(
+                format!("{} is in another unit", columns.label(time)),
+                "convert it to seconds or milliseconds",
+            ));
+        }
+        if car == lap || car == time || lap == time {
+            return Err(Error::usage(
+                "the car, the lap and the time need three different columns",
+                "correct the column flags",
+            ));
+        }
+        let is_in_milliseconds = says(&["ms", "msec"])
             || ["millis", "timems", "elapsedms"].iter().any(|unit| simplified(header).contains(unit))
             || header.ends_with("Ms");
 
@@ -204,7 +235,10 @@ impl RowReader {
                     quote(this),
                     quote(&*value)
                 );
-                return Err(Error::input(cause, format!("pick one, as with --where {name}={value}")));
+                return Err(Error::input(
+                    cause,
+                    format!("pick one, as with --where {}", quote(format!("{name}={value}"))),
+                ));
             }
         }
         let time = read_time(&self.names.decode(row.field(self.time)), self.is_in_milliseconds)

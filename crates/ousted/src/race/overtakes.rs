@@ -5,6 +5,8 @@ use std::collections::BinaryHeap;
 use crate::collections::{LazyArray, PREFETCH_DISTANCE};
 use crate::error::{Error, Result};
 use crate::input::{ContestReader, Input, MOST_COUNT, Problem, Strictness, check_count};
+use crate::machine::prefetch;
+use crate::overlap::overlap;
 
 const PROBLEM: Problem = Problem {
     size: "cars",
@@ -90,17 +92,27 @@ impl Overtakes {
     pub fn read(input: Input, strictness: Strictness) -> Result<Self> {
         let reader = ContestReader::open(input, &PROBLEM, strictness)?;
         let mut race = Self::new(reader.size)?;
-        reader.for_each_batch(|cars| {
-            // On a long track an overtake is three cache misses, each of which needs the one before.
-            let is_long = race.cars > 1 << 14;
-            for (index, &car) in cars.iter().enumerate() {
-                if is_long && let Some(&far) = cars.get(index + PREFETCH_DISTANCE) {
-                    race.prefetch(
-                        [far, cars[index + PREFETCH_DISTANCE / 2]].map(|car| (car as u32).wrapping_sub(1)),
-                    );
+        let (is_long, count) = (reader.is_long(), race.cars);
+        let check = |emit: &mut dyn FnMut(&mut Vec<u32>) -> Result<()>| {
+            let mut indexes = Vec::new();
+            reader.for_each_batch(|cars| {
+                indexes.clear();
+                indexes.extend(cars.iter().map(|&car| (car as u32).wrapping_sub(1)));
+                // A car out of range makes one of the two differences negative. This loop has no branch.
+                if cars
+                    .iter()
+                    .fold(0, |signs, &car| signs | car.wrapping_sub(1) | i64::from(count).wrapping_sub(car))
+                    < 0
+                {
+                    cars.iter().enumerate().try_for_each(|(at, &car)| {
+                        index_of(car, count).map(drop).map_err(|error| (at, error))
+                    })?;
                 }
-                race.swap_with_car_ahead(race.index_of(car).map_err(|error| (index, error))?);
-            }
+                emit(&mut indexes).map_err(|error| (0, error))
+            })
+        };
+        overlap(is_long, check, |indexes| {
+            race.swap_all(indexes);
             Ok(())
         })?;
         Ok(race)
@@ -116,8 +128,7 @@ impl Overtakes {
         let mut race = Self::new(reader.size)?;
         reader.for_each_batch(|cars| {
             cars.iter().enumerate().try_for_each(|(index, &car)| {
-                let pass = race
-                    .index_of(car)
+                let pass = index_of(car, race.cars)
                     .and_then(|car| race.overtake(car + 1))
                     .map_err(|error| (index, error))?;
                 watch(&race, pass);
@@ -137,7 +148,7 @@ impl Overtakes {
         if self.cars == 1 {
             return Err(Error::input("a lone car has nobody to pass", "race at least 2 cars"));
         }
-        let passer = self.index_of(car.into())?;
+        let passer = index_of(car.into(), self.cars)?;
         let passed = self.swap_with_car_ahead(passer);
         let kind = match self.distance(passer) - self.distance(passed) {
             1 => PassKind::ForPosition,
@@ -165,19 +176,6 @@ impl Overtakes {
         leaders.iter().map(standing).collect()
     }
 
-    #[inline(always)]
-    fn index_of(&self, car: i64) -> Result<u32> {
-        #[cold]
-        fn no_such(car: i64, cars: u32) -> Error {
-            Error::input(
-                format!("expected a car from 1 to {cars}, found {car}"),
-                "correct it, or the number of cars",
-            )
-        }
-        if (1..=self.cars.into()).contains(&car) { Ok(car as u32 - 1) } else { Err(no_such(car, self.cars)) }
-    }
-
-    #[inline(always)]
     fn place(&self, car: u32) -> u32 {
         self.place_of.get(car) ^ car
     }
@@ -186,14 +184,7 @@ impl Overtakes {
         self.laps_gained.get(car) * i64::from(self.cars) - i64::from(self.place(car))
     }
 
-    #[inline(always)]
-    fn prefetch(&self, [far, near]: [u32; 2]) {
-        self.place_of.prefetch(far);
-        self.car_at.prefetch(self.place(near));
-    }
-
     /// Returns the car that was passed.
-    #[inline(always)]
     fn swap_with_car_ahead(&mut self, car: u32) -> u32 {
         let place = self.place(car);
         let ahead = place.checked_sub(1).unwrap_or(self.cars - 1);
@@ -208,6 +199,42 @@ impl Overtakes {
         }
         passed
     }
+
+    fn swap_all(&mut self, mut cars: &[u32]) {
+        loop {
+            if let Some((place_of, car_at)) = self.place_of.dense_mut().zip(self.car_at.dense_mut()) {
+                cars = swap_while_plain(place_of, car_at, cars);
+            }
+            let Some((&car, rest)) = cars.split_first() else { return };
+            self.swap_with_car_ahead(car);
+            cars = rest;
+        }
+    }
+}
+
+/// `swap_with_car_ahead` on real arrays, for as long as no car is in place 0. It returns the cars left.
+fn swap_while_plain<'a>(place_of: &mut [u32], car_at: &mut [u32], cars: &'a [u32]) -> &'a [u32] {
+    for (index, &car) in cars.iter().enumerate() {
+        prefetch(place_of, cars.get(index + PREFETCH_DISTANCE).map_or(0, |&coming| coming as usize));
+        let place = place_of[car as usize] ^ car;
+        let Some(ahead) = place.checked_sub(1) else { return &cars[index..] };
+        let passed = car_at[ahead as usize] ^ ahead;
+        (place_of[car as usize], car_at[ahead as usize]) = (car ^ ahead, car ^ ahead);
+        (place_of[passed as usize], car_at[place as usize]) = (passed ^ place, passed ^ place);
+    }
+    &[]
+}
+
+#[inline(always)]
+fn index_of(car: i64, cars: u32) -> Result<u32> {
+    #[cold]
+    fn no_such(car: i64, cars: u32) -> Error {
+        Error::input(
+            format!("expected a car from 1 to {cars}, found {car}"),
+            "correct it, or the number of cars",
+        )
+    }
+    if (1..=cars.into()).contains(&car) { Ok(car as u32 - 1) } else { Err(no_such(car, cars)) }
 }
 
 impl std::fmt::Debug for Overtakes {

@@ -163,7 +163,7 @@ fn doubtful_laps_are_refused_at_their_line() {
         ("1,ann,1,60\n1,ann,1,61", "lap 1 twice, first on line 2"),
         ("1,ann,1,60\n1,ann,2,", "car \"ann\" has no time for lap 2"),
         ("1,ann,1,60\n1,ann,2,60,5", "expected 4 fields, found 5"),
-        ("1,ann,1,60\n2,bob,1,61", "--where race=1"),
+        ("1,ann,1,60\n2,bob,1,61", "--where \"race=1\""),
     ] {
         let error = laps(format!("race,car,lap,lap_time\n{rows}"), &LapOptions::default()).unwrap_err();
         assert!(error.line() == Some(3) && error.to_string().contains(phrase), "{error}");

@@ -25,10 +25,10 @@ pub fn count_inversions(values: &[u32]) -> u64 {
 }
 
 fn count_if_distinct(values: &[u32], bound: usize) -> Option<u64> {
-    let mut seen = RankSet::new(bound);
     with_best_instructions(
+        &mut RankSet::new(bound),
         #[inline(always)]
-        || {
+        |seen| {
             let mut inversions = 0;
             for (index, &value) in values.iter().enumerate() {
                 seen.prefetch(values.get(index + PREFETCH_DISTANCE).copied().unwrap_or(0));

@@ -41,6 +41,7 @@ pub struct Ranking {
     pub(super) lines: Vec<u64>,
     notes: Vec<String>,
     names: Names,
+    is_table: bool,
 }
 
 impl Ranking {
@@ -72,7 +73,7 @@ impl Ranking {
                         || layout.is_regular && (layout.has_numbers || is_numbered || is_named_a_table)
                 }
             };
-        let mut ranking = Self::empty(&source.name);
+        let mut ranking = Self { is_table, ..Self::empty(&source.name) };
         if is_table {
             ranking.read_table(source, layout, options).map_err(|error| error.in_file(&ranking.path))?;
         } else {
@@ -80,12 +81,19 @@ impl Ranking {
                 .table
                 .header
                 .unwrap_or(layout.known_names > 0 && (is_named_a_table || options.item_column.is_some()));
-            ranking.read_list(source, has_header.then_some(layout.lines_above), is_named_a_table)?;
+            let may_have_header =
+                options.table.header.is_none() && !has_header && (is_named_a_table || layout.known_names > 0);
+            ranking.read_list(
+                source,
+                has_header.then_some(layout.lines_above),
+                is_named_a_table,
+                may_have_header,
+            )?;
             ranking.notes.extend(
                 options
                     .order
                     .as_ref()
-                    .map(|_| "it has one column, so it was read as a plain list, best first".into()),
+                    .map(|_| "it is no table, so it was read as a plain list, best first".into()),
             );
         }
         ranking.notes.extend(ranking.names.note());
@@ -103,6 +111,11 @@ impl Ranking {
         Ok(ranking)
     }
 
+    /// Whether it was read as a table, so that the column options applied.
+    pub fn is_table(&self) -> bool {
+        self.is_table
+    }
+
     /// What was assumed or passed over.
     pub fn notes(&self) -> &[String] {
         &self.notes
@@ -110,7 +123,7 @@ impl Ranking {
 
     fn empty(path: &str) -> Self {
         let (items, values, lines, notes, names) = Default::default();
-        Self { path: path.into(), items, values, lines, notes, names }
+        Self { path: path.into(), items, values, lines, notes, names, is_table: false }
     }
 
     #[inline]
@@ -130,6 +143,7 @@ impl Ranking {
         source: Source,
         header_lines: Option<usize>,
         is_named_a_table: bool,
+        may_have_header: bool,
     ) -> Result<()> {
         let mut lines = Lines::new(source);
         lines.skip(header_lines.unwrap_or(0))?;
@@ -155,9 +169,11 @@ impl Ranking {
             }
         }
         self.notes.extend((comments > 0).then(|| format!("passed over {}", counted(comments, "comment"))));
-        if first_gap == Some(1) && self.values.len() > 2 && self.lines[2] == self.lines[1] + 1 {
+        let stands_apart =
+            first_gap == Some(1) && self.values.len() > 2 && self.lines[2] == self.lines[1] + 1;
+        if stands_apart || may_have_header && !self.values.is_empty() {
             self.notes.push(format!(
-                "the first line, {}, was read as an item; pass --header yes if it is a title",
+                "the first line, {}, was read as an item; pass --header yes if it is a header or a title",
                 quote(self.name(0))
             ));
         }
@@ -191,6 +207,19 @@ impl Ranking {
         };
         let item_column = item_column.or(only_other).ok_or_else(unknown)?;
 
+        if item_column == value_column {
+            return Err(Error::usage(
+                format!("{} cannot be both the item and its order", columns.label(item_column)),
+                "correct the column flags",
+            ));
+        }
+        let meaning = if is_score { "score (higher is better)" } else { "rank (lower is better)" };
+        self.notes.push(format!(
+            "the item is {}, and its {meaning} {}",
+            columns.label(item_column),
+            columns.label(value_column)
+        ));
+
         let (mut table, mut scores) = (Table::new(source, layout)?, Scores::default());
         while table.advance()? {
             let line = table.line();
@@ -209,7 +238,7 @@ impl Ranking {
             });
             pushed.map_err(|error| table.locate(error))?;
         }
-        if let Some(line) = scores.ambiguous_line() {
+        if let Some(line) = scores.ambiguous_line(table.layout.delimiter == Delimiter::Byte(b';')) {
             let cause = "a comma or point in this score could be a decimal mark or a separator of thousands";
             return Err(Error::input(
                 cause,

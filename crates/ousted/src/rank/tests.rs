@@ -148,6 +148,7 @@ fn lists_and_tables_are_told_apart() {
         ("name,rank\na,1\nb,2\n", None, "--score-column"),
         ("a,0.5\nb,0.7\n", None, "--rank-column"),
         ("name;score\na;1,234\nb;987\n", Some(Order::Score("score".into())), "thousands"),
+        ("name;score\na;1.200\nb;950\n", Some(Order::Score("score".into())), "thousands"),
         ("name,score\na,NaN\n", Some(Order::Score("score".into())), "line 2"),
     ] {
         assert!(read("t", text, order).unwrap_err().to_string().contains(phrase), "{text}");

@@ -26,6 +26,11 @@ fn exactly(number: u64) -> Option<f64> {
     (number <= 1 << 53).then_some(number as f64)
 }
 
+fn could_be_grouped((whole, fraction): (&str, &str)) -> bool {
+    let whole = whole.trim_start_matches(['-', '−', '+']);
+    fraction.len() == 3 && whole.len() <= 3 && !whole.starts_with('0')
+}
+
 /// Reads a column of scores, and watches whether its commas are decimal.
 #[derive(Default)]
 pub(super) struct Scores {
@@ -34,19 +39,22 @@ pub(super) struct Scores {
     has_decimal_comma: bool,
     /// The first line with a point.
     point: Option<u64>,
+    /// Whether a score is a bare integer, and whether one has a point that can only be decimal.
+    has_integer: bool,
+    has_decimal_point: bool,
 }
 
 impl Scores {
     pub(super) fn read(&mut self, text: &[u8], line: u64) -> Option<f64> {
         if let Some(whole) = decimal(text.strip_prefix(b"-").unwrap_or(text)) {
+            self.has_integer = true;
             return exactly(whole).map(|size| if text[0] == b'-' { -size } else { size });
         }
         let text = str::from_utf8(text).ok()?;
         self.point = self.point.or(text.contains('.').then_some(line));
+        self.has_decimal_point |= text.split_once('.').is_some_and(|parts| !could_be_grouped(parts));
         let score = text.parse::<f64>().ok().or_else(|| {
-            if let Some((whole, fraction)) = text.split_once(',') {
-                let whole = whole.trim_start_matches(['-', '−', '+']);
-                let is_doubtful = fraction.len() == 3 && whole.len() <= 3 && !whole.starts_with('0');
+            if let Some(is_doubtful) = text.split_once(',').map(could_be_grouped) {
                 self.doubtful_comma = self.doubtful_comma.or(is_doubtful.then_some(line));
                 self.has_decimal_comma |= !is_doubtful;
             }
@@ -56,7 +64,13 @@ impl Scores {
     }
 
     /// A line whose comma or point could be either a decimal mark or a separator of thousands.
-    pub(super) fn ambiguous_line(&self) -> Option<u64> {
-        if self.has_decimal_comma { self.point } else { self.doubtful_comma }
+    /// Semicolons come from the countries that write a thousand as `1.000`.
+    pub(super) fn ambiguous_line(&self, has_semicolons: bool) -> Option<u64> {
+        let doubts_points = has_semicolons && self.has_integer && !self.has_decimal_point;
+        if self.has_decimal_comma {
+            self.point
+        } else {
+            self.doubtful_comma.or(self.point.filter(|_| doubts_points))
+        }
     }
 }

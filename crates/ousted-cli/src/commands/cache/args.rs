@@ -8,11 +8,12 @@ use anyhow::Result;
 use clap::{Args, ValueEnum};
 use ousted::cache::{
     ByteSize, Capacity, PageSize, PolicySpec, ReplayOptions, Trace, TraceFormat, TraceOptions, Unit, Warmup,
-    policies, trace_formats,
+    check_policies, policies, trace_formats,
 };
 
-use crate::args::{TableArgs, misuse, open};
+use crate::args::{TableArgs, open};
 use crate::console;
+use crate::failure::misuse;
 
 #[derive(Args)]
 pub struct TraceArgs {
@@ -183,7 +184,7 @@ pub fn choose_policies(
             PolicyChoice::One(policy) => chosen.push(policy.clone()),
         }
     }
-    trace.check_policies(&chosen, unit)?;
+    check_policies(trace, &chosen, unit)?;
     Ok(chosen)
 }
 

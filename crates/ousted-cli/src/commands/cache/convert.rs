@@ -8,8 +8,8 @@ use ousted::Compression;
 use ousted::cache::{self, OutputFormat};
 
 use super::args::{ResourceArgs, TraceArgs};
-use crate::args::misuse;
 use crate::console;
+use crate::failure::misuse;
 use crate::output_file::OutputFile;
 
 /// Write a trace in another format
@@ -39,7 +39,7 @@ impl Convert {
 
 #[derive(clap::Args)]
 pub struct DestinationArgs {
-    /// keys, csv or oracle-general [default: what the output's name says, or keys]
+    /// keys, csv or oracle-general [default: csv for .csv, oracle-general for .oracleGeneral, keys for .txt]
     #[arg(long, value_name = "FORMAT")]
     to: Option<OutputFormat>,
     /// The file to write, compressed if it ends in .gz, .zst, .xz or .bz2; - is standard output
@@ -56,10 +56,20 @@ impl DestinationArgs {
         contents: impl FnOnce(OutputFormat, &mut dyn Write) -> Result<T>,
     ) -> Result<T> {
         let name = self.output.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        let named = [("oracle", OutputFormat::OracleGeneral), (".csv", OutputFormat::Csv)]
-            .into_iter()
-            .find(|(word, _)| name.contains(word));
-        let format = self.to.or(named.map(|(_, format)| format)).unwrap_or(OutputFormat::Keys);
+        let stem =
+            Compression::from_file_name(&name).and(name.rsplit_once('.')).map_or(&*name, |(stem, _)| stem);
+        let format = match (self.to, stem.trim_end_matches(".bin").rsplit_once('.').unwrap_or_default().1) {
+            (Some(format), _) => format,
+            (None, "oraclegeneral" | "oracle-general") => OutputFormat::OracleGeneral,
+            (None, "csv") => OutputFormat::Csv,
+            (None, "" | "txt" | "keys" | "trace") if !stem.ends_with(".bin") => OutputFormat::Keys,
+            (None, _) => {
+                return Err(misuse(
+                    format!("{} names no format", self.output.display()),
+                    "give --to keys, csv or oracle-general",
+                ));
+            }
+        };
         if self.output == Path::new("-") {
             // Keys are written as they are, control codes and all.
             if io::stdout().is_terminal() && (format == OutputFormat::OracleGeneral || input.is_some()) {

@@ -133,7 +133,7 @@ fn write_json(out: &mut dyn Write, shown: &Explanation, answer: Option<u64>) -> 
         let describe = |it: &Convention| json!({"policy": it.policy.to_string(), "counting": counting(it).0, "faults": it.faults, "parts_at_step": it.parts_at});
         json = json.list("conventions", matching.map(describe))?;
     }
-    json.field("legend", shown.legend)?.list("steps", steps)?.end()
+    json.field("legend", &*shown.legend)?.list("steps", steps)?.end()
 }
 
 fn csv_row(step: &Step) -> Value {

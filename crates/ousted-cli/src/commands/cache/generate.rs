@@ -7,8 +7,8 @@ use ousted::cache::{self, OutputFormat, Pattern, Trace};
 
 use super::args::ResourceArgs;
 use super::convert::DestinationArgs;
-use crate::args::misuse;
 use crate::console;
+use crate::failure::misuse;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Workload {

@@ -45,17 +45,11 @@ impl Inspect {
                 .fields(&shares)?
                 .list(
                     "sizes",
-                    found
-                        .sizes
-                        .iter()
-                        .map(|(most, requests)| json!({"up_to_bytes": most, "requests": requests})),
+                    found.sizes.iter().map(|it| json!({"up_to_bytes": it.up_to, "requests": it.requests})),
                 )?
                 .list(
                     "hottest_keys",
-                    found
-                        .hottest_keys
-                        .iter()
-                        .map(|(key, requests)| json!({"key": key, "requests": requests})),
+                    found.hottest_keys.iter().map(|it| json!({"key": it.key, "requests": it.requests})),
                 )?
                 .end(),
             Format::Csv => {
@@ -88,8 +82,9 @@ fn write_tables(out: &mut dyn Write, found: &Inspection) -> io::Result<()> {
         .row(["footprint", &bytes(trace.footprint)])
         .row(["bytes requested", &bytes(trace.bytes_requested)])
         .write(out)?;
-    let sizes = found.sizes.iter().map(|&(most, requests)| (ByteSize(most).to_string(), requests)).collect();
-    for (title, rows) in [("size up to", &sizes), ("hottest keys", &found.hottest_keys)] {
+    let sizes: Vec<_> = found.sizes.iter().map(|it| (ByteSize(it.up_to).to_string(), it.requests)).collect();
+    let hottest = found.hottest_keys.iter().map(|it| (it.key.clone(), it.requests)).collect();
+    for (title, rows) in [("size up to", &sizes), ("hottest keys", &hottest)] {
         if !rows.is_empty() {
             writeln!(out)?;
             let rows = rows

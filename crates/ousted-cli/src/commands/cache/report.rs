@@ -29,7 +29,7 @@ pub struct Report {
     #[arg(long, value_delimiter = ',', help = policy_help(USEFUL_POLICIES))]
     policy: Vec<PolicyChoice>,
     /// How many capacities, on a log scale
-    #[arg(long, value_name = "N", default_value_t = 24, value_parser = clap::value_parser!(u32).range(2..=1000))]
+    #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::value_parser!(u32).range(2..=1000))]
     points: u32,
     /// The hit ratios to find a capacity for
     #[arg(long, value_name = "P%", value_delimiter = ',', default_value = "50%,80%,90%,99%")]

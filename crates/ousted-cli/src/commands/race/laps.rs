@@ -103,7 +103,7 @@ impl Laps {
                 "laps_behind": it.laps_behind,
                 "gap_ms": it.gap.map(milliseconds),
                 "best_lap_ms": milliseconds(it.best_lap),
-                "best_lap": it.best_lap_number,
+                "best_lap_number": it.best_lap_number,
                 "positions": it.positions,
             })
         });

@@ -5,8 +5,9 @@ use std::path::Path;
 use anyhow::Result;
 use ousted::rank::{Order, Ranking, RankingOptions};
 
-use crate::args::{TableArgs, misuse, open};
+use crate::args::{TableArgs, open};
 use crate::console;
+use crate::failure::misuse;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Table options")]
@@ -41,6 +42,12 @@ impl RankingArgs {
                 other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?,
             ])
         })?;
+        if options.order.is_some() && !rankings.iter().any(Ranking::is_table) {
+            return Err(misuse(
+                "a rank or score column was named, but neither file is a table with an item beside it",
+                "leave the flag out for plain lists, or give --delimiter and --header",
+            ));
+        }
         let notes = rankings.iter().zip([first, second]).flat_map(|(ranking, path)| {
             ranking.notes().iter().map(|note| format!("{}: {note}", path.display()))
         });

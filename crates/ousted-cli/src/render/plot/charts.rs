@@ -1,6 +1,6 @@
 //! The charts that ousted draws.
 
-use ousted::cache::{Outcome, PolicySpec, TraceSummary, Unit};
+use ousted::cache::{Outcome, Period, PolicySpec, TraceSummary, Unit};
 
 use super::{Axis, Chart, Line, Scale};
 use crate::render::outcomes::{Matrix, is_opt};
@@ -22,7 +22,7 @@ fn policy_line(policy: &PolicySpec, points: Vec<(f64, f64)>) -> Line {
 pub fn file_name(trace: &TraceSummary) -> &str {
     match trace.path.rsplit(std::path::is_separator).next() {
         Some("-") => "standard input",
-        Some("--refs") | None => "a reference string",
+        Some("(refs)") | None => "a reference string",
         Some(name) => name,
     }
 }
@@ -48,9 +48,15 @@ pub fn curves(matrix: &Matrix<'_>) -> Chart {
     )
 }
 
-pub fn timeline(policies: &[PolicySpec], periods: Vec<Vec<(u64, f64)>>) -> Chart {
-    let line = |(policy, periods): (_, Vec<(u64, f64)>)| {
-        policy_line(policy, periods.into_iter().map(|(step, ratio)| (step as f64, ratio)).collect())
+pub fn timeline(policies: &[PolicySpec], periods: Vec<Vec<Period>>) -> Chart {
+    let line = |(policy, periods): (_, Vec<Period>)| {
+        policy_line(
+            policy,
+            periods
+                .into_iter()
+                .map(|it| (it.last_step as f64, it.misses as f64 / it.requests as f64))
+                .collect(),
+        )
     };
     let lines = policies.iter().zip(periods).map(line).collect();
     chart(

@@ -103,7 +103,7 @@ impl Chart {
         };
         let legend_rows =
             if legend_columns == 0 { 0 } else { (names.len() as i32 + legend_columns - 1) / legend_columns };
-        let (top, legend_height) = (if size == Size::Figure { 44 } else { 12 }, legend_rows * ROW + 8);
+        let (top, legend_height) = (if size == Size::Figure { 44 } else { 12 }, legend_rows * ROW + 16);
         let height = top + plot_height + 52 + legend_height;
 
         let (mut svg, mut hover) = (String::new(), String::new());
@@ -166,7 +166,7 @@ impl Chart {
                     let left = (width - legend_columns.min(names.len() as i32) * name_width) / 2 + 8;
                     (
                         left + index as i32 % legend_columns * name_width,
-                        height - legend_height + ROW / 2 + index as i32 / legend_columns * ROW,
+                        height - legend_height + 8 + ROW / 2 + index as i32 / legend_columns * ROW,
                     )
                 };
                 root.draw(&PathElement::new([key, (key.0 + 32, key.1)], stroke(index, line)))?;

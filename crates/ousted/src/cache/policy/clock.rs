@@ -13,7 +13,7 @@ pub(super) const INFO: PolicyInfo = PolicyInfo {
     aliases: &["second-chance"],
     about: "the first page past the hand whose use bit is clear",
     options: &[PolicyOption::choice("load-bit", &["1", "0"], "the use bit of a page just loaded")],
-    legend: "its use bit; > the hand",
+    legend: "u its use bit; > the hand",
     memory: Memory { per_key: 1, per_frame: 8 },
     in_objects: |capacity, settings| drive(Clock::<Frames>::new(capacity, settings)),
     in_bytes: Some(|capacity, settings| drive(Clock::<Bytes>::new(capacity, settings))),
@@ -42,7 +42,7 @@ impl<W: Weights> Clock<W> {
 pub(super) fn first_clear(cleared: u64) -> String {
     match cleared {
         0 => "under the hand, with its bit clear".into(),
-        _ => format!("the first clear bit, after the hand cleared {cleared}"),
+        _ => format!("the first page with a clear bit, after the hand passed {cleared} with theirs set"),
     }
 }
 
@@ -86,7 +86,7 @@ impl<W: Weights> Policy for Clock<W> {
     }
 
     fn describe(&self, id: Id, _: &History) -> String {
-        u8::from(self.states[id] == USED).to_string()
+        format!("u{}", u8::from(self.states[id] == USED))
     }
 
     fn hand(&self) -> Option<Id> {

@@ -16,7 +16,7 @@ pub(super) const INFO: PolicyInfo = PolicyInfo {
     aliases: &[],
     about: "as clock, but a clean page before a dirty one",
     options: &[],
-    legend: "its use bit and its dirty bit; > the hand",
+    legend: "u its use bit, d its dirty bit; > the hand",
     memory: Memory { per_key: 4, per_frame: 28 },
     in_objects: |capacity, _| drive(EnhancedClock { capacity, ..EnhancedClock::default() }),
     in_bytes: None,
@@ -99,7 +99,7 @@ impl Policy for EnhancedClock {
 
     fn describe(&self, id: Id, _: &History) -> String {
         let frame = &self.frames[self.places[id] as usize - 1];
-        format!("{}{}", u8::from(frame.is_used), u8::from(frame.is_dirty))
+        format!("u{}d{}", u8::from(frame.is_used), u8::from(frame.is_dirty))
     }
 
     fn hand(&self) -> Option<Id> {

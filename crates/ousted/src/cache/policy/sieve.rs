@@ -15,7 +15,7 @@ pub(super) const INFO: PolicyInfo = PolicyInfo {
     aliases: &[],
     about: "the first unvisited object that the hand meets, from old to new",
     options: &[],
-    legend: "its visited bit, @ the step that loaded it; > the hand",
+    legend: "v its visited bit, @ the step that loaded it; > the hand",
     memory: Memory { per_key: 1, per_frame: 16 },
     in_objects: |capacity, _| drive(Sieve::<Frames>::new(capacity)),
     in_bytes: Some(|capacity, _| drive(Sieve::<Bytes>::new(capacity))),
@@ -88,7 +88,7 @@ impl<W: Weights> Policy for Sieve<W> {
     }
 
     fn describe(&self, id: Id, history: &History) -> String {
-        format!("{}@{}", u8::from(self.states[id] == VISITED), history.loaded)
+        format!("v{}@{}", u8::from(self.states[id] == VISITED), history.loaded)
     }
 
     fn hand(&self) -> Option<Id> {

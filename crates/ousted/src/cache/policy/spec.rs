@@ -165,6 +165,10 @@ impl FromStr for PolicySpec {
     fn from_str(text: &str) -> Result<Self> {
         let mut parts = text.split(':').map(str::trim);
         let name = parts.next().unwrap_or_default();
+        if name.contains(['=', ',']) {
+            let cure = "join a policy's options with colons, as in lfu:ties=lru:counts=keep";
+            return Err(Error::usage(format!("{} is not the name of one policy", quote(name)), cure));
+        }
         let names = |info: &'static PolicyInfo| info.aliases.iter().copied().chain([info.name]);
         let info = policies().iter().find(|info| names(info).any(|known| known.eq_ignore_ascii_case(name)));
         let info = info.ok_or_else(|| unknown("policy", name, policies().iter().flat_map(names)))?;

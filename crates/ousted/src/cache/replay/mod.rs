@@ -1,7 +1,5 @@
 //! Replaying a trace through policies: as it streams, or from a recording of its ids.
 
-mod memory;
-mod options;
 mod recording;
 mod simulate;
 mod stack;
@@ -9,9 +7,9 @@ mod store;
 mod sweep;
 mod window;
 
-pub use options::{Progress, ReplayOptions, Stage};
+use super::{Progress, ReplayOptions, Stage};
 pub use recording::Recording;
 pub(super) use simulate::{Job, check_request, resolve};
-pub use simulate::{Outcome, Simulation, simulate};
-pub(super) use stack::{LruCurve, LruStack};
+pub use simulate::{Outcome, Period, Simulation, check_policies, simulate};
+pub(super) use stack::{LruCurve, LruStack, has_exact_curve};
 pub(super) use window::Window;

@@ -1,6 +1,6 @@
 //! Policies at capacities, and what came of each.
 
-use super::{Recording, ReplayOptions, Window};
+use super::{Recording, ReplayOptions, Window, has_exact_curve};
 use crate::cache::driver::Counts;
 use crate::cache::{ByteSize, Capacity, PolicySpec, Trace, TraceSummary, Unit};
 use crate::error::{Error, Result};
@@ -70,6 +70,18 @@ impl Simulation {
     }
 }
 
+/// A part of a [timeline](Recording::timeline).
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Period {
+    /// The place in the trace of its last request, from 1.
+    pub last_step: u64,
+    /// Its requests.
+    pub requests: u64,
+    /// Those that missed.
+    pub misses: u64,
+}
+
 /// One simulation to run.
 #[derive(Clone, Debug)]
 pub(crate) struct Job {
@@ -79,6 +91,10 @@ pub(crate) struct Job {
 }
 
 impl Job {
+    pub(super) fn has_exact_curve(&self) -> bool {
+        has_exact_curve(&self.policy, self.unit)
+    }
+
     pub(crate) fn memory_for(&self, keys: u64) -> u64 {
         self.policy.memory_for(self.capacity, self.unit, keys)
     }
@@ -136,6 +152,12 @@ pub(crate) fn check_request(policies: &[PolicySpec], unit: Unit, simulations: u6
         return Err(Error::limit(cause, "ask for fewer policies, capacities or points"));
     }
     policies.iter().try_for_each(|policy| policy.check_serves(unit))
+}
+
+/// Refuses a policy that cannot serve capacities in this unit on this trace, before any of it is read.
+pub fn check_policies(trace: &Trace, policies: &[PolicySpec], unit: Unit) -> Result<()> {
+    let any = if unit == Unit::Bytes { Capacity::Bytes(u64::MAX) } else { Capacity::Objects(1) };
+    jobs(policies, &[any], &trace.start()).map(drop)
 }
 
 fn jobs(policies: &[PolicySpec], capacities: &[Capacity], trace: &TraceSummary) -> Result<Vec<Job>> {
@@ -208,25 +230,27 @@ impl Recording {
         Ok(Simulation::new(self.summary.clone(), results))
     }
 
-    /// Each policy's miss ratio over the course of the trace, in up to `periods` equal parts: the step at
-    /// which each part ends, and the share of its requests that missed.
+    /// Each policy's misses over the course of the trace, in up to `periods` equal parts.
     pub fn timeline(
         &mut self,
         policies: &[PolicySpec],
         capacity: Capacity,
         periods: u32,
-    ) -> Result<Vec<Vec<(u64, f64)>>> {
+    ) -> Result<Vec<Vec<Period>>> {
         let Window { warmup, requests, .. } = self.window;
         let periods = u64::from(periods).clamp(1, requests);
         let marks: Vec<u64> = (0..=periods)
             .map(|part| warmup + (u128::from(requests) * u128::from(part) / u128::from(periods)) as u64)
             .collect();
-        let ratio =
-            |(counts, ends): (Counts, &[u64])| (ends[1], counts.misses as f64 / (ends[1] - ends[0]) as f64);
+        let period = |(counts, ends): (Counts, &[u64])| Period {
+            last_step: ends[1],
+            requests: ends[1] - ends[0],
+            misses: counts.misses,
+        };
         let counts = self.sweep(&jobs(policies, &[capacity], &self.summary)?, &marks)?;
         Ok(counts
             .into_iter()
-            .map(|parts| parts.into_iter().zip(marks.windows(2)).map(ratio).collect())
+            .map(|parts| parts.into_iter().zip(marks.windows(2)).map(period).collect())
             .collect())
     }
 }

@@ -9,11 +9,17 @@
 
 use crate::cache::batch::Batch;
 use crate::cache::driver::Counts;
+use crate::cache::{PolicySpec, Unit};
 use crate::collections::{Id, IdMap, PREFETCH_DISTANCE, RankSet};
 use crate::machine::with_best_instructions;
 
 /// How many stamps there are for each key. More would mean rarer renumbering, but a set that falls out of cache.
 const STAMPS_A_KEY: u64 = 4;
+
+/// In bytes LRU is no stack algorithm: a large cache stores objects that a small one turns away.
+pub(crate) fn has_exact_curve(policy: &PolicySpec, unit: Unit) -> bool {
+    policy.is("lru") && unit == Unit::Objects
+}
 
 pub(crate) struct LruStack {
     warmup: u64,
@@ -76,8 +82,9 @@ impl LruStack {
             self.renumber(batch.keys as u64 * STAMPS_A_KEY + 4 * batch.ids.len() as u64);
         }
         with_best_instructions(
+            self,
             #[inline(always)]
-            || self.find_depths(batch.ids),
+            |stack| stack.find_depths(batch.ids),
         );
         if !batch.writes.is_empty() || !self.dirty_from.values().is_empty() {
             self.follow_writes(batch, is_counted);
@@ -107,8 +114,13 @@ impl LruStack {
     /// Closes the gaps between stamps, and keeps their order.
     fn renumber(&mut self, wanted: u64) {
         with_best_instructions(
+            self,
             #[inline(always)]
-            || (0..self.keys).for_each(|id| self.stamps[id] = self.keys - self.depth(self.stamps[id])),
+            |stack| {
+                for id in 0..stack.keys {
+                    stack.stamps[id] = stack.keys - stack.depth(stack.stamps[id]);
+                }
+            },
         );
         (self.next_stamp, self.stamp_bound) = (self.keys, wanted.try_into().unwrap_or(u32::MAX));
         self.replaced = RankSet::new(self.stamp_bound as usize);

@@ -11,11 +11,31 @@ use super::{Job, LruCurve, LruStack, Outcome, Progress, Recording, Stage};
 use crate::cache::driver::Counts;
 use crate::error::{Error, Result};
 
+/// From this many capacities up, LRU's whole curve is quicker than a simulation at each.
+const LEAST_FOR_A_CURVE: usize = 5;
+
 impl Recording {
     /// The outcome of each job, in order.
     pub(in crate::cache) fn run(&mut self, jobs: Vec<Job>) -> Result<Vec<Outcome>> {
-        let counts = self.sweep(&jobs, &[self.window.warmup, self.summary.requests])?;
-        Ok(jobs.into_iter().zip(counts).map(|(job, parts)| job.outcome(parts[0], &self.window)).collect())
+        let is_worth_it = jobs.iter().filter(|job| job.has_exact_curve()).count() >= LEAST_FOR_A_CURVE;
+        let lru = (is_worth_it && self.room_for(self.lru_memory()).is_ok())
+            .then(|| self.lru_curve())
+            .transpose()?;
+        let known: Vec<Option<Counts>> = jobs
+            .iter()
+            .map(|job| Some(lru.as_ref().filter(|_| job.has_exact_curve())?.at(job.capacity)))
+            .collect();
+        drop(lru);
+        let unknown: Vec<Job> = jobs
+            .iter()
+            .zip(&known)
+            .filter(|(_, known)| known.is_none())
+            .map(|(job, _)| job.clone())
+            .collect();
+        let mut simulated =
+            self.sweep(&unknown, &[self.window.warmup, self.summary.requests])?.into_iter().flatten();
+        let counts = known.into_iter().filter_map(|known| known.or_else(|| simulated.next()));
+        Ok(jobs.into_iter().zip(counts).map(|(job, counts)| job.outcome(counts, &self.window)).collect())
     }
 
     /// For each job, its counts between each two neighbours in `marks`, which are rising positions in the trace.
@@ -54,9 +74,13 @@ impl Recording {
         pool.install(|| jobs.par_iter().with_max_len(1).map(replay).collect())
     }
 
+    fn lru_memory(&self) -> u64 {
+        LruStack::memory_for(self.summary.distinct_keys, self.summary.writes > 0)
+    }
+
     /// LRU at every capacity in objects.
     pub(in crate::cache) fn lru_curve(&self) -> Result<LruCurve> {
-        self.room_for(LruStack::memory_for(self.summary.distinct_keys, self.summary.writes > 0))?;
+        self.room_for(self.lru_memory())?;
         let mut stack = LruStack::new(self.window.warmup);
         self.for_each_batch(u64::MAX, |batch| {
             stack.replay(batch);

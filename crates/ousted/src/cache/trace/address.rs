@@ -69,7 +69,12 @@ fn fits(source: &Source, options: &TraceOptions) -> bool {
     let has_other_header = super::format::record_lines(source, is_distinctive)
         .first()
         .is_some_and(|first| !is_header(first) && scan::words(first).any(super::csv::is_key_name));
-    !has_other_header && most_lines_fit(source, is_distinctive)
+    // Short numbers with no letter and no padding are as likely decimal.
+    let is_hexadecimal =
+        |it: Access<'_>| it.spelling.len() >= 8 || scan::canonical_decimal(it.spelling).is_none();
+    let shows_its_base =
+        source.sample_lines().into_iter().filter_map(|line| parse(scan::trim(line))).any(is_hexadecimal);
+    shows_its_base && !has_other_header && most_lines_fit(source, is_distinctive)
 }
 
 fn open(source: Source, options: &TraceOptions) -> Result<Opened> {

@@ -1,7 +1,7 @@
 //! `contest`: the input of `cache solve`, whose frame count is the default capacity.
 
 use super::prelude::*;
-use crate::cache::contest::PROBLEM;
+use crate::cache::problem::PROBLEM;
 use crate::input::{ContestReader, Strictness};
 
 pub(super) const FORMAT: TraceFormat = TraceFormat {

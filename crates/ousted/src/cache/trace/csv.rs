@@ -37,10 +37,13 @@ const KEYS: &[&str] = &[
     "item",
     "url",
     "uri",
+    "path",
+    "filename",
     "id",
 ];
 const SIZES: &[&str] = &["size", "objsize", "objectsize", "sizebytes", "bytes", "length", "len", "iosize"];
 const OPS: &[&str] = &["op", "operation", "opcode", "optype", "rw", "iotype", "command", "cmd", "method"];
+const NAMES: &[&[&str]] = &[KEYS, SIZES, OPS, &["time", "timestamp", "offset", "address"]];
 /// Keys that mean something only within a volume, and the columns that name one.
 const BLOCKS: &[&str] = &["pageid", "page", "pagenumber", "blockid", "block", "lbn", "lba"];
 const VOLUMES: &[&str] =
@@ -59,7 +62,6 @@ const UNUSED: &[(&[&str], &str)] = &[
         "is not part of the key; join it with + in --key-column if it should be",
     ),
     (KEYS, "could be the key too; --key-column chooses"),
-    (&["keysize", "valuesize"], "is not counted as a size; --size-column chooses, and + adds columns"),
     (
         &["type", "action", "write", "iswrite"],
         "is ignored; pass it as --op-column if it tells reads from writes",
@@ -70,9 +72,15 @@ pub(super) fn is_key_name(text: &[u8]) -> bool {
     KEYS.contains(&simplified(&String::from_utf8_lossy(text)).as_str())
 }
 
+/// Whether a line holds several usual column names, and nothing else.
+pub(super) fn is_header(line: &[u8]) -> bool {
+    let is_known =
+        |word: &[u8]| NAMES.concat().contains(&simplified(&String::from_utf8_lossy(word)).as_str());
+    scan::words(line).count() > 1 && scan::words(line).any(is_key_name) && scan::words(line).all(is_known)
+}
+
 fn layout(source: &Source, options: &TraceOptions) -> Layout {
-    let others = &["time", "timestamp", "offset", "address"];
-    Layout::detect(source, &Hints::new(options.table, &[KEYS, SIZES, OPS, others], options.columns()))
+    Layout::detect(source, &Hints::new(options.table, NAMES, options.columns()))
 }
 
 pub(super) fn has_key_among_several_columns(source: &Source, options: &TraceOptions) -> bool {
@@ -102,8 +110,8 @@ impl Roles {
             key.splice(0..0, columns.all_known(VOLUMES));
         }
         if key.is_empty() && offset.is_none() {
-            if columns.count > 1 {
-                let cure = "name it with --key-column, or the start of a block range with --offset-column, or give --trace-format";
+            if columns.count > 1 || options.format.is_none() && options.columns().next().is_none() {
+                let cure = "name it with --key-column, or the start of a block range with --offset-column, or give --trace-format; a reference string goes on one line";
                 return Err(Error::input(
                     format!("cannot tell which column holds the key: {}", columns.seen()),
                     cure,
@@ -145,7 +153,19 @@ impl Roles {
                 .filter(is_unused)
                 .map(move |column| format!("{} {why}", columns.label(column)))
         };
-        UNUSED.iter().flat_map(note).collect()
+        let is_like_a_size = |&column: &usize| {
+            columns
+                .name(column)
+                .is_some_and(|name| ["size", "byte"].iter().any(|it| simplified(name).contains(it)))
+        };
+        let sizes = (0..columns.count).filter(is_unused).filter(is_like_a_size);
+        let sizes = sizes.map(|column| {
+            format!(
+                "{} is not counted as a size; --size-column takes bytes, and + adds columns",
+                columns.label(column)
+            )
+        });
+        UNUSED.iter().flat_map(note).chain(sizes).collect()
     }
 }
 
@@ -208,42 +228,48 @@ struct Cells {
 
 impl Cells {
     #[cold]
-    fn unexpected(&self, wanted: &str, row: Row<'_>, column: usize) -> Error {
-        let cause = format!(
-            "expected {wanted} in {}, found {}",
-            self.columns.label(column),
-            quote(row.field(column))
-        );
-        Error::input(cause, "mend the row")
+    fn unexpected(&self, wanted: &str, found: &[u8], column: usize) -> Error {
+        Error::input(
+            format!("expected {wanted} in {}, found {}", self.columns.label(column), quote(found)),
+            "mend the row",
+        )
     }
 
     #[inline(always)]
     fn number(&self, row: Row<'_>, column: usize) -> Result<u64> {
-        scan::whole_number(row.field(column)).ok_or_else(|| self.unexpected("a whole number", row, column))
+        let text = row.field(column);
+        scan::whole_number(text).ok_or_else(|| self.unexpected("a whole number", text, column))
     }
 
+    #[inline(always)]
+    fn key_part<'a>(&self, row: Row<'a>, column: usize) -> Result<&'a [u8]> {
+        let text = row.field(column);
+        if text.is_empty() { Err(self.unexpected("a key", text, column)) } else { Ok(text) }
+    }
+
+    /// Whatever can fail comes first, so that a bad row leaves no trace in the sink.
     #[inline(always)]
     fn push(&mut self, row: Row<'_>, sink: &mut Sink) -> Result<()> {
         let mut size = u64::from(self.roles.size.is_empty());
         for &column in &self.roles.size {
             size = size.saturating_add(self.number(row, column)?);
         }
-        let offset = self.roles.offset.map(|column| self.number(row, column)).transpose()?;
-        if let Some(&column) = self.roles.key.iter().find(|&&column| row.field(column).is_empty()) {
-            return Err(self.unexpected("a key", row, column));
+        let op = self.roles.op.map(|column| row.field(column));
+        if let (None, &[column]) = (self.roles.offset, &self.roles.key[..]) {
+            let key = self.key_part(row, column)?;
+            let is_write = op.is_some_and(|op| sink.ops.is_write(op));
+            return sink.push_text(key, size, is_write);
         }
-        let is_write = self.roles.op.is_some_and(|column| sink.ops.is_write(row.field(column)));
-        let parts = self.roles.key.iter().map(|&column| row.field(column));
-        match (offset, &self.roles.key[..]) {
-            (None, &[column]) => sink.push_text(row.field(column), size, is_write),
-            (None, _) => {
-                join_key(&mut self.joined_key, parts);
-                sink.push_text(&self.joined_key, size, is_write)
-            }
-            (Some(offset), _) => {
-                join_key(&mut sink.volume, parts);
-                sink.push_range(offset, self.sector_size, size, is_write)
-            }
+        let offset = self.roles.offset.map(|column| self.number(row, column)).transpose()?;
+        for &column in &self.roles.key {
+            self.key_part(row, column)?;
+        }
+        let is_write = op.is_some_and(|op| sink.ops.is_write(op));
+        let joined = if offset.is_some() { &mut sink.volume } else { &mut self.joined_key };
+        join_key(joined, self.roles.key.iter().map(move |&column| row.field(column)));
+        match offset {
+            Some(offset) => sink.push_range(offset, self.sector_size, size, is_write),
+            None => sink.push_text(&self.joined_key, size, is_write),
         }
     }
 }

@@ -34,12 +34,12 @@ fn is_one_field(line: &[u8]) -> bool {
 
 fn fits(source: &Source, options: &TraceOptions) -> bool {
     let lines = record_lines(source, is_one_field);
-    let is_one_line = lines.len() <= 1 && !source.is_named(csv::ENDINGS);
+    let is_one_line = matches!(lines[..], [only] if !csv::is_header(only)) && !source.is_named(csv::ENDINGS);
     let is_one_column = lines.iter().filter(|line| is_one_field(line)).count() * 2 > lines.len();
-    // `|` and a given delimiter may be part of a key, so they split only below a known header.
-    let is_table =
-        || options.table.delimiter.is_some() || csv::has_key_among_several_columns(source, options);
-    lines.is_empty() || (is_one_line || is_one_column) && (is_one_line || !is_table())
+    // `|` may be part of a key, so it splits only when the user says so, or below a known header.
+    let is_table = options.table.delimiter.is_some()
+        || is_one_column && csv::has_key_among_several_columns(source, options);
+    lines.is_empty() || (is_one_line || is_one_column) && !is_table
 }
 
 fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
@@ -53,8 +53,15 @@ fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
     let mut notes = Vec::new();
     if let [first, rest @ ..] = &records[..] {
         let is_number = |line: &&[u8]| scan::looks_numeric(line);
-        if !is_header(first)
-            && (csv::is_key_name(first) || !is_number(first) && rest.len() > 2 && rest.iter().all(is_number))
+        let is_odd_one_out =
+            !is_number(first) && (is_named_a_table || rest.len() > 2 && rest.iter().all(is_number));
+        if let Some(marked) = records.iter().find(|line| line.ends_with(b"(w)")) {
+            notes.push(format!(
+                "{} was read as a key: (w) marks a write only in a reference string on one line",
+                quote(marked)
+            ));
+        }
+        if options.table.header.is_none() && !is_header(first) && (csv::is_key_name(first) || is_odd_one_out)
         {
             notes.push(format!(
                 "the first line, {}, was read as a key; pass --header yes if it is a header",
@@ -121,7 +128,8 @@ fn open_one_line(source: Source) -> Result<Opened> {
             return Err(lines.locate(error));
         }
     }
-    let (text, line) = found.unwrap_or_default();
+    let (mut text, line) = found.unwrap_or_default();
+    text.truncate(memchr::memmem::find(&text, b" # ").unwrap_or(text.len()));
     let mut opened = open_reference_string(text, Some((lines.source.name, line)));
     opened.notes.extend((title > 0).then(|| "passed over a title".into()));
     Ok(opened)
@@ -129,7 +137,17 @@ fn open_one_line(source: Source) -> Result<Opened> {
 
 /// `place` is the file and line that the string stands on.
 pub(super) fn open_reference_string(text: Vec<u8>, place: Option<(String, u64)>) -> Opened {
-    Opened::new(ReferenceString { text, at: 0, place }, Shape::Keys)
+    let keys = || {
+        text.split(|&byte| scan::is_separator(byte) || byte.is_ascii_whitespace())
+            .filter(|key| !matches!(*key, b"" | b"*"))
+    };
+    let is_number = |key: &&[u8]| key.split(|&byte| byte == b'(').next().is_some_and(scan::looks_numeric);
+    let stray =
+        keys().find(|key| !is_number(key)).filter(|_| keys().filter(is_number).count() * 2 > keys().count());
+    let notes = Vec::from_iter(
+        stray.map(|key| format!("every word is a key, even {} among the numbers", quote(key))),
+    );
+    Opened { notes, ..Opened::new(ReferenceString { text, at: 0, place }, Shape::Keys) }
 }
 
 struct ReferenceString {

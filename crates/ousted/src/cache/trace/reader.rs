@@ -67,15 +67,17 @@ impl Trace {
     pub fn from_refs(refs: &str, options: &TraceOptions) -> Result<Self> {
         options.check()?;
         if options.columns().next().is_some()
+            || options.table.delimiter.is_some()
+            || options.table.header.is_some()
             || options.format.is_some_and(|format| format.name != keys::FORMAT.name)
         {
             return Err(Error::usage(
-                "a reference string has no format or columns to choose",
+                "a reference string has no format, columns, delimiter or header to choose",
                 "leave those flags out",
             ));
         }
         Ok(Self::new(
-            "--refs".into(),
+            "(refs)".into(),
             keys::FORMAT.name,
             keys::open_reference_string(refs.into(), None),
             options,
@@ -195,6 +197,11 @@ impl Trace {
         summary.notes.extend(self.parser.decoder.notes().into_iter().chain(self.parser.sink.notes()));
         let is_weighed = summary.footprint.is_some();
         numbering.summarise(&mut summary, is_weighed);
+        if summary.layout.is_some() && summary.requests > 2 && summary.requests == summary.distinct_keys {
+            summary
+                .notes
+                .push("no key is requested twice: check that the key's column is not a row number".into());
+        }
         if self.parser.allowed == 0 {
             summary.notes.push("stopped at --limit; the rest was not read".into());
         }

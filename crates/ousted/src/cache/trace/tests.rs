@@ -154,6 +154,9 @@ fn what_cannot_be_read_is_refused() {
         ("t", "a,x\nkey,y\nb,z\n", "--key-column"),
         ("t", "key,size\n\"a,1\nb,2\n", "does not close"),
         ("t", "3 5\n1\n2\n", "promises 5"),
+        ("t", "3 6\n1 2 3 2 4 1\n", "--trace-format"),
+        ("t", "1001,R\n1002,W\n", "--key-column"),
+        ("t", "key,size\n", "no requests"),
     ] {
         let error = read(name, text).unwrap_err();
         assert!(error.to_string().contains(phrase) && error.file() == Some(name), "{error}");
@@ -185,7 +188,11 @@ fn columns_join_add_and_become_pages() {
 
 #[test]
 fn padding_is_never_part_of_a_key() {
-    for text in ["1,web,0,Read,0,1,9\n2,\x0cweb\u{a0},0,Read,0,1,9\n", "a\n\" a\"\na\u{a0},\n", "key,op\n\" a\",r\na\u{a0},r\n"] {
+    for text in [
+        "1,web,0,Read,0,1,9\n2,\x0cweb\u{a0},0,Read,0,1,9\n",
+        "a\n\" a\"\na\u{a0},\n",
+        "key,op\n\" a\",r\na\u{a0},r\n",
+    ] {
         assert_eq!(read("t", text).unwrap().0.distinct_keys, 1, "{text}");
     }
 }
@@ -199,6 +206,10 @@ fn assumptions_are_noted() {
         ("key\na\nb\n", "--header yes"),
         ("key,size\na,1\nTotal,1\n", "line 3 starts with \"Total\""),
         ("key,host\na,x\n", "not part of the key"),
+        ("key,size_kb\na,1\n", "not counted as a size"),
+        ("id,x\n1,a\n2,a\n3,a\n", "row number"),
+        ("1\n2(w)\n", "(w) marks a write only"),
+        ("[7, 0, 1, 7, 0]", "even \"[7\""),
     ] {
         let notes = read("t", text).unwrap().0.notes.join("\n");
         assert!(notes.contains(phrase), "{text}: {notes}");

@@ -1,0 +1,76 @@
+//! The one way out: what a failure says, and its exit status.
+
+use std::io;
+use std::process::ExitCode;
+
+use crate::console::print_line;
+use crate::render::escape;
+
+const BAD_INPUT: u8 = 1;
+const BAD_USAGE: u8 = 2;
+
+/// A failure as the user sees it. Any other error becomes one on the way out.
+#[derive(Debug)]
+pub struct Failure {
+    problem: String,
+    help: String,
+    status: u8,
+    io_kind: Option<io::ErrorKind>,
+}
+
+impl std::fmt::Display for Failure {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.problem)
+    }
+}
+
+impl std::error::Error for Failure {}
+
+/// A mistake in the command line that its parser cannot see.
+pub fn misuse(problem: impl Into<String>, help: &str) -> anyhow::Error {
+    Failure { problem: problem.into(), help: help.into(), status: BAD_USAGE, io_kind: None }.into()
+}
+
+pub fn cannot_write(name: impl std::fmt::Display, error: &io::Error) -> Failure {
+    let help = "check that its folder exists, is writable and has room".into();
+    Failure {
+        problem: format!("{name}: cannot write it: {error}"),
+        help,
+        status: BAD_INPUT,
+        io_kind: Some(error.kind()),
+    }
+}
+
+/// Prints the error, unless it is a closed pipe, which ends the run quietly.
+pub fn report(error: anyhow::Error) -> ExitCode {
+    if let Some(usage) = error.downcast_ref::<clap::Error>() {
+        // It quotes the arguments, which are the user's text.
+        usage.to_string().lines().for_each(|line| print_line(&escape::terminal(line)));
+        return BAD_USAGE.into();
+    }
+    let failure = error.downcast().unwrap_or_else(|error: anyhow::Error| {
+        match (error.downcast_ref::<ousted::Error>(), error.downcast_ref::<io::Error>()) {
+            (Some(it), _) => {
+                let status = if it.kind() == ousted::ErrorKind::Usage { BAD_USAGE } else { BAD_INPUT };
+                Failure { problem: it.problem(), help: it.help().into(), status, io_kind: it.io_kind() }
+            }
+            // Every other failure to read or write is worded where it happens.
+            (_, Some(bare)) => cannot_write("standard output", bare),
+            _ => Failure {
+                problem: error.to_string(),
+                help: "this is a bug in ousted".into(),
+                status: BAD_INPUT,
+                io_kind: None,
+            },
+        }
+    });
+    if failure.io_kind == Some(io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    print_line(&format!(
+        "error: {}\nhelp: {}",
+        escape::terminal(&failure.problem),
+        escape::terminal(&failure.help)
+    ));
+    failure.status.into()
+}
