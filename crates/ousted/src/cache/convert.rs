@@ -16,7 +16,7 @@ use crate::words::{counted, unknown};
 pub enum OutputFormat {
     /// One key a line.
     Keys,
-    /// A header, then the key and, where the trace has them, the size and the operation.
+    /// A header, then the key with its size, its operation or both.
     Csv,
     /// libCacheSim's binary records, with the position of each key's next request.
     OracleGeneral,
@@ -45,7 +45,9 @@ pub fn convert(
 ) -> Result<TraceSummary> {
     let (mut recording, names) = Recording::with_names(trace, options)?;
     let mut summary = recording.summary.clone();
-    let writer = Writer { names, has_sizes: summary.footprint.is_some(), has_writes: summary.writes > 0 };
+    // A table of one column would pass for a file of keys, with its header as the first.
+    let has_ops = summary.writes > 0 || summary.footprint.is_none();
+    let writer = Writer { names, has_sizes: summary.footprint.is_some(), has_ops };
     let notes = writer.check(format, &recording).map_err(|error| error.in_file(&summary.path))?;
     summary.notes.extend(notes);
     if format == OutputFormat::OracleGeneral {
@@ -54,14 +56,9 @@ pub fn convert(
     let mut bytes = Vec::new();
     if format == OutputFormat::Csv {
         bytes.extend(
-            [
-                "key",
-                if writer.has_sizes { ",size" } else { "" },
-                if writer.has_writes { ",op" } else { "" },
-                "\n",
-            ]
-            .concat()
-            .bytes(),
+            ["key", if writer.has_sizes { ",size" } else { "" }, if has_ops { ",op" } else { "" }, "\n"]
+                .concat()
+                .bytes(),
         );
     }
     let mut flush = |bytes: &mut Vec<u8>| {
@@ -82,7 +79,7 @@ pub fn convert(
 struct Writer {
     names: KeyNames,
     has_sizes: bool,
-    has_writes: bool,
+    has_ops: bool,
 }
 
 fn write_number(number: u64, out: &mut Vec<u8>) {
@@ -96,7 +93,7 @@ impl Writer {
         let mut notes = Vec::new();
         if format == OutputFormat::Keys {
             let is_awkward = |text: &[u8]| {
-                text == b"*" || text.starts_with(b"#") || text.contains(&b'\n') || scan::is_blank(text)
+                text == b"*" || scan::is_comment(text) || text.contains(&b'\n') || scan::is_blank(text)
 // A lone line with separators is a reference string.
 || trace.requests == 1 && scan::words(text).nth(1).is_some()
             };
@@ -140,7 +137,7 @@ impl Writer {
                     .then(|| "a size that is missing or 0 is written as 1".into()),
             );
         }
-        if format != OutputFormat::Csv && self.has_writes {
+        if format != OutputFormat::Csv && trace.writes > 0 {
             notes.push(format!(
                 "{} became reads, as the format has no operation",
                 counted(trace.writes, "write")
@@ -153,7 +150,7 @@ impl Writer {
     fn write(&self, format: OutputFormat, batch: &Batch<'_>, index: usize, out: &mut Vec<u8>) {
         let (id, size) = (batch.ids[index], batch.size(index));
         let needs_quotes = |text: &[u8]| {
-            text == b"key" || text.iter().any(|&byte| scan::is_separator(byte) || b"\"\n#|".contains(&byte))
+            text == b"key" || text.iter().any(|&byte| scan::is_separator(byte) || b"\"\n#|`".contains(&byte))
         };
         match (format, self.names.get(id)) {
             (OutputFormat::OracleGeneral, key) => {
@@ -182,7 +179,7 @@ impl Writer {
             out.push(b',');
             write_number(size, out);
         }
-        if format == OutputFormat::Csv && self.has_writes {
+        if format == OutputFormat::Csv && self.has_ops {
             out.extend_from_slice(if batch.is_write(index) { b",write" } else { b",read" });
         }
         out.push(b'\n');

@@ -226,9 +226,11 @@ fn heads_numbers(rows: &[SampleRow]) -> bool {
 }
 
 /// How many lines a title takes up in a file with no header: up to three lines of prose, which are no
-/// records, with an empty line below them. Comments may stand among them.
+/// records, with an empty line below them. Comments, or Excel's `sep=` line, may stand above it.
 pub(crate) fn title_lines(lines: &[&[u8]], is_record: impl Fn(&[u8]) -> bool) -> usize {
-    let Some(start) = lines.iter().position(|line| !is_blank_or_comment(line)) else { return 0 };
+    let above = usize::from(declared_delimiter(lines).is_some());
+    let lines = &lines[above..];
+    let Some(start) = lines.iter().position(|line| !is_blank_or_comment(line)) else { return above };
     let is_prose = |line: &[u8]| {
         let starts_with_a_word = words(line).next().is_some_and(|word| !word.iter().any(u8::is_ascii_digit));
         starts_with_a_word
@@ -240,9 +242,6 @@ pub(crate) fn title_lines(lines: &[&[u8]], is_record: impl Fn(&[u8]) -> bool) ->
     let end =
         start + lines[start..].iter().take(3).take_while(|line| is_prose(line) && !is_record(line)).count();
     let is_set_apart = lines.get(end).is_some_and(|line| is_blank(line));
-    if end > start && is_set_apart && lines[end..].iter().any(|line| !is_blank_or_comment(line)) {
-        end
-    } else {
-        0
-    }
+    let is_title = end > start && is_set_apart && lines[end..].iter().any(|line| !is_blank_or_comment(line));
+    above + if is_title { end } else { 0 }
 }

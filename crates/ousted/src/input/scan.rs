@@ -117,13 +117,18 @@ pub(crate) fn without_hex_prefix(text: &[u8]) -> Option<&[u8]> {
     if let [b'0', b'x' | b'X', digits @ ..] = text { Some(digits) } else { None }
 }
 
-/// A whole number as a table may hold it: `12`, `0xc`, or `12.0` from a column of floats.
+/// A whole number as a table may hold it: `12`, `0xc`, or `12.0` and `1e+05` from a column of floats.
 #[inline(always)]
 pub(crate) fn whole_number(text: &[u8]) -> Option<u64> {
     #[cold]
     fn respelled(text: &[u8]) -> Option<u64> {
         if without_hex_prefix(text).is_some() {
             return hexadecimal(text);
+        }
+        if text.iter().any(|byte| b"eE".contains(byte)) {
+            // From 10^11 up, an exponent is how a spreadsheet shows that it has dropped digits.
+            let value: f64 = str::from_utf8(text).ok()?.parse().ok()?;
+            return (value.fract() == 0.0 && (0.0..1e11).contains(&value)).then_some(value as u64);
         }
         let (whole, fraction) = text.split_at(text.iter().position(|byte| b".,".contains(byte))?);
         // `1.000` is one in some countries and a thousand in others.
@@ -183,7 +188,15 @@ pub(crate) fn is_blank(line: &[u8]) -> bool {
 
 #[inline(always)]
 pub(crate) fn is_blank_or_comment(line: &[u8]) -> bool {
-    trim(line).starts_with(b"#") || is_blank(line)
+    is_comment(trim(line)) || is_blank(line)
+}
+
+/// A `#` line or a Markdown fence. A spreadsheet's `#N/A` or `#REF!` is damaged data, and no comment.
+pub(crate) fn is_comment(line: &[u8]) -> bool {
+    let is_error = [&b"#N/A"[..], b"#REF!", b"#DIV/0!", b"#VALUE!", b"#NUM!", b"#NAME?"]
+        .iter()
+        .any(|error| line.starts_with(error));
+    line.starts_with(b"#") && !is_error || line.starts_with(b"```")
 }
 
 #[cfg(test)]
@@ -210,8 +223,11 @@ mod tests {
 
     #[test]
     fn a_whole_number_may_be_a_float_but_not_grouped() {
-        let read = ["12", "12.0", "12,00", "0xC", "1.000", "1,234", "12.5", "12."]
+        let read = ["12", "12.0", "12,00", "0xC", "1.000", "1,234", "12.5", "12.", "1.2e+05", "1.23457E+11"]
             .map(|it| whole_number(it.as_bytes()));
-        assert_eq!(read, [Some(12), Some(12), Some(12), Some(12), None, None, None, None]);
+        assert_eq!(
+            read,
+            [Some(12), Some(12), Some(12), Some(12), None, None, None, None, Some(120_000), None]
+        );
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::fields::Fields;
 use super::lines::LONGEST_LINE;
-use super::scan::trim;
+use super::scan::{is_comment, trim};
 use super::{Layout, Lines, Source};
 use crate::error::{Error, Result};
 use crate::words::counted;
@@ -95,7 +95,7 @@ impl Table {
         }
         // `#7,1,60.5` is a row for car `#7`.
         let is_row_shaped = self.is_quoted || self.fields.ranges.len() == columns;
-        if line.starts_with(b"# ") || line == b"#" || line.starts_with(b"#") && !is_row_shaped {
+        if line.starts_with(b"# ") || line == b"#" || is_comment(line) && !is_row_shaped {
             self.comments += 1;
             return Ok(false);
         }

@@ -74,6 +74,9 @@ pub fn read_laps(input: Input, options: &LapOptions) -> Result<LapStandings> {
         given.into_iter().flatten().map(String::as_str),
     );
     let (layout, path) = (Layout::detect(&source, &hints), source.name.clone());
+    if source.sample().trim_ascii().is_empty() && source.is_sampled_whole() {
+        return Err(Error::input("it is empty", "give a row for each completed lap").in_file(&path));
+    }
     let mut reader = RowReader::new(&layout.columns, options).map_err(|error| error.in_file(&path))?;
     let mut table = Table::new(source, layout)?;
     let mut cars: BTreeMap<String, Vec<LapRow>> = BTreeMap::new();

@@ -160,7 +160,7 @@ impl Ranking {
                 unquoted = self.names.decode(inside).replace("\"\"", "\"");
                 item = scan::trim(unquoted.as_bytes());
             }
-            if item.starts_with(b"# ") {
+            if item.starts_with(b"# ") || item.starts_with(b"```") {
                 comments += 1;
             } else if scan::is_blank(item) {
                 first_gap.get_or_insert(self.values.len());

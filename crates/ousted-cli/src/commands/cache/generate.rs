@@ -70,9 +70,11 @@ impl Generate {
                 return Ok(());
             }
             let (mut out, mut digits) = (BufWriter::with_capacity(1 << 16, out), itoa::Buffer::new());
-            out.write_all(if format == OutputFormat::Csv { b"key\n" } else { b"" })?;
+            let (header, row_end) =
+                if format == OutputFormat::Csv { ("key,op\n", ",read\n") } else { ("", "\n") };
+            out.write_all(header.as_bytes())?;
             keys.try_for_each(|key| {
-                out.write_all(digits.format(key).as_bytes()).and_then(|()| out.write_all(b"\n"))
+                out.write_all(digits.format(key).as_bytes()).and_then(|()| out.write_all(row_end.as_bytes()))
             })?;
             Ok(out.flush()?)
         })

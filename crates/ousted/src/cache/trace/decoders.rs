@@ -72,7 +72,7 @@ impl<F: FnMut(&[u8], &mut Sink) -> Result<()> + Send> Decoder for LineDecoder<F>
             }
             let line = scan::trim(self.lines.line());
             if !line.first().is_some_and(u8::is_ascii_alphanumeric) && scan::is_blank_or_comment(line) {
-                self.comments += u64::from(line.starts_with(b"#"));
+                self.comments += u64::from(scan::is_comment(line));
             } else if let Err(error) = self.lines.check_is_text().and_then(|()| (self.parse)(line, sink)) {
                 sink.reject(self.lines.locate(error), 1)?;
             }

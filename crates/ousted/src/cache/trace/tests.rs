@@ -5,7 +5,7 @@ use crate::cache::{OutputFormat, ReplayOptions, convert};
 use crate::testing::Trickle;
 use crate::{Compression, ErrorKind, Input, Result};
 
-/// The format's name, and the requests as CSV rows with spaces between them.
+/// What was read, and the requests as CSV rows with spaces between them.
 fn read_with(
     name: &str,
     bytes: impl Into<Vec<u8>>,
@@ -14,7 +14,9 @@ fn read_with(
     let mut csv = Vec::new();
     let trace = Trace::open(Input::from_reader(name, Trickle::new(bytes, 5)), options)?.in_batches_of(2);
     let summary = convert(trace, OutputFormat::Csv, &mut csv, &ReplayOptions::default())?;
-    Ok((summary, String::from_utf8_lossy(&csv).lines().skip(1).collect::<Vec<_>>().join(" ")))
+    let rows = String::from_utf8_lossy(&csv).lines().skip(1).collect::<Vec<_>>().join(" ");
+    let rows = if summary.writes == 0 { rows.replace(",read", "") } else { rows };
+    Ok((summary, rows))
 }
 
 fn read(name: &str, bytes: impl Into<Vec<u8>>) -> Result<(TraceSummary, String)> {
@@ -26,6 +28,7 @@ const SAMPLES: &[(&str, &str, &str, &str)] = &[
     ("keys", "t", "7, 0 1(w)\n", "7,read 0,read 1,write"),
     ("keys", "t.csv", "Key\na\nb\n", "a b"),
     ("keys", "t", "Monday's keys\n\na\nb\n", "a b"),
+    ("keys", "t", "sep=,\n```\na\nb\n```\n", "a b"),
     ("contest", "t", "3 2\n-5\n8\n", "-5 8"),
     ("csv", "t", "time,Obj ID,size,op\n1,a,10,GET\n2,b,20,set\n", "a,10,read b,20,write"),
     (
@@ -134,6 +137,7 @@ fn a_bad_line_stops_the_run_or_is_counted() {
         ("t", "size,key\n1,a\n2,\n3,c\n"),
         ("t", "\na\nb c\nd\n"),
         ("t", "\n00001000 R\n0000\n00003000 W\n"),
+        ("t.lis", "\n1 1 0 0\n#REF! 1 0 0\n3 1 0 0\n"),
         ("t.lis", "\n1 1 0 0\n2 1\n3 1 0 0\n"),
         ("t", "==1== Lackey\nI  00001000,3\nhello\nI  00002000,3\n"),
     ] {
