@@ -56,7 +56,14 @@ def row(work: str, ours: str, theirs: str, ratio: str, target: str = "", is_met:
 
 def compare(work: str, ours: float, theirs: float, target: float | None = None) -> float:
     ratio = theirs / ours
-    row(work, f"{ours:.3f} s", f"{theirs:.2f} s", f"{ratio:.1f}", f"{target:g}" if target else "", ratio >= (target or 0))
+    row(
+        work,
+        f"{ours:.3f} s",
+        f"{theirs:.2f} s",
+        f"{ratio:.1f}",
+        f"{target:g}" if target else "",
+        ratio >= (target or 0),
+    )
     return ratio
 
 
