@@ -131,6 +131,7 @@ impl Table {
                 );
                 return Err(error.at(self.name(), self.line));
             }
+            self.fault = self.fault.take().or(self.lines.check_is_text().err());
             is_closed = self.fields.continue_quoted(self.lines.line(), self.layout.delimiter);
         }
         self.fault = self.fault.take().or(is_closed.err());

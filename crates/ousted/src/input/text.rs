@@ -14,8 +14,7 @@ fn is_control(unit: u16) -> bool {
 
 /// UTF-16 is known by its byte-order mark or, lacking one, by being mostly ASCII beside zero bytes.
 pub(super) fn utf16_encoding(sample: &[u8]) -> Option<&'static Encoding> {
-    let orders: [(_, fn([u8; 2]) -> u16); 2] =
-        [(UTF_16LE, u16::from_le_bytes), (UTF_16BE, u16::from_be_bytes)];
+    let orders = [(UTF_16LE, u16::from_le_bytes as fn(_) -> _), (UTF_16BE, u16::from_be_bytes)];
     let pairs = &sample[..sample.len().min(2048)].as_chunks().0;
     orders.into_iter().find_map(|(encoding, unit)| {
         let units = || pairs.iter().map(|&pair| unit(pair));

@@ -16,7 +16,7 @@ use crate::render::plot::charts;
 use crate::render::report::{self, Findings};
 
 /// The timeline has at most this many periods, each of at least so many requests where the trace allows.
-const MOST_PERIODS: u64 = 50;
+const MOST_PERIODS: u64 = 25;
 const LEAST_PERIOD: u64 = 5;
 
 /// Write one self-contained page: the answer, curves, tables and assumptions

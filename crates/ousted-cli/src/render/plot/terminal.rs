@@ -23,7 +23,7 @@ impl Chart {
     pub fn write_text(&self, out: &mut dyn Write, width: usize, has_colour: bool) -> io::Result<()> {
         let columns = width.min(100) - MARGIN - 2;
         let row_of = |place: f64| ((1.0 - place) * (HEIGHT - 1) as f64).round() as usize;
-        let mut cells = vec![vec![String::from(" "); columns]; HEIGHT];
+        let mut cells = vec![vec![String::from(" "); HEIGHT]; columns];
         let mut legend = Vec::new();
         for (index, (line, symbol)) in self.lines.iter().zip(SYMBOLS.chars().cycle()).enumerate() {
             let style = if has_colour && !line.is_reference {
@@ -37,13 +37,14 @@ impl Chart {
                 .iter()
                 .map(|&(x, y)| (self.x.place(x) * (columns - 1) as f64, self.y.place(y)))
                 .collect();
-            for column in 0..=points[points.len() - 1].0.round() as usize {
+            let last_column = points[points.len() - 1].0.round() as usize;
+            for (column, cells) in cells.iter_mut().enumerate().take(last_column + 1) {
                 let next = points.partition_point(|point| point.0 < column as f64).min(points.len() - 1);
                 let ((x0, y0), (x1, y1)) = (points[next.saturating_sub(1)], points[next]);
                 let y =
                     if x1 > x0 { y0 + (y1 - y0) * ((column as f64 - x0) / (x1 - x0)).min(1.0) } else { y1 };
                 // Lines that coincide take turns, so that none is hidden.
-                let cell = &mut cells[row_of(y)][column];
+                let cell = &mut cells[row_of(y)];
                 if cell == " " || column % self.lines.len() == index {
                     cell.clone_from(&symbol);
                 }
@@ -53,11 +54,12 @@ impl Chart {
 
         writeln!(out, "{}", self.y.title)?;
         let ticks = self.y.ticks(5);
-        for (row, cells) in cells.into_iter().enumerate() {
+        for row in 0..HEIGHT {
+            let text: String = cells.iter().map(|column| &*column[row]).collect();
             let label =
                 ticks.iter().find(|&&tick| row_of(self.y.place(tick)) == row).map(|&tick| self.y.label(tick));
             let axis = if label.is_some() { '┤' } else { '│' };
-            writeln!(out, "{:>MARGIN$} {axis}{}", label.unwrap_or_default(), cells.concat().trim_end())?;
+            writeln!(out, "{:>MARGIN$} {axis}{}", label.unwrap_or_default(), text.trim_end())?;
         }
         let (mut axis, mut labels) = (vec!['─'; columns], String::new());
         for tick in self.x.ticks(columns / 10) {

@@ -182,8 +182,8 @@ impl Decoder for ReferenceString {
                     format!("{} follows no key", quote(mark)),
                     "write the mark with no space before it, as in 2(w)",
                 )),
-                [key @ .., b'(', b'w' | b'W', b')'] => sink.push_text(key, 0, true),
-                [key @ .., b'(', b'r' | b'R', b')'] | key => sink.push_text(key, 0, false),
+                [key @ .., b'(', b'w' | b'W', b')'] => sink.push_text(scan::trim(key), 0, true),
+                [key @ .., b'(', b'r' | b'R', b')'] | key => sink.push_text(scan::trim(key), 0, false),
             };
             pushed.map_err(|error| {
                 self.place.iter().fold(error, |error, (file, line)| error.at(file, *line))

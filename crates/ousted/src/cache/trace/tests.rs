@@ -158,6 +158,11 @@ fn what_cannot_be_read_is_refused() {
         ("t", "a,x\nkey,y\nb,z\n", "--key-column"),
         ("t", "key,size\n\"a,1\nb,2\n", "does not close"),
         ("t", "3 5\n1\n2\n", "promises 5"),
+        (
+            "t",
+            "key,size\n\"a quoted key that is long enough to be text, with\na \0 on its second line\",1\n",
+            "NUL",
+        ),
         ("t", "3 6\n1 2 3 2 4 1\n", "--trace-format"),
         ("t", "1001,R\n1002,W\n", "--key-column"),
         ("t", "key,size\n", "no requests"),
@@ -193,6 +198,7 @@ fn columns_join_add_and_become_pages() {
 #[test]
 fn padding_is_never_part_of_a_key() {
     for text in [
+        "a\x0b(w) a",
         "1,web,0,Read,0,1,9\n2,\x0cweb\u{a0},0,Read,0,1,9\n",
         "a\n\" a\"\na\u{a0},\n",
         "key,op\n\" a\",r\na\u{a0},r\n",
