@@ -1,6 +1,7 @@
 """The cache simulator beside libCacheSim."""
 
 import json
+import sys
 from pathlib import Path
 from statistics import geometric_mean
 from typing import Any
@@ -91,7 +92,8 @@ def memory(traces: list[Path]) -> None:
     for trace in traces:
         keys = json.loads(run(OUSTED, "cache", "inspect", trace, "--format", "json").output)["trace"]["distinct_keys"]
         peak = peak_mebibytes(OUSTED, "cache", "simulate", trace, *ONE_LRU_RUN)
-        at_most(f"{trace.stem}: peak memory of one LRU run", peak, 48 * keys / 2**20 + 16, "MiB")
+        theirs = run(sys.executable, peer.__file__, trace, FRAMES).output if sys.platform == "linux" else b"nan"
+        at_most(f"{trace.stem}: peak memory of one LRU run", peak, 48 * keys / 2**20 + 16, "MiB", float(theirs))
 
 
 def growth() -> None:

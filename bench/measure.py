@@ -67,5 +67,6 @@ def compare(work: str, ours: float, theirs: float, target: float | None = None) 
     return ratio
 
 
-def at_most(work: str, found: float, limit: float, unit: str) -> None:
-    row(work, f"{found:.2f} {unit}", "", "", f"at most {limit:.4g} {unit}", found <= limit)
+def at_most(work: str, found: float, limit: float, unit: str, theirs: float | None = None) -> None:
+    peer = "" if theirs is None else f"{theirs:.2f} {unit}"
+    row(work, f"{found:.2f} {unit}", peer, "", f"at most {limit:.4g} {unit}", found <= limit)

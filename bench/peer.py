@@ -1,5 +1,6 @@
 """libCacheSim, as a black box."""
 
+import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -51,3 +52,20 @@ def tuned(trace: Path, policy: str, capacity: int) -> PeerRun:
             break
         runs.append(run(trace, policy, capacity, fastest.hashpower + step))
     return fastest
+
+
+def anonymous_mebibytes() -> float:
+    status = Path("/proc/self/status").read_text()
+    return int(status.split("RssAnon:")[1].split()[0]) / 1024
+
+
+def lru_mebibytes(trace: Path, capacity: int) -> float:
+    """What one run adds to a fresh process, leaving out the interpreter and the mapped trace. Linux only."""
+    before, requests = anonymous_mebibytes(), reader(trace)
+    cache = libcachesim.LRU(capacity, hashpower=capacity.bit_length() + 1)
+    cache.process_trace(requests)
+    return anonymous_mebibytes() - before
+
+
+if __name__ == "__main__":
+    print(lru_mebibytes(Path(sys.argv[1]), int(sys.argv[2])))

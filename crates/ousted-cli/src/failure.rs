@@ -31,13 +31,28 @@ pub fn misuse(problem: impl Into<String>, help: &str) -> anyhow::Error {
     Failure { problem: problem.into(), help: help.into(), status: BAD_USAGE, io_kind: None }.into()
 }
 
-pub fn cannot_write(name: impl std::fmt::Display, error: &io::Error) -> Failure {
+fn cannot_write(name: impl std::fmt::Display, error: &io::Error) -> Failure {
     let help = "check that its folder exists, is writable and has room".into();
     Failure {
         problem: format!("{name}: cannot write it: {error}"),
         help,
         status: BAD_INPUT,
         io_kind: Some(error.kind()),
+    }
+}
+
+/// Names the file that was being written in a failure of I/O that names none.
+pub fn while_writing(name: impl std::fmt::Display, error: anyhow::Error) -> anyhow::Error {
+    match (error.downcast_ref::<ousted::Error>(), error.downcast_ref::<io::Error>()) {
+        (Some(it), _) if it.io_kind().is_some() && it.file().is_none() => Failure {
+            problem: format!("{name}: {}", it.problem()),
+            help: it.help().into(),
+            status: BAD_INPUT,
+            io_kind: it.io_kind(),
+        }
+        .into(),
+        (_, Some(bare)) => cannot_write(name, bare).into(),
+        _ => error,
     }
 }
 

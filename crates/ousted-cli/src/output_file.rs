@@ -9,7 +9,7 @@ use anyhow::Result;
 use same_file::Handle;
 use tempfile::TempPath;
 
-use crate::failure::{cannot_write, misuse};
+use crate::failure::{misuse, while_writing};
 
 /// The file being written, under a temporary name. Taking it out of here deletes it.
 static UNFINISHED: Mutex<Option<TempPath>> = Mutex::new(None);
@@ -57,7 +57,7 @@ impl OutputFile {
             _ => temporary_beside(&target, existing),
         };
         Ok(Self {
-            file: opened.map_err(|error| cannot_write(path.display(), &error))?,
+            file: opened.map_err(|error| while_writing(path.display(), error.into()))?,
             path: path.into(),
             target,
         })
@@ -95,11 +95,7 @@ impl OutputFile {
             }
             Ok(result)
         });
-        written.map_err(|error| {
-            error
-                .downcast()
-                .map_or_else(|worded| worded, |bare| cannot_write(self.path.display(), &bare).into())
-        })
+        written.map_err(|error| while_writing(self.path.display(), error))
     }
 }
 

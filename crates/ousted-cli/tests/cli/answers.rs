@@ -129,6 +129,20 @@ fn undefined_and_unreachable_are_null_and_said() {
 }
 
 #[test]
+fn the_smallest_inputs_can_be_drawn() {
+    let shell = Shell::new().with("laps", "car,lap,lap_time\n7,1,60\n").with("race", "1 0");
+    for command in [
+        "cache curve --refs a --plot",
+        "cache report --refs a --output",
+        "race laps laps --plot",
+        "race solve race --plot",
+    ] {
+        let picture = shell.out(&format!("COLUMNS=20 ousted {command} f > table && cat f"));
+        assert!(picture.contains("<polygon") && !picture.contains("NaN"), "{command}");
+    }
+}
+
+#[test]
 fn the_manual_and_the_completions_know_the_commands() {
     for command in ["man", "completions bash", "completions zsh", "completions fish"] {
         let text = Shell::new().out(&format!("ousted {command}")).replace('\\', "");

@@ -43,6 +43,7 @@ fn a_failure_keeps_the_old_file_and_leaves_no_other() {
         1,
         "old: cannot write it",
     );
+    shell.refuses("ulimit -f 8; seq 99999 | ousted cache convert - --output old", 1, "old: cannot write");
     assert_eq!((shell.out("cat old"), shell.files()), ("kept".into(), "bad old".into()));
 }
 

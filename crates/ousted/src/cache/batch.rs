@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::collections::Id;
 
-/// How many requests make a batch. The benchmark is flat from half this to four times it.
+/// How many requests make a batch: enough to pay for waking a thread, and few enough to stay in cache.
 pub(crate) const BATCH_LEN: usize = 1 << 15;
 
 /// In `Batch::next_uses`, a key that is never requested again.

@@ -100,13 +100,21 @@ impl Layout {
     }
 
     fn with(delimiter: Delimiter, lines: &[&[u8]], first_line: usize, hints: &Hints) -> Self {
+        let mut is_in_quotes = false;
         let sample = |(line, &text): (usize, &&[u8])| {
+            // The later lines of a quoted field are no rows, whatever they look like.
+            let has_odd_quotes = text.iter().filter(|&&byte| byte == b'"').count() % 2 == 1;
+            if is_in_quotes {
+                is_in_quotes = !has_odd_quotes;
+                return None;
+            }
             let comment = trim(text).strip_prefix(b"#");
             // In `#,name` the mark is a column's name, and in `# time key` it is not.
             let is_marked = comment
                 .is_some_and(|rest| rest.first().is_none_or(|&next| Delimiter::Byte(next) != delimiter));
-            let fields = split(comment.filter(|_| is_marked).unwrap_or(text), delimiter)?;
-            Some(SampleRow { line, is_comment: is_marked, fields }).filter(|row| row.filled() > 0)
+            let fields = split(comment.filter(|_| is_marked).unwrap_or(text), delimiter);
+            is_in_quotes = fields.is_none() && has_odd_quotes && !is_marked;
+            Some(SampleRow { line, is_comment: is_marked, fields: fields? }).filter(|row| row.filled() > 0)
         };
         let rows: Vec<SampleRow> = lines.iter().enumerate().skip(first_line).filter_map(sample).collect();
         let header = match hints.options.header {

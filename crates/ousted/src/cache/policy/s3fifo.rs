@@ -42,10 +42,11 @@ struct S3Fifo<W> {
     small: VecDeque<Id>,
     main: VecDeque<Id>,
     ghosts: Lists<1>,
-    small_load: Load,
+    small_quota: u64,
     main_load: Load,
     ghost_load: Load,
-    has_stepped: bool,
+    /// What is left of *small*'s quota, until the first step. After that *small* takes every new object.
+    small_room: Option<u64>,
 }
 
 impl<W: Weights> S3Fifo<W> {
@@ -57,10 +58,10 @@ impl<W: Weights> S3Fifo<W> {
             small: VecDeque::new(),
             main: VecDeque::new(),
             ghosts: Lists::default(),
-            small_load: Load { weight: 0, quota: small },
+            small_quota: small,
             main_load: Load { weight: 0, quota: capacity - small },
             ghost_load: Load { weight: 0, quota: settings.quota("ghost", capacity) },
-            has_stepped: false,
+            small_room: Some(small),
         }
     }
 
@@ -74,7 +75,6 @@ impl<W: Weights> S3Fifo<W> {
     #[inline(always)]
     fn small_step(&mut self, observer: &mut impl Observer) {
         while let Some(oldest) = self.small.pop_front() {
-            self.small_load.weight -= self.space.weight(oldest);
             if self.states[oldest] < IN_SMALL + 2 {
                 observer.evict(oldest, || "the oldest of small with a counter below 2");
                 self.space.remove(oldest);
@@ -129,12 +129,12 @@ impl<W: Weights> Policy for S3Fifo<W> {
             self.ghost_load.weight -= self.space.weight(id);
             self.states[id] = ABSENT;
         }
-        if W::of_request(request) > self.small_load.quota {
+        if W::of_request(request) > self.small_quota {
             observer.decline(|| "heavier than small's quota");
             return false;
         }
         while self.space.lacks_room_for(request) {
-            self.has_stepped = true;
+            self.small_room = None;
             if self.main_load.weight > self.main_load.quota || self.small.is_empty() {
                 self.main_step(observer);
             } else {
@@ -142,11 +142,11 @@ impl<W: Weights> Policy for S3Fifo<W> {
             }
         }
         self.space.add(request);
-        if state == GHOST || !self.has_stepped && self.small_load.weight >= self.small_load.quota {
+        if state == GHOST || self.small_room == Some(0) {
             self.enter_main(id);
         } else {
             self.small.push_back(id);
-            self.small_load.weight += self.space.weight(id);
+            self.small_room = self.small_room.map(|room| room.saturating_sub(W::of_request(request)));
             self.states[id] = IN_SMALL;
         }
         false

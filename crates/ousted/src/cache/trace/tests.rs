@@ -40,6 +40,7 @@ const SAMPLES: &[(&str, &str, &str, &str)] = &[
     ("csv", "t", "# time key  size\n1  a 10\n2 b   20\n", "a,10 b,20"),
     ("csv", "t", "sep=|\nkey|size\na|1\n", "a,1"),
     ("csv", "t", "key,op\n1000,R\n2000,W\n", "1000,read 2000,write"),
+    ("csv", "t", "key,op\n\"a\nkey;path\nb\",r\nc,r\n", "\"a key;path b\" c"),
     ("csv", "t", "volume,block\n1,5\n2,5\n", "1:5 2:5"),
     ("address", "t", "0041f7a0 R\n0041f000 W\n", "1055,4096,read 1055,4096,write"),
     ("address", "t", "s 0x1fffff50 1\nl 0x2000 9\n", "131071,4096,write 2,4096,read"),
