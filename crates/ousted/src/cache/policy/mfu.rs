@@ -87,3 +87,23 @@ impl<W: Weights> Policy for Mfu<W> {
         self.usages.describe(id)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cache::driver::Log;
+
+    #[test]
+    fn stale_entries_are_swept_out_in_bulk_and_never_pile_up() {
+        let (mut policy, mut longest) =
+            (Mfu::<Frames>::new(4, "mfu".parse::<crate::cache::PolicySpec>().unwrap().settings()), 0);
+        policy.reserve(10);
+        // Ten pages pass through four frames, and then one of them hits for ever.
+        for step in 1..200 {
+            let (id, next_use) = (step.min(9) as Id, None);
+            policy.access(Request { id, weight: 1, is_write: false, step, next_use }, &mut Log::default());
+            longest = longest.max(policy.heap.len());
+        }
+        assert_eq!(longest, 8);
+    }
+}

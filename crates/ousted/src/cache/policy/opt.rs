@@ -102,3 +102,22 @@ impl Policy for Opt {
         history.next_use.map_or("→∞".into(), |step| format!("→{step}"))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cache::driver::Log;
+
+    #[test]
+    fn stale_entries_are_swept_out_in_bulk_and_never_pile_up() {
+        let (mut policy, mut longest) = (Opt { capacity: 4, ..Opt::default() }, 0);
+        policy.reserve(10);
+        // Ten pages pass through four frames, and then one of them hits for ever.
+        for step in 1..200 {
+            let (id, next_use) = (step.min(9) as Id, Some(if step < 9 { 1000 + step } else { step + 1 }));
+            policy.access(Request { id, weight: 1, is_write: false, step, next_use }, &mut Log::default());
+            longest = longest.max(policy.needed.len());
+        }
+        assert_eq!(longest, 8);
+    }
+}
