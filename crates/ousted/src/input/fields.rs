@@ -95,15 +95,14 @@ impl Fields {
                 Delimiter::Byte(byte) => positions_of::<32>(window, byte),
                 Delimiter::Spaces => positions_of::<32>(window, b' ') | positions_of::<32>(window, b'\t'),
             };
-            for end in set_bits(breaks & within).map(|offset| at + offset) {
-                if start < end || delimiter != Delimiter::Spaces {
-                    self.ranges.push(start..end);
-                }
-                start = end + 1;
-            }
+            self.ranges.extend(
+                set_bits(breaks & within)
+                    .map(|offset| std::mem::replace(&mut start, at + offset + 1)..at + offset),
+            );
         }
-        if start < len || delimiter != Delimiter::Spaces {
-            self.ranges.push(start..len);
+        self.ranges.push(start..len);
+        if delimiter == Delimiter::Spaces {
+            self.ranges.retain(|range| !range.is_empty());
         }
         true
     }

@@ -34,9 +34,10 @@ pub(super) fn digit_positions(bytes: &[u8]) -> u64 {
 /// The indexes of the set bits, from the lowest.
 #[inline(always)]
 pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let index = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
+    // A known length lets `extend` keep its place in a register.
+    (0..bits.count_ones()).map(move |_| {
+        let index = bits.trailing_zeros() as usize;
+        bits &= bits - 1;
         index
     })
 }

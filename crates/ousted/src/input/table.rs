@@ -36,7 +36,8 @@ impl<'a> Row<'a> {
     /// The field without its padding, and empty if the row has none there.
     #[inline(always)]
     pub(crate) fn field(&self, column: usize) -> &'a [u8] {
-        self.ranges.get(column).map_or(&[], |range| trim(&self.text[range.clone()]))
+        let Some(range) = self.ranges.get(column) else { return &[] };
+        trim(&self.text[range.clone()])
     }
 
     /// The number of fields up to the last that is not empty.
@@ -78,7 +79,7 @@ impl Table {
             let is_ordinary = !self.is_quoted
                 && self.fields.ranges.len() == self.layout.columns.count
                 && line.first().is_some_and(|&first| first.is_ascii_alphanumeric() && first | 0x20 != b't')
-                && (line.len() != self.layout.header_line.len() || line != self.layout.header_line);
+                && (line.first() != self.layout.header_line.first() || line != self.layout.header_line);
             if is_ordinary || self.examine()? {
                 return Ok(true);
             }

@@ -4,8 +4,6 @@
 //! Corbató, "A paging experiment with the Multics system", 1968.
 //! The hand starts at frame 0, and stays put while frames fill. Amortised O(1) an access.
 
-use std::collections::VecDeque;
-
 use super::prelude::*;
 
 pub(super) const INFO: PolicyInfo = PolicyInfo {
@@ -27,14 +25,14 @@ struct Clock<W> {
     space: Space<W>,
     on_load: u8,
     /// The frames in the order that the hand will reach them.
-    circle: VecDeque<Id>,
+    circle: Queue,
     states: IdMap<u8>,
 }
 
 impl<W: Weights> Clock<W> {
     fn new(capacity: u64, settings: &Settings) -> Self {
         let on_load = if settings.is("load-bit", "1") { USED } else { UNUSED };
-        Self { space: Space::new(capacity), on_load, circle: VecDeque::new(), states: IdMap::default() }
+        Self { space: Space::new(capacity), on_load, circle: Queue::default(), states: IdMap::default() }
     }
 }
 
@@ -90,6 +88,6 @@ impl<W: Weights> Policy for Clock<W> {
     }
 
     fn hand(&self) -> Option<Id> {
-        self.circle.front().copied()
+        self.circle.iter().next()
     }
 }

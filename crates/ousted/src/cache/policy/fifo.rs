@@ -3,8 +3,6 @@
 //! Belady, "A study of replacement algorithms for a virtual-storage computer", 1966.
 //! There are no ties. O(1) an access.
 
-use std::collections::VecDeque;
-
 use super::prelude::*;
 
 pub(super) const INFO: PolicyInfo = PolicyInfo {
@@ -20,13 +18,13 @@ pub(super) const INFO: PolicyInfo = PolicyInfo {
 
 struct Fifo<W> {
     space: Space<W>,
-    queue: VecDeque<Id>,
+    queue: Queue,
     is_resident: IdMap<u8>,
 }
 
 impl<W: Weights> Fifo<W> {
     fn new(capacity: u64) -> Self {
-        Self { space: Space::new(capacity), queue: VecDeque::new(), is_resident: IdMap::default() }
+        Self { space: Space::new(capacity), queue: Queue::default(), is_resident: IdMap::default() }
     }
 }
 

@@ -4,7 +4,7 @@
 //! `ties=lru`, the one requested longest ago. A hit costs O(1) and a miss amortised O(log C).
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, VecDeque};
+use std::collections::BinaryHeap;
 
 use super::prelude::*;
 use super::usage::{self, Usage, Usages};
@@ -30,7 +30,7 @@ pub(crate) struct Lfu<W> {
     space: Space<W>,
     usages: Usages,
     /// Pages filed with a count of 1, in order of loading. Most victims come from here.
-    once: VecDeque<Id>,
+    once: Queue,
     often: BinaryHeap<Reverse<(Usage, Id)>>,
 }
 
@@ -40,7 +40,7 @@ impl<W: Weights> Lfu<W> {
         Self {
             space: Space::new(capacity),
             usages: Usages::default(),
-            once: VecDeque::new(),
+            once: Queue::default(),
             often: BinaryHeap::new(),
         }
     }
@@ -76,7 +76,7 @@ impl<W: Weights> Policy for Lfu<W> {
         }
         while self.space.lacks_room_for(request) {
             let victim = self.take_least_used();
-            let others = self.once.iter().copied().chain(self.often.iter().map(|entry| entry.0.1));
+            let others = self.once.iter().chain(self.often.iter().map(|entry| entry.0.1));
             self.usages.evict(victim, "smallest", others, observer);
             self.space.remove(victim);
         }

@@ -41,7 +41,7 @@ mod prelude {
     pub(super) use super::interface::{History, Observer, Policy, Reason, Request};
     pub(super) use super::space::{Bytes, Frames, Space, Weights};
     pub(super) use crate::cache::driver::drive;
-    pub(super) use crate::collections::{Id, IdMap, Lists};
+    pub(super) use crate::collections::{Id, IdMap, Lists, Queue};
 }
 
 /// Every built-in policy. Help, listings and the contract tests all walk this list.

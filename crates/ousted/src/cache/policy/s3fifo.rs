@@ -5,8 +5,6 @@
 //! Yang, Zhang, Qiu, Yue and Rashmi, "FIFO queues are all you need for cache eviction", SOSP 2023.
 //! There are no ties. Amortised O(1) an access.
 
-use std::collections::VecDeque;
-
 use super::prelude::*;
 
 pub(super) const INFO: PolicyInfo = PolicyInfo {
@@ -39,8 +37,8 @@ struct Load {
 struct S3Fifo<W> {
     space: Space<W>,
     states: IdMap<u8>,
-    small: VecDeque<Id>,
-    main: VecDeque<Id>,
+    small: Queue,
+    main: Queue,
     ghosts: Lists<1>,
     small_quota: u64,
     main_load: Load,
@@ -55,8 +53,8 @@ impl<W: Weights> S3Fifo<W> {
         Self {
             space: Space::new(capacity),
             states: IdMap::default(),
-            small: VecDeque::new(),
-            main: VecDeque::new(),
+            small: Queue::default(),
+            main: Queue::default(),
             ghosts: Lists::default(),
             small_quota: small,
             main_load: Load { weight: 0, quota: capacity - small },

@@ -5,8 +5,6 @@
 //! Zhang, Yang, Yue, Vigfusson and Rashmi, "SIEVE is simpler than LRU", NSDI 2024.
 //! Past the newest object the hand returns to the oldest. Amortised O(1) an access.
 
-use std::collections::VecDeque;
-
 use super::clock::first_clear;
 use super::prelude::*;
 
@@ -29,8 +27,8 @@ const VISITED: u8 = 2;
 struct Sieve<W> {
     space: Space<W>,
     /// From the oldest up to the hand, and from the hand to the newest.
-    behind: VecDeque<Id>,
-    ahead: VecDeque<Id>,
+    behind: Queue,
+    ahead: Queue,
     states: IdMap<u8>,
 }
 
@@ -38,8 +36,8 @@ impl<W: Weights> Sieve<W> {
     fn new(capacity: u64) -> Self {
         Self {
             space: Space::new(capacity),
-            behind: VecDeque::new(),
-            ahead: VecDeque::new(),
+            behind: Queue::default(),
+            ahead: Queue::default(),
             states: IdMap::default(),
         }
     }
@@ -92,6 +90,6 @@ impl<W: Weights> Policy for Sieve<W> {
     }
 
     fn hand(&self) -> Option<Id> {
-        self.ahead.front().copied()
+        self.ahead.iter().next()
     }
 }

@@ -3,6 +3,7 @@
 use super::prelude::*;
 use super::sink::join_key;
 use crate::input::{Columns, Hints, Layout, Row, Table, simplified};
+use crate::machine::with_best_instructions;
 
 pub(super) const FORMAT: TraceFormat = TraceFormat {
     name: "csv",
@@ -196,8 +197,9 @@ struct Rows {
     cells: Cells,
 }
 
-impl Decoder for Rows {
-    fn fill(&mut self, sink: &mut Sink) -> Result<bool> {
+impl Rows {
+    #[inline(always)]
+    fn push_rows(&mut self, sink: &mut Sink) -> Result<bool> {
         while !sink.is_full() {
             if !self.table.advance()? {
                 return Ok(false);
@@ -211,6 +213,16 @@ impl Decoder for Rows {
             }
         }
         Ok(true)
+    }
+}
+
+impl Decoder for Rows {
+    fn fill(&mut self, sink: &mut Sink) -> Result<bool> {
+        with_best_instructions(
+            self,
+            #[inline(always)]
+            |rows| rows.push_rows(sink),
+        )
     }
 
     fn notes(&self) -> Vec<String> {
