@@ -1,5 +1,6 @@
 """Timing commands, and printing what was found beside its target."""
 
+import os
 import subprocess
 import sys
 import time
@@ -32,6 +33,8 @@ def run(*command: Argument) -> Run:
 
 
 def best(*command: Argument) -> Run:
+    # An input that was just made is still being written out, on the cores that are to be timed.
+    os.sync()
     return min((run(*command) for _ in range(REPEATS)), key=lambda each: each.seconds)
 
 
