@@ -19,4 +19,4 @@ pub(crate) use rank_set::RankSet;
 pub type Id = u32;
 
 /// How many items ahead of its work a loop prefetches.
-pub(crate) const PREFETCH_DISTANCE: usize = 24;
+pub(crate) const PREFETCH_DISTANCE: usize = 48;

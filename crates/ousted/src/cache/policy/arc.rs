@@ -12,20 +12,21 @@ pub(super) const INFO: PolicyInfo = PolicyInfo {
     about: "the oldest of a recency or a frequency list, whose sizes adapt",
     options: &[],
     legend: "its list, @ the step that requested it last",
-    memory: Memory { per_key: 5, per_frame: 112 },
+    memory: Memory { per_key: 8, per_frame: 124 },
     in_objects: |capacity, _| drive(Arc { capacity, p: 0.0, lists: Lists::default() }),
     in_bytes: None,
 };
 
 const T1: usize = 0;
-const T2: usize = 1;
-const B1: usize = 2;
+const B1: usize = 1;
+const T2: usize = 2;
 const B2: usize = 3;
 
 struct Arc {
     capacity: u64,
     p: f64,
-    lists: Lists<4>,
+    /// What leaves T1 enters B1, and what leaves T2 enters B2.
+    lists: Lists<2, 2>,
 }
 
 impl Arc {
@@ -38,11 +39,11 @@ impl Arc {
     fn replace(&mut self, was_in_b2: bool, observer: &mut impl Observer) {
         let (t1, p) = (self.size(T1), self.p);
         if self.lists.len(T2) == 0 || t1 > 0.0 && (t1 > p || was_in_b2 && t1 == p) {
-            let victim = self.lists.move_oldest(T1, B1);
+            let victim = self.lists.pop_oldest(T1);
             observer
                 .evict(victim, || format!("the oldest of T1, which holds {t1} against a target of {p:.1}"));
         } else {
-            let victim = self.lists.move_oldest(T2, B2);
+            let victim = self.lists.pop_oldest(T2);
             observer
                 .evict(victim, || format!("the oldest of T2, as T1 holds {t1} against a target of {p:.1}"));
         }
@@ -50,12 +51,15 @@ impl Arc {
 
     #[inline(always)]
     fn make_room_for_a_stranger(&mut self, observer: &mut impl Observer) {
-        let [t1, t2, b1, b2] = [T1, T2, B1, B2].map(|list| self.lists.len(list));
+        let (t1, t2) = (self.lists.len(T1), self.lists.len(T2));
+        let (b1, b2) = (self.lists.len(B1), self.lists.len(B2));
         if t1 + t2 < self.capacity {
             return;
         }
         if t1 == self.capacity {
-            return observer.evict(self.lists.pop_oldest(T1), || "the oldest of T1, which fills the cache");
+            // B1 is empty, and stays so.
+            self.lists.pop_oldest(T1);
+            return observer.evict(self.lists.pop_oldest(B1), || "the oldest of T1, which fills the cache");
         }
         if t1 + b1 == self.capacity {
             self.lists.pop_oldest(B1);

@@ -14,7 +14,7 @@ pub(super) const INFO: PolicyInfo = PolicyInfo {
     about: "the oldest of the pages whose requests lie far apart",
     options: &[PolicyOption::amount("hir", "1%", "the frames for resident HIR pages")],
     legend: "LIR or HIR, @ the step that requested it last",
-    memory: Memory { per_key: 10, per_frame: 128 },
+    memory: Memory { per_key: 16, per_frame: 150 },
     in_objects: |capacity, settings| {
         let hir_frames = settings.quota("hir", capacity);
         let (free_lir_frames, longest_stack) = (capacity - hir_frames, capacity.saturating_mul(2));

@@ -11,7 +11,7 @@ pub(super) const INFO: PolicyInfo = PolicyInfo {
     about: "the page requested longest ago",
     options: &[],
     legend: "@ the step that requested it last",
-    memory: Memory { per_key: 5, per_frame: 38 },
+    memory: Memory { per_key: 8, per_frame: 50 },
     in_objects: |capacity, _| drive(Lru::<Frames> { space: Space::new(capacity), list: Lists::default() }),
     in_bytes: Some(|capacity, _| drive(Lru::<Bytes> { space: Space::new(capacity), list: Lists::default() })),
 };

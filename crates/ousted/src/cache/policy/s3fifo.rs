@@ -16,14 +16,14 @@ pub(super) const INFO: PolicyInfo = PolicyInfo {
         PolicyOption::amount("ghost", "90%", "how much evicted weight is remembered"),
     ],
     legend: "its queue, × its counter",
-    memory: Memory { per_key: 6, per_frame: 54 },
+    memory: Memory { per_key: 9, per_frame: 66 },
     in_objects: |capacity, settings| drive(S3Fifo::<Frames>::new(capacity, settings)),
     in_bytes: Some(|capacity, settings| drive(S3Fifo::<Bytes>::new(capacity, settings))),
 };
 
 // An object's state. A resident's is its queue plus its counter, which need not count past 3.
 const ABSENT: u8 = 0;
-const GHOST: u8 = 1;
+
 const IN_SMALL: u8 = 4;
 const IN_MAIN: u8 = 8;
 const COUNTER: u8 = 3;
@@ -99,18 +99,16 @@ impl<W: Weights> S3Fifo<W> {
     #[inline(always)]
     fn leave_ghost(&mut self, id: Id) {
         let weight = self.space.weight(id);
+        self.states[id] = ABSENT;
         if weight > self.ghost_load.quota {
-            self.states[id] = ABSENT;
             return;
         }
         self.ghost_load.weight += weight;
         while self.ghost_load.weight > self.ghost_load.quota {
             let forgotten = self.ghosts.pop_oldest(0);
             self.ghost_load.weight -= self.space.weight(forgotten);
-            self.states[forgotten] = ABSENT;
         }
         self.ghosts.push(0, id);
-        self.states[id] = GHOST;
     }
 }
 
@@ -122,10 +120,9 @@ impl<W: Weights> Policy for S3Fifo<W> {
             self.states[id] += u8::from(state & COUNTER != COUNTER);
             return true;
         }
-        if state == GHOST {
-            self.ghosts.remove(id);
+        let was_ghost = self.ghosts.remove(id).is_some();
+        if was_ghost {
             self.ghost_load.weight -= self.space.weight(id);
-            self.states[id] = ABSENT;
         }
         if W::of_request(request) > self.small_quota {
             observer.decline(|| "heavier than small's quota");
@@ -140,7 +137,7 @@ impl<W: Weights> Policy for S3Fifo<W> {
             }
         }
         self.space.add(request);
-        if state == GHOST || self.small_room == Some(0) {
+        if was_ghost || self.small_room == Some(0) {
             self.enter_main(id);
         } else {
             self.small.push_back(id);

@@ -15,7 +15,7 @@ pub(super) const INFO: PolicyInfo = PolicyInfo {
     about: "the oldest page on probation; a hit protects a page",
     options: &[PROTECTED_OPTION],
     legend: "its segment (probation or protected)",
-    memory: Memory { per_key: 5, per_frame: 68 },
+    memory: Memory { per_key: 8, per_frame: 75 },
     in_objects: |capacity, settings| drive(Slru::<2>::new(capacity, settings)),
     in_bytes: None,
 };
@@ -51,7 +51,8 @@ impl<const N: usize> Slru<N> {
     pub(super) fn protect(&mut self, id: Id) {
         self.lists.push(PROTECTED, id);
         if self.lists.len(PROTECTED) > self.protected_quota {
-            self.lists.move_oldest(PROTECTED, PROBATION);
+            let demoted = self.lists.pop_oldest(PROTECTED);
+            self.lists.push(PROBATION, demoted);
         }
     }
 }

@@ -15,7 +15,7 @@ pub(super) const INFO: PolicyInfo = PolicyInfo {
         PolicyOption::amount("ghost", "50%", "how many evicted keys are remembered"),
     ],
     legend: "its queue, @ the step that put it last there",
-    memory: Memory { per_key: 5, per_frame: 88 },
+    memory: Memory { per_key: 8, per_frame: 124 },
     in_objects: |capacity, settings| {
         let (in_quota, most_ghosts) = (settings.quota("in", capacity), settings.quota("ghost", capacity));
         drive(TwoQ { capacity, in_quota, most_ghosts, lists: Lists::default() })
@@ -24,14 +24,16 @@ pub(super) const INFO: PolicyInfo = PolicyInfo {
 };
 
 const IN: usize = 0;
-const MAIN: usize = 1;
-const GHOSTS: usize = 2;
+const GHOSTS: usize = 1;
+const MAIN: usize = 2;
+/// The ghosts of *main*, which are dropped at once.
+const GONE: usize = 3;
 
 struct TwoQ {
     capacity: u64,
     in_quota: u64,
     most_ghosts: u64,
-    lists: Lists<3>,
+    lists: Lists<2, 2>,
 }
 
 impl TwoQ {
@@ -40,13 +42,14 @@ impl TwoQ {
         let (held, quota) = (self.lists.len(IN), self.in_quota);
         if self.lists.len(MAIN) > 0 && held <= quota {
             let victim = self.lists.pop_oldest(MAIN);
+            self.lists.pop_oldest(GONE);
             return observer
                 .evict(victim, || format!("the oldest of main, as in is within its quota of {quota}"));
         }
         if self.lists.len(GHOSTS) == self.most_ghosts {
             self.lists.pop_oldest(GHOSTS);
         }
-        let victim = self.lists.move_oldest(IN, GHOSTS);
+        let victim = self.lists.pop_oldest(IN);
         observer.evict(victim, || format!("the oldest of in, which holds {held} against a quota of {quota}"));
     }
 }

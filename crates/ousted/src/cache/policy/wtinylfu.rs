@@ -14,7 +14,7 @@ pub(super) const INFO: PolicyInfo = PolicyInfo {
     about: "the rarer, by a sketch, of a window's oldest page and an slru's",
     options: &[PolicyOption::amount("window", "1%", "the window's frames"), PROTECTED_OPTION],
     legend: "its segment (window, probation or protected), × its estimate",
-    memory: Memory { per_key: 5, per_frame: 100 },
+    memory: Memory { per_key: 8, per_frame: 108 },
     in_objects: |capacity, settings| {
         let window_frames = settings.quota("window", capacity);
         drive(WTinyLfu {
