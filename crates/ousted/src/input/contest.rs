@@ -3,7 +3,9 @@
 use std::ops::RangeInclusive;
 
 use super::lines::LONGEST_LINE;
-use super::scan::{PADDING, WINDOW, decimal, digit_positions, leading_digits, positions_of, trim};
+use super::scan::{
+    PADDING, WINDOW, decimal, digit_positions, eight_digits, leading_digits, positions_of, trim,
+};
 use super::{Input, Source};
 use crate::error::{Error, Result, quote};
 use crate::machine::with_best_instructions;
@@ -311,26 +313,28 @@ fn parse_plain(padded: &[u8], len: usize, values: &mut Vec<i64>) -> bool {
         if has_long && longer_than(16) != 0 {
             return false;
         }
-        let mut next = || {
-            let (start, end) = (starts.trailing_zeros() as usize, ends.trailing_zeros() as usize);
+        let mut found = [0; WINDOW / 2];
+        for value in &mut found[..count as usize] {
+            let (start, len) = (
+                starts.trailing_zeros() as usize,
+                ends.trailing_zeros() as usize - starts.trailing_zeros() as usize,
+            );
             (starts, ends) = (starts & (starts - 1), ends & (ends - 1));
-            (start, end - start)
-        };
-        if has_long {
-            values.extend((0..count).map(|_| match next() {
-                (start, count @ ..=8) => leading_digits(word_at(start), count) as i64,
-                (start, count) => {
-                    (leading_digits(word_at(start), count - 8) * 100_000_000
-                        + leading_digits(word_at(start + count - 8), 8)) as i64
-                }
-            }));
-        } else {
-            values.extend((0..count).map(|_| {
-                let (start, count) = next();
-                leading_digits(word_at(start), count) as i64
-            }));
+            *value = if has_long && len > 8 {
+                !(leading_digits(word_at(start), len - 8) * 100_000_000
+                    + eight_digits(word_at(start + len - 8)))
+            } else {
+                word_at(start) << (64 - 8 * len)
+            } as i64;
         }
+        let len = values.len() + count as usize;
+        values.extend_from_slice(&found);
+        values.truncate(len);
         at += starts.trailing_zeros() as usize;
+    }
+    // Short numbers are still text, which this loop converts several at a time. Long ones are inverted.
+    for value in values {
+        *value = if *value < 0 { !*value } else { eight_digits(*value as u64) as i64 };
     }
     true
 }

@@ -47,7 +47,13 @@ const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
 /// The value of the first `count` bytes of a word, 1 to 8 of them, which are digits.
 #[inline(always)]
 pub(super) fn leading_digits(word: u64, count: usize) -> u64 {
-    let digits = (word & 0x0f0f_0f0f_0f0f_0f0f) << (64 - 8 * count);
+    eight_digits(word << (64 - 8 * count))
+}
+
+/// The value of a word of digits, in which a zero byte stands for a leading 0.
+#[inline(always)]
+pub(super) fn eight_digits(word: u64) -> u64 {
+    let digits = word & 0x0f0f_0f0f_0f0f_0f0f;
     let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
     let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
     fours.wrapping_mul(10_000 << 32 | 1) >> 32
@@ -64,6 +70,12 @@ fn few_digits(text: &[u8]) -> Option<u64> {
             | u64::from(text[len / 2]) << (8 * (len / 2))
             | u64::from(text[len - 1]) << (8 * (len - 1))
     };
+    decimal_in_word(word, len)
+}
+
+/// The value of the first `len` bytes of a word, 1 to 8 of them, if they are digits.
+#[inline(always)]
+pub(super) fn decimal_in_word(word: u64, len: usize) -> Option<u64> {
     let values = (word ^ ZEROS) << (64 - 8 * len);
     let past_nine = (values | values.wrapping_add(0x7676_7676_7676_7676)) & 0x8080_8080_8080_8080;
     (past_nine == 0).then(|| leading_digits(word, len))

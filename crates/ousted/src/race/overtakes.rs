@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 use crate::collections::{LazyArray, PREFETCH_DISTANCE};
 use crate::error::{Error, Result};
 use crate::input::{ContestReader, Input, MOST_COUNT, Problem, Strictness, check_count};
-use crate::machine::prefetch;
+use crate::machine::{prefetch, with_best_instructions};
 use crate::overlap::overlap;
 
 const PROBLEM: Problem = Problem {
@@ -96,14 +96,12 @@ impl Overtakes {
         let check = |emit: &mut dyn FnMut(&mut Vec<u32>) -> Result<()>| {
             let mut indexes = Vec::new();
             reader.for_each_batch(|cars| {
-                indexes.clear();
-                indexes.extend(cars.iter().map(|&car| (car as u32).wrapping_sub(1)));
-                // A car out of range makes one of the two differences negative. This loop has no branch.
-                if cars
-                    .iter()
-                    .fold(0, |signs, &car| signs | car.wrapping_sub(1) | i64::from(count).wrapping_sub(car))
-                    < 0
-                {
+                indexes.resize(cars.len(), 0);
+                if !with_best_instructions(
+                    &mut indexes[..],
+                    #[inline(always)]
+                    |indexes| to_indexes(cars, count, indexes),
+                ) {
                     cars.iter().enumerate().try_for_each(|(at, &car)| {
                         index_of(car, count).map(drop).map_err(|error| (at, error))
                     })?;
@@ -223,6 +221,18 @@ fn swap_while_plain<'a>(place_of: &mut [u32], car_at: &mut [u32], cars: &'a [u32
         (place_of[passed as usize], car_at[place as usize]) = (passed ^ place, passed ^ place);
     }
     &[]
+}
+
+/// `index_of` for many cars, with no branch. It says whether all were in range.
+#[inline(always)]
+fn to_indexes(cars: &[i64], count: u32, indexes: &mut [u32]) -> bool {
+    // A car out of range makes one of the two differences negative.
+    let mut signs = 0;
+    for (index, &car) in indexes.iter_mut().zip(cars) {
+        signs |= car.wrapping_sub(1) | i64::from(count).wrapping_sub(car);
+        *index = (car as u32).wrapping_sub(1);
+    }
+    signs >= 0
 }
 
 #[inline(always)]
