@@ -53,6 +53,15 @@ impl std::fmt::Display for Delimiter {
 }
 
 impl Delimiter {
+    /// A bit for each of the first `BYTES` bytes that delimits.
+    #[inline(always)]
+    pub(super) fn positions<const BYTES: usize>(self, bytes: &[u8]) -> u64 {
+        match self {
+            Self::Byte(byte) => positions_of::<BYTES>(bytes, byte),
+            Self::Spaces => positions_of::<BYTES>(bytes, b' ') | positions_of::<BYTES>(bytes, b'\t'),
+        }
+    }
+
     #[inline(always)]
     fn is(self, byte: u8) -> bool {
         match self {
@@ -91,12 +100,9 @@ impl Fields {
             if positions_of::<32>(window, b'"') & within != 0 {
                 return false;
             }
-            let breaks = match delimiter {
-                Delimiter::Byte(byte) => positions_of::<32>(window, byte),
-                Delimiter::Spaces => positions_of::<32>(window, b' ') | positions_of::<32>(window, b'\t'),
-            };
+
             self.ranges.extend(
-                set_bits(breaks & within)
+                set_bits(delimiter.positions::<32>(window) & within)
                     .map(|offset| std::mem::replace(&mut start, at + offset + 1)..at + offset),
             );
         }

@@ -38,6 +38,24 @@ impl Lines {
         Ok(true)
     }
 
+    /// Moves on through at most `most` lines that are already read, for as long as `take` accepts them, and
+    /// says how many it did. It is given a padded line, without a NUL, and its length.
+    #[inline(always)]
+    pub(super) fn advance_while(&mut self, most: usize, mut take: impl FnMut(&[u8], usize) -> bool) -> usize {
+        let (padded, most) = (self.source.padded(), if self.may_hold_nul { 0 } else { most });
+        let (mut start, mut next_start, mut taken) = (self.start, self.next_start, 0);
+        for &end in self.ends[self.passed..].iter().take(most) {
+            if !take(&padded[next_start..], end as usize - next_start) {
+                break;
+            }
+            (start, next_start, taken) = (next_start, end as usize + 1, taken + 1);
+        }
+        (self.start, self.next_start) = (start, next_start);
+        self.passed += taken;
+        self.number += taken as u64;
+        taken
+    }
+
     pub(crate) fn skip(&mut self, count: usize) -> Result<()> {
         (0..count).try_for_each(|_| self.advance().map(drop))
     }

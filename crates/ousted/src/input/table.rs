@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::fields::Fields;
 use super::lines::LONGEST_LINE;
 use super::scan::{is_comment, trim};
-use super::{Layout, Lines, Source};
+use super::{Layout, Lines, ShortRow, Source};
 use crate::error::{Error, Result};
 use crate::words::counted;
 
@@ -46,6 +46,13 @@ impl<'a> Row<'a> {
     }
 }
 
+/// Whether a line can be no comment, empty row, sum or copy of the header.
+#[inline(always)]
+fn is_plainly_data(line: &[u8], header: &[u8]) -> bool {
+    line.first().is_some_and(|&first| first.is_ascii_alphanumeric() && first | 0x20 != b't')
+        && (line.first() != header.first() || !line.starts_with(header))
+}
+
 impl Table {
     pub(crate) fn new(source: Source, layout: Layout) -> Result<Self> {
         let mut lines = Lines::new(source);
@@ -78,13 +85,30 @@ impl Table {
             self.fault = self.lines.check_is_text().err();
             let is_ordinary = !self.is_quoted
                 && self.fields.ranges.len() == self.layout.columns.count
-                && line.first().is_some_and(|&first| first.is_ascii_alphanumeric() && first | 0x20 != b't')
-                && (line.first() != self.layout.header_line.first() || line != self.layout.header_line);
+                && is_plainly_data(line, &self.layout.header_line);
             if is_ordinary || self.examine()? {
                 return Ok(true);
             }
         }
         Ok(false)
+    }
+
+    /// The fast path: moves past at most `most` rows, while they are short and ordinary and `take` accepts them.
+    #[inline(always)]
+    pub(crate) fn take_short_rows(&mut self, most: usize, mut take: impl FnMut(ShortRow<'_>) -> bool) {
+        let (delimiter, width) = (self.layout.delimiter, self.layout.columns.count);
+        let header = &self.layout.header_line[..];
+        let taken = self.lines.advance_while(
+            most,
+            #[inline(always)]
+            |padded, len| match ShortRow::new(padded, len, delimiter, width) {
+                Some(row) if is_plainly_data(&padded[..len], header) => take(row),
+                _ => false,
+            },
+        );
+        if taken > 0 {
+            self.line = self.lines.number();
+        }
     }
 
     /// Finishes a row that is out of the ordinary, and says whether it is data.

@@ -1,8 +1,8 @@
 //! `csv`: any delimited text, with columns for a key or a block range, a size and an operation.
 
 use super::prelude::*;
-use super::sink::join_key;
-use crate::input::{Columns, Hints, Layout, Row, Table, simplified};
+use super::sink::{join_key, spelled};
+use crate::input::{Columns, Hints, Layout, Row, ShortRow, Table, simplified};
 use crate::machine::with_best_instructions;
 
 pub(super) const FORMAT: TraceFormat = TraceFormat {
@@ -200,7 +200,18 @@ struct Rows {
 impl Rows {
     #[inline(always)]
     fn push_rows(&mut self, sink: &mut Sink) -> Result<bool> {
-        while !sink.is_full() {
+        let simple = SimpleRoles::of(&self.cells.roles);
+        loop {
+            if let Some(roles) = simple {
+                self.table.take_short_rows(
+                    sink.room(),
+                    #[inline(always)]
+                    |row| roles.push(row, sink).is_some(),
+                );
+            }
+            if sink.is_full() {
+                return Ok(true);
+            }
             if !self.table.advance()? {
                 return Ok(false);
             }
@@ -212,7 +223,6 @@ impl Rows {
                 sink.reject(self.table.locate(error), self.table.row_lines())?;
             }
         }
-        Ok(true)
     }
 }
 
@@ -227,6 +237,38 @@ impl Decoder for Rows {
 
     fn notes(&self) -> Vec<String> {
         self.table.notes()
+    }
+}
+
+/// The usual case of `Roles`: a key in one column, and at most one size.
+#[derive(Clone, Copy)]
+struct SimpleRoles {
+    key: usize,
+    size: Option<usize>,
+    op: Option<usize>,
+}
+
+impl SimpleRoles {
+    fn of(roles: &Roles) -> Option<Self> {
+        let (None, &[key], [] | [_]) = (roles.offset, &roles.key[..], &roles.size[..]) else { return None };
+        Some(Self { key, size: roles.size.first().copied(), op: roles.op })
+    }
+
+    /// As `Cells::push`, to which it leaves any row that is in doubt.
+    #[inline(always)]
+    fn push(self, row: ShortRow<'_>, sink: &mut Sink) -> Option<()> {
+        let size = match self.size {
+            Some(column) => row.field(column).decimal()?,
+            None => 1,
+        };
+        let field = row.field(self.key);
+        let key = match field.decimal() {
+            Some(number) if field.text[0] != b'0' => Key::Number(number),
+            _ => spelled(Some(scan::trim(field.text)).filter(|text| !text.is_empty())?),
+        };
+        let is_write = self.op.is_some_and(|column| sink.ops.is_write(scan::trim(row.field(column).text)));
+        sink.push(key, size, is_write);
+        Some(())
     }
 }
 

@@ -107,7 +107,7 @@ impl Sink {
     #[inline(always)]
     pub(super) fn push_text(&mut self, text: &[u8], size: u64, is_write: bool) -> Result<()> {
         check_length(text)?;
-        self.push(canonical_decimal(text).map_or(Key::Text(text), Key::Number), size, is_write);
+        self.push(spelled(text), size, is_write);
         Ok(())
     }
 
@@ -206,6 +206,12 @@ impl Sink {
         });
         [skipped, empty, recovered, dropped, self.ops.note()].into_iter().flatten()
     }
+}
+
+/// The key that a trace spells so, which is not empty.
+#[inline(always)]
+pub(super) fn spelled(text: &[u8]) -> Key<'_> {
+    canonical_decimal(text).map_or(Key::Text(text), Key::Number)
 }
 
 /// Makes one key of several columns. Escapes keep `a:b` + `c` apart from `a` + `b:c`.

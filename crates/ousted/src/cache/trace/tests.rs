@@ -2,6 +2,7 @@ use std::io::Write;
 
 use super::*;
 use crate::cache::{OutputFormat, ReplayOptions, convert};
+use crate::rng::Rng;
 use crate::testing::Trickle;
 use crate::{Compression, ErrorKind, Input, Result};
 
@@ -38,6 +39,7 @@ const SAMPLES: &[(&str, &str, &str, &str)] = &[
         "\"a;b\",10 \"key\",20",
     ),
     ("csv", "t", "# time key  size\n1  a 10\n2 b   20\n", "a,10 b,20"),
+    ("csv", "t", "key,op \na,r \nkey,op \nb,r \n", "a b"),
     ("csv", "t", "sep=|\nkey|size\na|1\n", "a,1"),
     ("csv", "t", "key,op\n1000,R\n2000,W\n", "1000,read 2000,write"),
     ("csv", "t", "key,op\n\"a\nkey;path\nb\",r\nc,r\n", "\"a key;path b\" c"),
@@ -224,5 +226,52 @@ fn assumptions_are_noted() {
     ] {
         let notes = read("t", text).unwrap().0.notes.join("\n");
         assert!(notes.contains(phrase), "{text}: {notes}");
+    }
+}
+
+#[test]
+fn short_rows_read_as_they_do_with_padding_that_makes_them_long() {
+    let cells = [
+        "7",
+        "0",
+        "007",
+        " 12 ",
+        "123456789",
+        "18446744073709551616",
+        "a",
+        "ключ",
+        "",
+        "4.0",
+        "w",
+        "set ",
+        "Total",
+        "key",
+        "#",
+        "\"5\"",
+        "a\0",
+        "1,2",
+    ];
+    let options = TraceOptions { skip_bad_lines: true, ..TraceOptions::default() };
+    for seed in 0..60 {
+        let mut rng = Rng::new(seed);
+        let (header, delimiter) =
+            [("key,size,op", ","), ("op size key", " "), ("key\ttime\tother", "\t")][seed as usize % 3];
+        let mut rows = vec![["1", "2", "3"].join(delimiter); 200];
+        rows.extend((0..60).map(|_| {
+            // A NUL anywhere turns the fast path off, so few traces have one.
+            let choices: Vec<_> = cells.into_iter().filter(|cell| seed < 6 || !cell.contains('\0')).collect();
+            let mut cell = |_| choices[rng.below(choices.len() as u64) as usize];
+            [0; 3].map(&mut cell).join(delimiter)
+        }));
+        rows.insert(230, header.into());
+        let [short, long] = ["\n".into(), format!("{:64}\n", "")].map(|end| {
+            let mut options = options.clone();
+            options.table.delimiter = Some(delimiter.parse().unwrap());
+            format!(
+                "{:?}",
+                read_with("t.csv", format!("{header}\n{}{end}", rows.join(&end)), &options).unwrap()
+            )
+        });
+        assert_eq!(short, long, "seed {seed}");
     }
 }
