@@ -144,7 +144,10 @@ impl Layout {
             has_numbers: (0..usual_width).any(is_number),
             lines_above,
             title_lines: titles.iter().filter(|line| !is_blank_or_comment(line)).count(),
-            header_line: header.map_or_else(Vec::new, |at| trim(lines[rows[at].line]).to_vec()),
+            // Under a header of numbers, such as pandas's `0,1`, a line that looks the same is data.
+            header_line: header
+                .filter(|&at| !rows[at].fields.iter().all(|it| looks_numeric(it)))
+                .map_or_else(Vec::new, |at| trim(lines[rows[at].line]).to_vec()),
         }
     }
 }

@@ -36,6 +36,9 @@ struct LineDecoder<F> {
     lines: Lines,
     parse: F,
     comments: u64,
+    /// Empty if there is none. A copy of it may be a key, or the seam between two files that were joined.
+    header: Vec<u8>,
+    first_copy_of_header: Option<u64>,
 }
 
 /// Opens a format of one record a line. `parse` gets each line that is neither empty nor a comment,
@@ -48,16 +51,18 @@ pub(super) fn open_lines(
     parse: impl FnMut(&[u8], &mut Sink) -> Result<()> + Send + 'static,
 ) -> Result<Opened> {
     let sample = source.sample_lines();
-    let mut above = title_lines(&sample, is_record);
+    let (mut above, mut header) = (title_lines(&sample, is_record), Vec::new());
     if let Some(first) = sample[above..].iter().position(|line| !scan::is_blank_or_comment(line))
         && is_header(scan::trim(sample[above + first]))
     {
+        header = scan::trim(sample[above + first]).to_vec();
         above += first + 1;
     }
     let passed = sample[..above].iter().filter(|line| !scan::is_blank_or_comment(line)).count() as u64;
     let mut lines = Lines::new(source);
     lines.skip(above)?;
-    let mut opened = Opened::new(LineDecoder { lines, parse, comments: 0 }, shape);
+    let mut opened =
+        Opened::new(LineDecoder { lines, parse, comments: 0, header, first_copy_of_header: None }, shape);
     opened
         .notes
         .extend((passed > 0).then(|| format!("passed over {}", counted(passed, "title or header line"))));
@@ -75,15 +80,20 @@ impl<F: FnMut(&[u8], &mut Sink) -> Result<()> + Send> Decoder for LineDecoder<F>
                 self.comments += u64::from(scan::is_comment(line));
             } else if let Err(error) = self.lines.check_is_text().and_then(|()| (self.parse)(line, sink)) {
                 sink.reject(self.lines.locate(error), 1)?;
+            } else if line == self.header {
+                self.first_copy_of_header.get_or_insert(self.lines.number());
             }
         }
         Ok(true)
     }
 
     fn notes(&self) -> Vec<String> {
-        Vec::from_iter(
-            (self.comments > 0).then(|| format!("passed over {}", counted(self.comments, "comment"))),
-        )
+        let comments =
+            (self.comments > 0).then(|| format!("passed over {}", counted(self.comments, "comment")));
+        let copy = self.first_copy_of_header.map(|line| {
+            format!("line {line} repeats the header, and was read as a key: remove it if files were joined")
+        });
+        comments.into_iter().chain(copy).collect()
     }
 }
 

@@ -275,3 +275,14 @@ fn short_rows_read_as_they_do_with_padding_that_makes_them_long() {
         assert_eq!(short, long, "seed {seed}");
     }
 }
+
+#[test]
+fn a_copy_of_the_header_that_could_be_data_is_read_as_data() {
+    let (summary, rows) = read("t.csv", "key\na\nkey\nb\n").unwrap();
+    assert_eq!(rows, "a \"key\" b");
+    assert!(summary.notes.iter().any(|note| note.starts_with("line 3 repeats the header")));
+
+    let mut options = TraceOptions { key_column: Some("2".into()), ..TraceOptions::default() };
+    options.table.header = Some(true);
+    assert_eq!(read_with("t.csv", "0,1\n5,6\n0,1\n", &options).unwrap().1, "6 1");
+}
