@@ -9,6 +9,8 @@ use crate::words::grouped;
 
 /// The most points on a curve that needs no simulation for each.
 const MOST_POINTS: u64 = 100_000_000;
+/// What a point takes, with room to show it in a table.
+const POINT_MEMORY: u64 = 320;
 
 /// The capacities that a curve is worked out at. It parses from a number or `all`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,6 +69,7 @@ fn capacities(
     policies: &[PolicySpec],
     points: Points,
     unit: Unit,
+    options: &ReplayOptions,
 ) -> Result<(Vec<u64>, Unit)> {
     let (high, unit) = full_size(trace, unit)?;
     let count = match (points, unit) {
@@ -83,6 +86,11 @@ fn capacities(
             format!("a curve is limited to {} points", grouped(MOST_POINTS)),
             "give fewer --points",
         ));
+    }
+    let needed = count * policies.len() as u64 * POINT_MEMORY;
+    // The few points of a grid are lost in what reading takes, which has its own refusal.
+    if needed > options.memory().max(1 << 20) {
+        return Err(options.too_little_memory(needed, true).or_else("give fewer --points"));
     }
     // Below one average object, or a ten-thousandth of the keys, a curve is flat and would waste its points.
     let low = (high / trace.distinct_keys.clamp(1, 10_000)).min((high + 1 - count).max(1));
@@ -122,7 +130,7 @@ pub fn curve(
     unit: Unit,
     options: &ReplayOptions,
 ) -> Result<Simulation> {
-    let (_, worked_unit) = capacities(&trace.start(), policies, points, unit)?;
+    let (_, worked_unit) = capacities(&trace.start(), policies, points, unit, options)?;
     if let [policy] = policies
         && has_exact_curve(policy, worked_unit)
         && let Some(mut window) = Window::known_in_advance(options)
@@ -138,9 +146,13 @@ pub fn curve(
             },
         )?;
         window.close(&mut summary)?;
-        let results =
-            from_curve(&stack.finish(), policy, &capacities(&summary, policies, points, unit)?.0, &window)
-                .collect();
+        let results = from_curve(
+            &stack.finish(),
+            policy,
+            &capacities(&summary, policies, points, unit, options)?.0,
+            &window,
+        )
+        .collect();
         return Ok(Simulation::new(summary, results));
     }
     Recording::new(trace, options)?.curve(policies, points, unit)
@@ -149,7 +161,7 @@ pub fn curve(
 impl Recording {
     /// As [`curve`], on the stored trace.
     pub fn curve(&mut self, policies: &[PolicySpec], points: Points, unit: Unit) -> Result<Simulation> {
-        let (capacities, unit) = capacities(&self.summary, policies, points, unit)?;
+        let (capacities, unit) = capacities(&self.summary, policies, points, unit, &self.options)?;
         let simulated = policies.iter().filter(|policy| !has_exact_curve(policy, unit));
         let jobs = simulated.flat_map(|policy| {
             capacities.iter().map(move |&capacity| Job { policy: policy.clone(), capacity, unit })

@@ -8,7 +8,7 @@ use super::driver::{Engine, Log};
 use super::frames::FrameTable;
 use super::policy::{History, Reason, Tie};
 use super::replay::{Job, resolve};
-use super::{Capacity, PolicySpec, Recording, ReplayOptions, Trace, TraceSummary, Unit};
+use super::{ByteSize, Capacity, PolicySpec, Recording, ReplayOptions, Trace, TraceSummary, Unit};
 use crate::collections::{Id, KeyNames};
 use crate::error::{Error, Result};
 use crate::words::grouped;
@@ -16,6 +16,9 @@ use crate::words::grouped;
 /// The most steps times frames in one explanation, and the steps shown when no range is given.
 const MOST_CELLS: u64 = 2_000_000;
 pub(super) const USUAL_STEPS: u64 = 500;
+/// What a cell takes besides its key, with room to show it in a grid, and a step's other parts in cells.
+const CELL_MEMORY: u64 = 220;
+const CELLS_A_STEP: u64 = 4;
 /// Frames that can never fill are shown, unless there would be more than this many frames in all.
 const MOST_IDLE_FRAMES: u64 = 1000;
 const MOST_NAMED_IN_A_TIE: usize = 4;
@@ -137,14 +140,24 @@ pub fn explain(
         frames: FrameTable::default(),
         histories: Vec::new(),
     };
-    let (mut steps, mut cells) = (Vec::new(), 0);
+    let (mut steps, mut cells, mut memory) = (Vec::new(), 0, 0);
+    let room = recording.room_for(0)?;
     recording.for_each_batch(*range.end(), |batch| {
         for index in 0..batch.ids.len() {
-            steps.extend(narrator.step(&batch, index, *range.start()));
-            cells += steps.last().map_or(0, |step: &Step| rows.max(step.frames.len() as u64));
-            if cells > MOST_CELLS && steps.len() > 1 {
-                let cause =
-                    format!("an explanation is limited to {} steps times frames", grouped(MOST_CELLS));
+            let Some(step) = narrator.step(&batch, index, *range.start()) else { continue };
+            let (added, text) = (
+                rows.max(step.frames.len() as u64),
+                step.frames.iter().flatten().map(|it| it.key.len() as u64),
+            );
+            (cells, memory) =
+                (cells + added, memory + (added + CELLS_A_STEP) * CELL_MEMORY + 2 * text.sum::<u64>());
+            steps.push(step);
+            if (cells > MOST_CELLS || memory > room) && steps.len() > 1 {
+                let cause = if memory > room {
+                    format!("so many steps would pass the --memory-limit of {}", ByteSize(options.memory()))
+                } else {
+                    format!("an explanation is limited to {} steps times frames", grouped(MOST_CELLS))
+                };
                 return Err(Error::limit(
                     cause,
                     format!("show fewer, as with --steps {}..{}", range.start(), batch.start + index as u64),

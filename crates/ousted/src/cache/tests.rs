@@ -195,3 +195,19 @@ fn inspection_counts_keys_and_sizes() {
         [("a", 2), ("c", 2), ("b", 1)]
     );
 }
+
+#[test]
+fn points_and_steps_must_fit_the_memory_limit() {
+    let options = ReplayOptions { memory_limit: Some(12 << 20), ..ReplayOptions::default() };
+    let (trace, lru) = (|| Trace::from_keys("t", 0..50_000), specs("lru"));
+    let points = |points| curve(trace(), &lru, points, Unit::Objects, &options);
+    assert!(points(Points::All).unwrap_err().to_string().contains("--memory-limit 16MiB"));
+    assert_eq!(points(Points::Grid(30)).unwrap().results.len(), 30);
+
+    let steps = |last| {
+        let shown = ExplainOptions { steps: Some(1..=last), ..ExplainOptions::default() };
+        explain(trace(), &lru[0], Capacity::Objects(1000), &shown, &options)
+    };
+    assert!(steps(500).unwrap_err().to_string().contains("--steps 1..56"));
+    assert_eq!(steps(56).unwrap().steps.len(), 56);
+}

@@ -41,7 +41,7 @@ struct Chunk {
 pub struct Recording {
     pub(in crate::cache) summary: TraceSummary,
     pub(in crate::cache) window: Window,
-    pub(super) options: ReplayOptions,
+    pub(in crate::cache) options: ReplayOptions,
     chunks: Vec<Chunk>,
     store: Store,
     has_next_uses: bool,
