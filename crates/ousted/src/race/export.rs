@@ -248,11 +248,13 @@ impl RowReader {
             .ok()
             .filter(|time| !time.is_zero());
         let Some(time) = time else {
-            let cause = format!(
-                "car {} has no time for lap {lap}: {}",
-                quote(&*car),
-                unexpected("a time such as 83.456 or 1:23.456", self.time)
-            );
+            let wanted = if self.is_in_milliseconds {
+                "milliseconds with no separator between thousands, such as 83456,"
+            } else {
+                "a time such as 83.456 or 1:23.456"
+            };
+            let cause =
+                format!("car {} has no time for lap {lap}: {}", quote(&*car), unexpected(wanted, self.time));
             return Err(Error::input(
                 cause,
                 "fill it in, as every later sum needs it, or name a complete column with --elapsed-column",

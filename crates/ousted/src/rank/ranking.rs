@@ -227,7 +227,11 @@ impl Ranking {
                 let text = row.field(value_column);
                 let value =
                     if is_score { scores.read(text, line).map(|score| -score) } else { values::rank(text) };
-                let wanted = if is_score { "a score" } else { "a rank such as 17, =39 or 201-250" };
+                let wanted = if is_score {
+                    "a score (as an integer, at most 2^53)"
+                } else {
+                    "a rank such as 17, =39 or 201-250"
+                };
                 let cause =
                     || format!("expected {wanted} in {}, found {}", columns.label(value_column), quote(text));
                 self.push(
