@@ -1,5 +1,7 @@
 //! `address`: a hexadecimal address a line, with a read or write mark before or after it.
 
+use std::collections::BTreeSet;
+
 use super::ops;
 use super::prelude::*;
 
@@ -48,6 +50,12 @@ fn is_header(line: &[u8]) -> bool {
         && !line.iter().any(u8::is_ascii_digit)
 }
 
+/// The distinct addresses of the sample, if none has a letter, a `0x` or a leading 0.
+fn could_be_decimal(source: &Source) -> Option<BTreeSet<&[u8]>> {
+    let accesses = source.sample_lines().into_iter().filter_map(|line| parse(scan::trim(line)));
+    accesses.map(|it| scan::canonical_decimal(it.spelling).and(Some(it.spelling))).collect()
+}
+
 fn fits(source: &Source, options: &TraceOptions) -> bool {
     let is_distinctive = |line: &[u8]| {
         parse(line).is_some_and(|access| {
@@ -66,36 +74,40 @@ fn fits(source: &Source, options: &TraceOptions) -> bool {
             }
         })
     };
-    let has_other_header = super::format::record_lines(source, is_distinctive)
-        .first()
-        .is_some_and(|first| !is_header(first) && scan::words(first).any(super::csv::is_key_name));
-    // Short numbers with no letter and no padding are as likely decimal.
-    let is_hexadecimal =
-        |it: Access<'_>| it.spelling.len() >= 8 || scan::canonical_decimal(it.spelling).is_none();
-    let shows_its_base =
-        source.sample_lines().into_iter().filter_map(|line| parse(scan::trim(line))).any(is_hexadecimal);
-    shows_its_base && !has_other_header && most_lines_fit(source, is_distinctive)
+    let lines = super::format::record_lines(source, is_distinctive);
+    let other_header = lines.first().filter(|first| !is_header(first) && parse(first).is_none());
+    let is_likely = match could_be_decimal(source) {
+        None => other_header.is_none_or(|header| !scan::words(header).any(super::roles::is_key_name)),
+        // Only a few long ones, as in an exercise, lack a letter by chance.
+        Some(addresses) => {
+            other_header.is_none() && addresses.len() <= 32 && addresses.iter().any(|it| it.len() >= 8)
+        }
+    };
+    is_likely && most_lines_fit(source, is_distinctive)
 }
 
 fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
-    let is_header = |line: &[u8]| options.table.header.unwrap_or_else(|| is_header(line));
+    let is_record = |line: &[u8]| parse(line).is_some();
+    let note = could_be_decimal(&source).map(|_| "the first addresses have no letter or 0x, and were read as hexadecimal; --offset-column reads decimal ones".into());
     // A line that has lost its mark is cut short, unless no line has one.
     let is_bare = most_lines_fit(&source, |line| parse(line).is_some_and(|access| access.is_write.is_none()));
-    open_lines(
+    let mut opened = open_lines(
         source,
         Shape::Addresses,
-        |line| parse(line).is_some(),
-        is_header,
+        is_record,
+        heading(options.table.header, is_record, is_header),
         move |line, sink| {
             let expected = || {
                 Error::input(
                     "expected a hexadecimal address with R or W, as in \"0041f7a0 R\"",
-                    "mend the line",
+                    "mend the line, or give --key-column if these are no addresses",
                 )
             };
             let access =
                 parse(line).filter(|access| is_bare || access.is_write.is_some()).ok_or_else(expected)?;
             sink.push_range(access.address, 1, 1, access.is_write == Some(true))
         },
-    )
+    )?;
+    opened.notes.extend(note);
+    Ok(opened)
 }

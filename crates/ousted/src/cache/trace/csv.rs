@@ -1,8 +1,9 @@
 //! `csv`: any delimited text, with columns for a key or a block range, a size and an operation.
 
 use super::prelude::*;
+use super::roles::{KEYS, NAMES, Roles};
 use super::sink::{join_key, spelled};
-use crate::input::{Columns, Hints, Layout, Row, ShortRow, Table, simplified};
+use crate::input::{Columns, Hints, Layout, Row, ShortRow, Table};
 use crate::machine::with_best_instructions;
 
 pub(super) const FORMAT: TraceFormat = TraceFormat {
@@ -17,69 +18,6 @@ pub(super) const FORMAT: TraceFormat = TraceFormat {
 
 pub(super) const ENDINGS: &[&str] = &[".csv", ".tsv"];
 
-// The usual names, simplified. Among those for one role, the earliest wins.
-const KEYS: &[&str] = &[
-    "key",
-    "cachekey",
-    "anonymizedkey",
-    "keyid",
-    "objid",
-    "objectid",
-    "object",
-    "obj",
-    "pageid",
-    "page",
-    "pagenumber",
-    "blockid",
-    "block",
-    "lbn",
-    "lba",
-    "itemid",
-    "item",
-    "url",
-    "uri",
-    "path",
-    "filename",
-    "id",
-];
-const SIZES: &[&str] = &["size", "objsize", "objectsize", "sizebytes", "bytes", "length", "len", "iosize"];
-const OPS: &[&str] = &["op", "operation", "opcode", "optype", "rw", "iotype", "command", "cmd", "method"];
-const NAMES: &[&[&str]] = &[KEYS, SIZES, OPS, &["time", "timestamp", "offset", "address"]];
-/// Keys that mean something only within a volume, and the columns that name one.
-const BLOCKS: &[&str] = &["pageid", "page", "pagenumber", "blockid", "block", "lbn", "lba"];
-const VOLUMES: &[&str] =
-    &["volume", "volumeid", "vol", "disk", "diskid", "disknumber", "device", "deviceid", "dev", "lun", "asu"];
-/// Columns that could change the answer, and what to say when they go unused.
-const UNUSED: &[(&[&str], &str)] = &[
-    (
-        &["ttl", "expiry", "expires", "expire", "expiresat", "expiration", "exptime"],
-        "is ignored: expiry is not modelled",
-    ),
-    (&["delete", "deleted", "isdelete"], "is ignored: deletes are not modelled"),
-    (&["opcount", "count"], "is ignored: each row is one request"),
-    (VOLUMES, "is not part of the key; join it with + in --key-column if it should be"),
-    (
-        &["host", "hostname", "tenant", "tenantid", "namespace"],
-        "is not part of the key; join it with + in --key-column if it should be",
-    ),
-    (KEYS, "could be the key too; --key-column chooses"),
-    (
-        &["type", "action", "write", "iswrite"],
-        "is ignored; pass it as --op-column if it tells reads from writes",
-    ),
-];
-
-pub(super) fn is_key_name(text: &[u8]) -> bool {
-    KEYS.contains(&simplified(&String::from_utf8_lossy(text)).as_str())
-}
-
-/// Whether a line holds several usual column names, and nothing else.
-pub(super) fn is_header(line: &[u8]) -> bool {
-    let is_known =
-        |word: &[u8]| NAMES.concat().contains(&simplified(&String::from_utf8_lossy(word)).as_str());
-    scan::words(line).count() > 1 && scan::words(line).any(is_key_name) && scan::words(line).all(is_known)
-}
-
 fn layout(source: &Source, options: &TraceOptions) -> Layout {
     Layout::detect(source, &Hints::new(options.table, NAMES, options.columns()))
 }
@@ -87,87 +25,6 @@ fn layout(source: &Source, options: &TraceOptions) -> Layout {
 pub(super) fn has_key_among_several_columns(source: &Source, options: &TraceOptions) -> bool {
     let Layout { columns, usual_width, .. } = layout(source, options);
     columns.all_known(KEYS).first().is_some_and(|_| usual_width > 1 && columns.name(1).is_some())
-}
-
-/// Which columns hold what.
-struct Roles {
-    key: Vec<usize>,
-    size: Vec<usize>,
-    offset: Option<usize>,
-    op: Option<usize>,
-}
-
-impl Roles {
-    fn choose(columns: &Columns, options: &TraceOptions) -> Result<Self> {
-        let joined = |given: &Option<String>, known, flag| match given {
-            Some(given) => columns.find_joined(given, flag),
-            None => Ok(Vec::from_iter(columns.choose(None, known, flag)?)),
-        };
-        let offset = columns.choose(options.offset_column.as_deref(), &[], "--offset-column")?;
-        let mut key = joined(&options.key_column, if offset.is_some() { &[] } else { KEYS }, "--key-column")?;
-        let is_block =
-            offset.is_some() || key.iter().any(|column| columns.all_known(BLOCKS).contains(column));
-        if options.key_column.is_none() && is_block {
-            key.splice(0..0, columns.all_known(VOLUMES));
-        }
-        if key.is_empty() && offset.is_none() {
-            if columns.count > 1 || options.format.is_none() && options.columns().next().is_none() {
-                let cure = "name it with --key-column, or the start of a block range with --offset-column, or give --trace-format; a reference string goes on one line";
-                return Err(Error::input(
-                    format!("cannot tell which column holds the key: {}", columns.seen()),
-                    cure,
-                ));
-            }
-            key.push(0);
-        }
-        let size = joined(&options.size_column, SIZES, "--size-column")?;
-        Ok(Self { key, size, offset, op: columns.choose(options.op_column.as_deref(), OPS, "--op-column")? })
-    }
-
-    fn each(&self) -> [(&'static str, &[usize]); 4] {
-        [
-            ("key", &self.key),
-            ("offset", self.offset.as_slice()),
-            ("size", &self.size),
-            ("op", self.op.as_slice()),
-        ]
-    }
-
-    fn describe(&self, layout: &Layout) -> String {
-        let name = |&column: &usize| {
-            layout.columns.name(column).map_or_else(|| format!("column {}", column + 1), String::from)
-        };
-        let used = self.each().into_iter().filter(|(_, columns)| !columns.is_empty());
-        let used = used.map(|(role, columns)| {
-            format!(", {role} = {}", columns.iter().map(name).collect::<Vec<_>>().join("+"))
-        });
-        let header = if layout.columns.has_header() { "a header" } else { "no header" };
-        format!("{}, {header}{}", layout.delimiter, used.collect::<String>())
-    }
-
-    fn notes(&self, columns: &Columns) -> Vec<String> {
-        let is_unused = |column: &usize| self.each().iter().all(|(_, used)| !used.contains(column));
-        let note = |&(names, why): &(&[&str], &'static str)| {
-            columns
-                .all_known(names)
-                .into_iter()
-                .filter(is_unused)
-                .map(move |column| format!("{} {why}", columns.label(column)))
-        };
-        let is_like_a_size = |&column: &usize| {
-            columns
-                .name(column)
-                .is_some_and(|name| ["size", "byte"].iter().any(|it| simplified(name).contains(it)))
-        };
-        let sizes = (0..columns.count).filter(is_unused).filter(is_like_a_size);
-        let sizes = sizes.map(|column| {
-            format!(
-                "{} is not counted as a size; --size-column takes bytes, and + adds columns",
-                columns.label(column)
-            )
-        });
-        UNUSED.iter().flat_map(note).chain(sizes).collect()
-    }
 }
 
 fn open(source: Source, options: &TraceOptions) -> Result<Opened> {

@@ -41,22 +41,51 @@ struct LineDecoder<F> {
     first_copy_of_header: Option<u64>,
 }
 
+/// The `heading` of a format whose records look like no title: a header or a title directly above one.
+pub(super) fn heading(
+    header: Option<bool>,
+    is_record: impl Fn(&[u8]) -> bool,
+    is_header: impl Fn(&[u8]) -> bool,
+) -> impl Fn(&[&[u8]]) -> usize {
+    move |lines| {
+        let above = lines
+            .iter()
+            .take(3)
+            .take_while(|line| {
+                !is_record(line) && (is_header(line) || is_title(line, lines[lines.len() - 1]))
+            })
+            .count();
+        match header {
+            Some(false) => 0,
+            _ if above > 0 && lines.get(above).is_some_and(|line| is_record(line)) => above,
+            _ => usize::from(header.unwrap_or_else(|| lines.first().is_some_and(|line| is_header(line)))),
+        }
+    }
+}
+
+/// A damaged record is no title, and nor are unknown names for a record's fields: both must be refused.
+fn is_title(line: &[u8], record: &[u8]) -> bool {
+    let is_word = |word: &&[u8]| word.len() > 2 && !word.iter().any(u8::is_ascii_digit);
+    scan::words(line).next().filter(is_word).is_some()
+        && scan::words(line).filter(is_word).count() > 1
+        && scan::words(line).count() != scan::words(record).count()
+}
+
 /// Opens a format of one record a line. `parse` gets each line that is neither empty nor a comment,
-/// trimmed. `is_record` tells records from a title, and `is_header` knows a first line of column names.
+/// trimmed. `is_record` tells records from a title, and `heading` says how many of the first such lines are no data.
 pub(super) fn open_lines(
     source: Source,
     shape: Shape,
     is_record: impl Fn(&[u8]) -> bool,
-    is_header: impl Fn(&[u8]) -> bool,
+    heading: impl Fn(&[&[u8]]) -> usize,
     parse: impl FnMut(&[u8], &mut Sink) -> Result<()> + Send + 'static,
 ) -> Result<Opened> {
     let sample = source.sample_lines();
     let (mut above, mut header) = (title_lines(&sample, is_record), Vec::new());
-    if let Some(first) = sample[above..].iter().position(|line| !scan::is_blank_or_comment(line))
-        && is_header(scan::trim(sample[above + first]))
-    {
-        header = scan::trim(sample[above + first]).to_vec();
-        above += first + 1;
+    let filled = (above..sample.len()).filter(|&at| !scan::is_blank_or_comment(sample[at]));
+    let (places, filled): (Vec<_>, Vec<_>) = filled.map(|at| (at, scan::trim(sample[at]))).unzip();
+    if let Some(last) = heading(&filled).min(filled.len()).checked_sub(1) {
+        (above, header) = (places[last] + 1, filled[last].to_vec());
     }
     let passed = sample[..above].iter().filter(|line| !scan::is_blank_or_comment(line)).count() as u64;
     let mut lines = Lines::new(source);

@@ -1,8 +1,8 @@
 //! `keys`: one key a line, or a reference string on one line.
 
-use super::csv;
 use super::format::record_lines;
 use super::prelude::*;
+use super::{csv, roles};
 use crate::input::Lines;
 
 pub(super) const FORMAT: TraceFormat = TraceFormat {
@@ -34,7 +34,8 @@ fn is_one_field(line: &[u8]) -> bool {
 
 fn fits(source: &Source, options: &TraceOptions) -> bool {
     let lines = record_lines(source, is_one_field);
-    let is_one_line = matches!(lines[..], [only] if !csv::is_header(only)) && !source.is_named(csv::ENDINGS);
+    let is_one_line =
+        matches!(lines[..], [only] if !roles::is_header(only)) && !source.is_named(csv::ENDINGS);
     let is_one_column = lines.iter().filter(|line| is_one_field(line)).count() * 2 > lines.len();
     // `|` may be part of a key, so it splits only when the user says so, or below a known header.
     let is_table = options.table.delimiter.is_some()
@@ -49,7 +50,21 @@ fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
     }
     let is_named_a_table = source.is_named(csv::ENDINGS);
     let is_header =
-        |line: &[u8]| options.table.header.unwrap_or_else(|| is_named_a_table && csv::is_key_name(line));
+        |line: &[u8]| options.table.header.unwrap_or_else(|| is_named_a_table && roles::is_key_name(line));
+    let heading = |lines: &[&[u8]]| match lines {
+        // A title above a column's name shows by its spaces, or by the numbers that follow.
+        [title, name, keys @ ..]
+            if is_header(name)
+                && roles::is_key_name(name)
+                && !keys.is_empty()
+                && !scan::looks_numeric(title)
+                && (!is_one_field(title) && options.format.is_none()
+                    || keys.iter().all(|key| scan::looks_numeric(key))) =>
+        {
+            2
+        }
+        _ => usize::from(lines.first().is_some_and(|first| is_header(first))),
+    };
     let mut notes = Vec::new();
     if let [first, rest @ ..] = &records[..] {
         let is_number = |line: &&[u8]| scan::looks_numeric(line);
@@ -61,7 +76,9 @@ fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
                 quote(marked)
             ));
         }
-        if options.table.header.is_none() && !is_header(first) && (csv::is_key_name(first) || is_odd_one_out)
+        if options.table.header.is_none()
+            && heading(&records) == 0
+            && (roles::is_key_name(first) || is_odd_one_out)
         {
             notes.push(format!(
                 "the first line, {}, was read as a key; pass --header yes if it is a header",
@@ -82,7 +99,7 @@ fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
         source,
         Shape::Keys,
         |line| takes_whole_lines || is_one_field(line),
-        is_header,
+        heading,
         move |line, sink| {
             match scan::canonical_decimal(line) {
                 Some(number) => sink.push(Key::Number(number), 0, false),
@@ -142,8 +159,13 @@ pub(super) fn open_reference_string(text: Vec<u8>, place: Option<(String, u64)>)
             .filter(|key| !matches!(*key, b"" | b"*"))
     };
     let is_number = |key: &&[u8]| key.split(|&byte| byte == b'(').next().is_some_and(scan::looks_numeric);
-    let stray =
-        keys().find(|key| !is_number(key)).filter(|_| keys().filter(is_number).count() * 2 > keys().count());
+    let is_punctuated = |key: &&[u8]| {
+        matches!(key, [b'[' | b'(' | b'{', b'0'..=b'9', ..] | [.., b'0'..=b'9', b'.' | b':' | b']' | b'}'])
+    };
+    let stray = keys()
+        .find(|key| !is_number(key))
+        .filter(|_| keys().filter(is_number).count() * 2 > keys().count())
+        .or_else(|| keys().find(is_punctuated).filter(|_| !keys().all(|key| is_punctuated(&key))));
     let notes = Vec::from_iter(
         stray.map(|key| format!("every word is a key, even {} among the numbers", quote(key))),
     );

@@ -20,17 +20,13 @@ fn parse(line: &[u8]) -> Option<(u64, u64)> {
 }
 
 fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
-    let is_header = |line: &[u8]| {
-        options
-            .table
-            .header
-            .unwrap_or_else(|| scan::words(line).count() == 4 && !line.iter().any(u8::is_ascii_digit))
-    };
+    let is_record = |line: &[u8]| parse(line).is_some();
+    let is_header = |line: &[u8]| scan::words(line).count() == 4 && !line.iter().any(u8::is_ascii_digit);
     open_lines(
         source,
         Shape::Keys,
-        |line| parse(line).is_some(),
-        is_header,
+        is_record,
+        heading(options.table.header, is_record, is_header),
         |line, sink| {
             let expected = || {
                 Error::input(

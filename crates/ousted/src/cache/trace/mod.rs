@@ -18,6 +18,7 @@ mod numbering;
 mod ops;
 mod options;
 mod reader;
+mod roles;
 mod sink;
 mod summary;
 #[cfg(test)]
@@ -30,7 +31,7 @@ pub use summary::TraceSummary;
 
 /// What every format's file needs.
 mod prelude {
-    pub(super) use super::decoders::{Decoder, Opened, open_lines, open_records};
+    pub(super) use super::decoders::{Decoder, Opened, heading, open_lines, open_records};
     pub(super) use super::format::{Content, TraceFormat, most_lines_fit};
     pub(super) use super::options::TraceOptions;
     pub(super) use super::sink::{Shape, Sink};

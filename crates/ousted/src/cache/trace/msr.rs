@@ -39,17 +39,13 @@ fn is_header(line: &[u8]) -> bool {
 }
 
 fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
-    let is_header = |line: &[u8]| {
-        options
-            .table
-            .header
-            .unwrap_or_else(|| !line.iter().any(u8::is_ascii_digit) && scan::words(line).count() >= 7)
-    };
+    let is_record = |line: &[u8]| parse(line).is_some();
+    let is_header = |line: &[u8]| !line.iter().any(u8::is_ascii_digit) && scan::words(line).count() >= 7;
     open_lines(
         source,
         Shape::Ranges,
-        |line| parse(line).is_some(),
-        is_header,
+        is_record,
+        heading(options.table.header, is_record, is_header),
         |line, sink| {
             let expected = || {
                 Error::input(

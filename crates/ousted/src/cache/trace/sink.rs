@@ -42,7 +42,8 @@ pub(super) struct Sink {
     wanted: usize,
     pub(super) page_size: Option<u64>,
     pub(super) has_sizes: bool,
-    drops_sizes: bool,
+    /// What to say of a page size on a trace that has no addresses.
+    page_size_note: Option<&'static str>,
     skips_bad_lines: bool,
     /// The pages of the last record that the batch had no room for, and whether they are written.
     pending: (Range<u64>, bool),
@@ -65,7 +66,15 @@ impl Sink {
         Self {
             page_size,
             has_sizes: page_size.is_none() && matches!(shape, Shape::SizedKeys | Shape::Ranges),
-            drops_sizes: page_size.is_some() && shape == Shape::SizedKeys,
+            page_size_note: page_size.and(match shape {
+                Shape::Keys => Some(
+                    "each key is one page, as --page-size says: keys are not grouped as addresses would be",
+                ),
+                Shape::SizedKeys => {
+                    Some("each key weighs one page, as --page-size says, and not its own size")
+                }
+                Shape::Addresses | Shape::Ranges => None,
+            }),
             skips_bad_lines: options.skip_bad_lines,
             ..Self::default()
         }
@@ -143,7 +152,10 @@ impl Sink {
                 grouped(count),
                 grouped(MOST_PAGES_A_RECORD)
             );
-            return Err(Error::limit(cause, "check the record and the format, or give a larger --page-size"));
+            return Err(Error::limit(
+                cause,
+                "check the record and the format, or give a larger --page-size if its length is in bytes",
+            ));
         }
         Ok(())
     }
@@ -195,16 +207,16 @@ impl Sink {
         });
         let empty = (self.empty_ranges > 0)
             .then(|| format!("{} of length 0 requested one page each", counted(self.empty_ranges, "record")));
-        let dropped = self
-            .drops_sizes
-            .then(|| "each key weighs one page, as --page-size says, and not its own size".into());
+
         let recovered = (self.recovered_records > 0).then(|| {
             format!(
                 "recovered {} from behind the program's own output",
                 counted(self.recovered_records, "record")
             )
         });
-        [skipped, empty, recovered, dropped, self.ops.note()].into_iter().flatten()
+        [skipped, empty, recovered, self.page_size_note.map(String::from), self.ops.note()]
+            .into_iter()
+            .flatten()
     }
 }
 

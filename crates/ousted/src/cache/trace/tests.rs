@@ -40,6 +40,11 @@ const SAMPLES: &[(&str, &str, &str, &str)] = &[
     ),
     ("csv", "t", "# time key  size\n1  a 10\n2 b   20\n", "a,10 b,20"),
     ("csv", "t", "key,op \na,r \nkey,op \nb,r \n", "a b"),
+    ("keys", "t.csv", "My trace\npage\na\nb\n", "a b"),
+    ("keys", "t.csv", "Trace\nkey\n1\n2\n", "1 2"),
+    ("address", "t", "Memory trace of gcc\n0041f7a0 R\n0041f000 R\n", "1055,4096 1055,4096"),
+    ("lis", "t.lis", "Blocks of one disk\n5 2 0 0\n", "5 6"),
+    ("csv", "t", "drive,lba\nC,5\nD,5\n", "C:5 D:5"),
     ("csv", "t", "sep=|\nkey|size\na|1\n", "a,1"),
     ("csv", "t", "key,op\n1000,R\n2000,W\n", "1000,read 2000,write"),
     ("csv", "t", "key,op\n\"a\nkey;path\nb\",r\nc,r\n", "\"a key;path b\" c"),
@@ -168,6 +173,10 @@ fn what_cannot_be_read_is_refused() {
         ),
         ("t", "3 6\n1 2 3 2 4 1\n", "--trace-format"),
         ("t", "1001,R\n1002,W\n", "--key-column"),
+        ("t", "session,action\ndeadbeef,r\ndeadbeee,w\n", "line 1"),
+        ("t", "user_id,op\n10000001,r\n10000002,w\n10000003,r\n", "--key-column"),
+        ("t", &(0..40).map(|at| format!("{},R\n", 134_512_640 + at)).collect::<String>(), "--offset-column"),
+        ("t", "R 0041zzzz\nR 0041f7a0\nW 0041f7a0\n", "hexadecimal"),
         ("t", "key,size\n", "no requests"),
     ] {
         let error = read(name, text).unwrap_err();
@@ -285,4 +294,29 @@ fn a_copy_of_the_header_that_could_be_data_is_read_as_data() {
     let mut options = TraceOptions { key_column: Some("2".into()), ..TraceOptions::default() };
     options.table.header = Some(true);
     assert_eq!(read_with("t.csv", "0,1\n5,6\n0,1\n", &options).unwrap().1, "6 1");
+}
+
+#[test]
+fn what_was_assumed_or_left_unused_is_noted() {
+    let given = |offset: &str, size: Option<&str>| TraceOptions {
+        offset_column: Some(offset.into()),
+        size_column: size.map(String::from),
+        ..TraceOptions::default()
+    };
+    let paged = TraceOptions { page_size: Some(PageSize::Bytes(4096)), ..TraceOptions::default() };
+    for (text, options, phrase) in [
+        ("pid,page,mode\n1,1,W\n2,1,R\n", TraceOptions::default(), "ignored \"pid\", \"mode\""),
+        ("key,TTL (s)\na,5\n", TraceOptions::default(), "expiry is not modelled"),
+        ("key,expiry_time\na,5\n", TraceOptions::default(), "expiry is not modelled"),
+        ("R 12345678\nW 12345679\n", TraceOptions::default(), "read as hexadecimal"),
+        ("7, 0, 1, 7.", TraceOptions::default(), "even \"7.\""),
+        ("[7, 0, 1, 7]", TraceOptions::default(), "even \"[7\""),
+        ("lba,sectors\n0,16\n", given("lba", Some("sectors")), "a number of bytes"),
+        ("lba,sectors\n0,16\n", given("lba", None), "one byte"),
+        ("0041f7a0\n0041f7a4\n", paged, "not grouped"),
+    ] {
+        let notes = read_with("t", text, &options).unwrap().0.notes;
+        assert!(notes.iter().any(|note| note.contains(phrase)), "{text}: {notes:?}");
+    }
+    assert_eq!(read("t", "timestamp,key\n1,a\n2,a\n").unwrap().0.notes, [""; 0]);
 }
