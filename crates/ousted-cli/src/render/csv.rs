@@ -31,8 +31,16 @@ pub fn write(out: &mut dyn Write, no_header: bool, rows: impl IntoIterator<Item 
     Ok(())
 }
 
-/// The row with the trace's path in front, so that the output of many runs concatenates.
-pub fn with_path(path: &str, mut row: Value) -> Value {
-    row.as_object_mut().map(|fields| fields.shift_insert(0, "trace".into(), path.into()));
-    row
+/// As `write`, with the trace's path in front of each row, so that the output of many runs concatenates.
+pub fn write_with_path(
+    out: &mut dyn Write,
+    no_header: bool,
+    path: &str,
+    rows: impl IntoIterator<Item = Value>,
+) -> io::Result<()> {
+    let with_path = |mut row: Value| {
+        row.as_object_mut().map(|fields| fields.shift_insert(0, "trace".into(), path.into()));
+        row
+    };
+    write(out, no_header, rows.into_iter().map(with_path))
 }

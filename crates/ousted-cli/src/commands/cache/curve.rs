@@ -85,11 +85,7 @@ impl Curve {
             }
             Format::Csv => {
                 anomalies_in_words(&run).for_each(console::note);
-                csv::write(
-                    out,
-                    self.output.csv.no_header,
-                    rows.map(|row| csv::with_path(&run.trace.path, row)),
-                )
+                csv::write_with_path(out, self.output.csv.no_header, &run.trace.path, rows)
             }
         }?)
     }

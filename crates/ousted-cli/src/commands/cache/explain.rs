@@ -74,11 +74,8 @@ impl Explain {
             Format::Json => return Ok(write_json(out, &shown, self.answer)?),
             Format::Csv => {
                 verdict.iter().flat_map(|verdict| verdict.lines()).for_each(console::note);
-                return Ok(csv::write(
-                    out,
-                    self.csv.no_header,
-                    shown.steps.iter().map(|step| csv::with_path(&shown.trace.path, csv_row(step))),
-                )?);
+                let rows = shown.steps.iter().map(csv_row);
+                return Ok(csv::write_with_path(out, self.csv.no_header, &shown.trace.path, rows)?);
             }
         }
         Ok(verdict.map_or(Ok(()), |verdict| writeln!(out, "\n{verdict}"))?)

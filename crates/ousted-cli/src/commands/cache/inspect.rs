@@ -58,7 +58,7 @@ impl Inspect {
                 let row = fields
                     .filter(|(name, _)| !["path", "notes"].contains(&name.as_str()))
                     .map(|(name, value)| (name, value.clone()));
-                csv::write(out, self.output.csv.no_header, [csv::with_path(&trace.path, row.collect())])
+                csv::write_with_path(out, self.output.csv.no_header, &trace.path, [row.collect()])
             }
         }?)
     }

@@ -65,11 +65,7 @@ impl Simulate {
             Format::Json => {
                 Json::new(out).field("trace", trace_json(&run.trace))?.list("results", rows)?.end()
             }
-            Format::Csv => csv::write(
-                out,
-                self.output.csv.no_header,
-                rows.map(|row| csv::with_path(&run.trace.path, row)),
-            ),
+            Format::Csv => csv::write_with_path(out, self.output.csv.no_header, &run.trace.path, rows),
         }?)
     }
 }

@@ -57,9 +57,7 @@ impl Size {
                 .field("max_hit_ratio", sizing.max_hit_ratio)?
                 .list("results", rows)?
                 .end(),
-            Format::Csv => {
-                csv::write(out, self.output.csv.no_header, rows.map(|row| csv::with_path(&trace.path, row)))
-            }
+            Format::Csv => csv::write_with_path(out, self.output.csv.no_header, &trace.path, rows),
         }?)
     }
 }
