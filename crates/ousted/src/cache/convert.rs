@@ -93,9 +93,12 @@ impl Writer {
         let mut notes = Vec::new();
         if format == OutputFormat::Keys {
             let is_awkward = |text: &[u8]| {
-                text == b"*" || scan::is_comment(text) || text.contains(&b'\n') || scan::is_blank(text)
-// A lone line with separators is a reference string.
-|| trace.requests == 1 && scan::words(text).nth(1).is_some()
+                let is_reference_string = trace.requests == 1 && scan::words(text).nth(1).is_some();
+                text == b"*"
+                    || scan::is_comment(text)
+                    || text.contains(&b'\n')
+                    || scan::is_blank(text)
+                    || is_reference_string
             };
             let texts = || {
                 (0..trace.distinct_keys as Id)

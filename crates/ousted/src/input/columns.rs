@@ -42,6 +42,17 @@ impl Columns {
             .map_or_else(|| format!("column {}", column + 1), |name| format!("column {}", quote(name)))
     }
 
+    /// The cause of an error in one cell.
+    #[cold]
+    pub(crate) fn unexpected(&self, wanted: &str, column: usize, found: &[u8]) -> String {
+        format!("expected {wanted} in {}, found {}", self.label(column), quote(found))
+    }
+
+    /// Refuses a table in which no column is known to hold `what`.
+    pub(crate) fn cannot_tell(&self, what: &str, cure: &str) -> Error {
+        Error::input(format!("cannot tell which column holds {what}: {}", self.seen()), cure)
+    }
+
     /// What an error should say of the columns that there are.
     pub(crate) fn seen(&self) -> String {
         match self.count {

@@ -128,12 +128,7 @@ struct RowReader {
 
 impl RowReader {
     fn new(columns: &Columns, options: &LapOptions) -> Result<Self> {
-        let missing = |what: &str, flag: &str| {
-            Error::input(
-                format!("cannot tell which column holds {what}: {}", columns.seen()),
-                format!("name it with {flag}"),
-            )
-        };
+        let missing = |what: &str, flag: &str| columns.cannot_tell(what, &format!("name it with {flag}"));
         let needed = |given: &Option<String>, known, what, flag| {
             columns.choose(given.as_deref(), known, flag)?.ok_or_else(|| missing(what, flag))
         };
@@ -215,9 +210,7 @@ impl RowReader {
         if self.filters.iter().any(|(column, value)| self.names.decode(row.field(*column)) != **value) {
             return Ok(None);
         }
-        let unexpected = |wanted: &str, column| {
-            format!("expected {wanted} in {}, found {}", self.columns.label(column), quote(row.field(column)))
-        };
+        let unexpected = |wanted: &str, column| self.columns.unexpected(wanted, column, row.field(column));
         let car = self.names.decode(row.field(self.car));
         if car.is_empty() {
             return Err(Error::input(unexpected("a car", self.car), "mend the row, or remove it"));

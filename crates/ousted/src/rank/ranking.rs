@@ -199,12 +199,7 @@ impl Ranking {
             if only_other.is_some() { &[] } else { &ITEMS[..2] },
             "--item-column",
         )?;
-        let unknown = || {
-            Error::input(
-                format!("cannot tell which column holds the item: {}", columns.seen()),
-                "name it with --item-column",
-            )
-        };
+        let unknown = || columns.cannot_tell("the item", "name it with --item-column");
         let item_column = item_column.or(only_other).ok_or_else(unknown)?;
 
         if item_column == value_column {
@@ -232,8 +227,7 @@ impl Ranking {
                 } else {
                     "a rank such as 17, =39 or 201-250"
                 };
-                let cause =
-                    || format!("expected {wanted} in {}, found {}", columns.label(value_column), quote(text));
+                let cause = || columns.unexpected(wanted, value_column, text);
                 self.push(
                     row.field(item_column),
                     value.ok_or_else(|| Error::input(cause(), "mend the row, or remove it"))?,

@@ -23,7 +23,6 @@ pub(super) const INFO: PolicyInfo = PolicyInfo {
 
 // An object's state. A resident's is its queue plus its counter, which need not count past 3.
 const ABSENT: u8 = 0;
-
 const IN_SMALL: u8 = 4;
 const IN_MAIN: u8 = 8;
 const COUNTER: u8 = 3;

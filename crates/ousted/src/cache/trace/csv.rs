@@ -140,10 +140,7 @@ struct Cells {
 impl Cells {
     #[cold]
     fn unexpected(&self, wanted: &str, found: &[u8], column: usize) -> Error {
-        Error::input(
-            format!("expected {wanted} in {}, found {}", self.columns.label(column), quote(found)),
-            "mend the row",
-        )
+        Error::input(self.columns.unexpected(wanted, column, found), "mend the row")
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! Which columns of a delimited trace hold the key, the size, the offset and the operation.
 
 use super::TraceOptions;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::input::{Columns, Layout, scan, simplified};
 use crate::words::a_few;
 
@@ -91,10 +91,7 @@ impl Roles {
         if key.is_empty() && offset.is_none() {
             if columns.count > 1 || options.format.is_none() && options.columns().next().is_none() {
                 let cure = "name it with --key-column, or an address or a block range's start with --offset-column, or give a --trace-format such as keys or contest; a reference string goes on one line";
-                return Err(Error::input(
-                    format!("cannot tell which column holds the key: {}", columns.seen()),
-                    cure,
-                ));
+                return Err(columns.cannot_tell("the key", cure));
             }
             key.push(0);
         }
