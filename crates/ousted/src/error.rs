@@ -140,8 +140,8 @@ impl std::error::Error for Error {}
 
 /// The user's text in quotes, on one line, and cut short if it is long.
 pub(crate) fn quote(text: impl AsRef<[u8]>) -> String {
-    const MOST: usize = 100;
+    const MAX_LEN: usize = 100;
     let text = text.as_ref();
-    let shown = String::from_utf8_lossy(&text[..text.len().min(MOST)]).replace('\n', "\\n");
-    format!("\"{shown}{}\"", if text.len() > MOST { "…" } else { "" })
+    let shown = String::from_utf8_lossy(&text[..text.len().min(MAX_LEN)]).replace('\n', "\\n");
+    format!("\"{shown}{}\"", if text.len() > MAX_LEN { "…" } else { "" })
 }

@@ -10,17 +10,17 @@ use super::numbers::{capacity_in_words, counted};
 use super::table::{Cell, Table};
 
 /// A grid with more frames than this shows only those that its steps touch.
-const MOST_ROWS: usize = 32;
+const MAX_ROWS: usize = 32;
 /// Markdown cannot wrap to its reader, so its grid comes in blocks of this many steps.
 const MARKDOWN_STEPS: usize = 10;
-const LONGEST_KEY: usize = 24;
+const MAX_KEY_LEN: usize = 24;
 
 /// Long keys are cut in the middle, as they tend to differ at their ends. The reasons give them whole.
 fn shortened(key: &str) -> String {
     let letters: Vec<char> = key.chars().collect();
-    match letters.len().checked_sub(LONGEST_KEY) {
+    match letters.len().checked_sub(MAX_KEY_LEN) {
         Some(1..) => {
-            letters[..8].iter().chain(&['…']).chain(&letters[letters.len() - (LONGEST_KEY - 9)..]).collect()
+            letters[..8].iter().chain(&['…']).chain(&letters[letters.len() - (MAX_KEY_LEN - 9)..]).collect()
         }
         _ => key.into(),
     }
@@ -31,7 +31,7 @@ fn shown_frames(steps: &[Step]) -> Vec<usize> {
     let mut touched: Vec<usize> = steps.iter().filter_map(|step| step.frame).collect();
     touched.sort_unstable();
     touched.dedup();
-    if frames <= MOST_ROWS { (0..frames).collect() } else { touched }
+    if frames <= MAX_ROWS { (0..frames).collect() } else { touched }
 }
 
 /// The grid's rows, each with its label first.
@@ -94,7 +94,7 @@ fn heading(shown: &Explanation) -> String {
 fn legend(shown: &Explanation) -> String {
     let state =
         if shown.legend.is_empty() { String::new() } else { format!(" After each page: {}.", shown.legend) };
-    let hidden = if shown.steps[0].frames.len() > MOST_ROWS {
+    let hidden = if shown.steps[0].frames.len() > MAX_ROWS {
         " Only the frames that these steps touch are shown."
     } else {
         ""

@@ -1,6 +1,6 @@
 //! The contest problem: LFU page replacement, and the frames that it ends with.
 
-use super::explain::USUAL_STEPS;
+use super::explain::DEFAULT_STEPS;
 use super::policy::{Frames, Lfu, Observer, Policy, Reason, Request, Sealed};
 use super::problem::PROBLEM;
 use super::{Capacity, Explanation, Trace, explain};
@@ -135,7 +135,7 @@ impl LfuFrames {
         let mut reader = ContestReader::open(input, &PROBLEM, strictness)?;
         let (mut this, mut first) = (Self::new(reader.size)?, Vec::new());
         while let Some(pages) = reader.next_batch()? {
-            first.extend(pages.iter().take(USUAL_STEPS as usize - first.len()).map(i64::to_string));
+            first.extend(pages.iter().take(DEFAULT_STEPS as usize - first.len()).map(i64::to_string));
             this.request_all(pages)?;
         }
         if first.is_empty() {
@@ -144,8 +144,8 @@ impl LfuFrames {
         let (trace, frames) =
             (Trace::from_refs(&first.join(" "), &Default::default())?, Capacity::Objects(reader.size.into()));
         let mut shown = explain(trace, &"lfu".parse()?, frames, &Default::default(), &Default::default())?;
-        if this.memory.requests > USUAL_STEPS {
-            shown.trace.notes.push(format!("the grid and its counts cover the first {USUAL_STEPS} requests; `cache explain --steps` shows any"));
+        if this.memory.requests > DEFAULT_STEPS {
+            shown.trace.notes.push(format!("the grid and its counts cover the first {DEFAULT_STEPS} requests; `cache explain --steps` shows any"));
         }
         Ok((this, Some(shown)))
     }

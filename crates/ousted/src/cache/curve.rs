@@ -8,7 +8,7 @@ use crate::error::{Error, Result, quote};
 use crate::words::grouped;
 
 /// The most points on a curve that needs no simulation for each.
-const MOST_POINTS: u64 = 100_000_000;
+const MAX_POINTS: u64 = 100_000_000;
 /// What a point takes, with room to show it in a table.
 const POINT_MEMORY: u64 = 320;
 
@@ -81,9 +81,9 @@ fn capacities(
     };
     let simulated = policies.iter().filter(|policy| !has_exact_curve(policy, unit)).count() as u64;
     check_request(policies, unit, simulated * count)?;
-    if count * policies.len() as u64 > MOST_POINTS {
+    if count * policies.len() as u64 > MAX_POINTS {
         return Err(Error::limit(
-            format!("a curve is limited to {} points", grouped(MOST_POINTS)),
+            format!("a curve is limited to {} points", grouped(MAX_POINTS)),
             "give fewer --points",
         ));
     }

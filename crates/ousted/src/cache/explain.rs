@@ -14,14 +14,14 @@ use crate::error::{Error, Result};
 use crate::words::grouped;
 
 /// The most steps times frames in one explanation, and the steps shown when no range is given.
-const MOST_CELLS: u64 = 2_000_000;
-pub(super) const USUAL_STEPS: u64 = 500;
+const MAX_CELLS: u64 = 2_000_000;
+pub(super) const DEFAULT_STEPS: u64 = 500;
 /// What a cell takes besides its key, with room to show it in a grid, and a step's other parts in cells.
 const CELL_MEMORY: u64 = 220;
-const CELLS_A_STEP: u64 = 4;
+const CELLS_PER_STEP: u64 = 4;
 /// Frames that can never fill are shown, unless there would be more than this many frames in all.
-const MOST_IDLE_FRAMES: u64 = 1000;
-const MOST_NAMED_IN_A_TIE: usize = 4;
+const MAX_IDLE_FRAMES: u64 = 1000;
+const MAX_NAMED_IN_A_TIE: usize = 4;
 
 /// What [`explain`] should show.
 #[derive(Clone, Debug, Default)]
@@ -121,7 +121,7 @@ pub fn explain(
 
     let mut trace = recording.summary.clone();
     let rows = match unit {
-        Unit::Objects if capacity > MOST_IDLE_FRAMES.max(trace.distinct_keys) => {
+        Unit::Objects if capacity > MAX_IDLE_FRAMES.max(trace.distinct_keys) => {
             trace.notes.push(format!(
                 "only the first {} frames can ever fill, so only they are shown",
                 grouped(trace.distinct_keys)
@@ -150,13 +150,13 @@ pub fn explain(
                 step.frames.iter().flatten().map(|it| it.key.len() as u64),
             );
             (cells, memory) =
-                (cells + added, memory + (added + CELLS_A_STEP) * CELL_MEMORY + 2 * text.sum::<u64>());
+                (cells + added, memory + (added + CELLS_PER_STEP) * CELL_MEMORY + 2 * text.sum::<u64>());
             steps.push(step);
-            if (cells > MOST_CELLS || memory > room) && steps.len() > 1 {
+            if (cells > MAX_CELLS || memory > room) && steps.len() > 1 {
                 let cause = if memory > room {
                     format!("so many steps would pass the --memory-limit of {}", ByteSize(options.memory()))
                 } else {
-                    format!("an explanation is limited to {} steps times frames", grouped(MOST_CELLS))
+                    format!("an explanation is limited to {} steps times frames", grouped(MAX_CELLS))
                 };
                 return Err(Error::limit(
                     cause,
@@ -179,8 +179,8 @@ fn shown_range(
     trace: &mut TraceSummary,
 ) -> Result<RangeInclusive<u64>> {
     let Some(range) = asked else {
-        let last = (MOST_CELLS / if rows == 0 { trace.distinct_keys.min(USUAL_STEPS) } else { rows })
-            .clamp(1, USUAL_STEPS);
+        let last = (MAX_CELLS / if rows == 0 { trace.distinct_keys.min(DEFAULT_STEPS) } else { rows })
+            .clamp(1, DEFAULT_STEPS);
         trace.notes.extend(
             (last < trace.requests)
                 .then(|| format!("only steps 1 to {last} are shown; --steps chooses others")),
@@ -267,7 +267,7 @@ impl Narrator {
         others.sort_unstable();
         others.dedup();
         let named: Vec<String> =
-            others.iter().take(MOST_NAMED_IN_A_TIE).map(|&id| self.names.get(id).to_string()).collect();
+            others.iter().take(MAX_NAMED_IN_A_TIE).map(|&id| self.names.get(id).to_string()).collect();
         let more = (others.len() > named.len())
             .then(|| format!(" and {} more", grouped((others.len() - named.len()) as u64)));
         format!("{}; tied with {}{}, and {rule}", reason.text, named.join(", "), more.unwrap_or_default())

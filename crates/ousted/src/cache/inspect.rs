@@ -7,7 +7,7 @@ use super::{ReplayOptions, Trace, TraceSummary};
 use crate::collections::IdMap;
 use crate::error::Result;
 
-const HOTTEST: usize = 10;
+const MAX_HOT_KEYS: usize = 10;
 
 /// What [`inspect`] finds.
 #[derive(Clone, Debug)]
@@ -61,10 +61,10 @@ pub fn inspect(trace: Trace, options: &ReplayOptions) -> Result<Inspection> {
     let mut hottest = BinaryHeap::new();
     for (key, id) in table.entries() {
         let rank = (Reverse(counts[id]), id);
-        if hottest.len() < HOTTEST || hottest.peek().is_some_and(|(coldest, _)| rank < *coldest) {
+        if hottest.len() < MAX_HOT_KEYS || hottest.peek().is_some_and(|(coldest, _)| rank < *coldest) {
             hottest.push((rank, key.to_string()));
         }
-        if hottest.len() > HOTTEST {
+        if hottest.len() > MAX_HOT_KEYS {
             hottest.pop();
         }
     }

@@ -8,7 +8,7 @@ use super::{Outcome, PolicySpec, Recording, Share, Unit};
 use crate::error::Result;
 
 /// Up to this many requests times keys, every capacity is tried.
-const MOST_EXHAUSTIVE_WORK: u64 = 4_000_000;
+const MAX_EXHAUSTIVE_WORK: u64 = 4_000_000;
 
 /// The capacities that reach some hit ratios.
 #[derive(Clone, Debug)]
@@ -47,7 +47,7 @@ struct Tried(BTreeMap<u64, Outcome>);
 impl Tried {
     /// Narrows `low`, which falls short, and `high`, which does not, until they meet or need a simulation.
     /// The path depends on this target alone, so asking for others beside it never changes its answer.
-    fn search(&self, grid: &[u64], most_misses: u64) -> Step {
+    fn search(&self, grid: &[u64], max_misses: u64) -> Step {
         let misses = |capacity: u64| self.0.get(&capacity).map(|outcome| outcome.misses).ok_or(capacity);
         let narrow = || {
             // `s3fifo` stores nothing heavier than its small queue, so may need more than the footprint.
@@ -55,7 +55,7 @@ impl Tried {
             let (mut low, mut high) = ((0, u64::MAX), None);
             for capacity in grid.iter().copied().chain(beyond) {
                 let point = (capacity, misses(capacity)?);
-                if point.1 <= most_misses {
+                if point.1 <= max_misses {
                     high = Some(point);
                     break;
                 }
@@ -65,12 +65,12 @@ impl Tried {
             let mut aims = low.0 > 0;
             while high.0 - low.0 > 1 {
                 let width = high.0 - low.0;
-                let share = if aims { (low.1 - most_misses) as f64 / (low.1 - high.1) as f64 } else { 0.5 };
+                let share = if aims { (low.1 - max_misses) as f64 / (low.1 - high.1) as f64 } else { 0.5 };
                 // Aiming a little past the guess, towards the middle, tends to close both ends in.
                 let offset = (width as f64 * (share + (0.5 - share).clamp(-0.02, 0.02))) as u64;
                 let capacity = low.0 + offset.clamp(1, width - 1);
                 let point = (capacity, misses(capacity)?);
-                *(if point.1 <= most_misses { &mut high } else { &mut low }) = point;
+                *(if point.1 <= max_misses { &mut high } else { &mut low }) = point;
                 aims = low.0 > 0 && (!aims || high.0 - low.0 < width / 2);
             }
             Ok(Some(high.0))
@@ -92,7 +92,7 @@ impl Recording {
         let (full, unit) = full_size(&self.summary, unit)?;
         check_request(policies, unit, 0)?;
         let window = self.window;
-        let is_small = full.saturating_mul(self.summary.requests) <= MOST_EXHAUSTIVE_WORK && full <= 1000;
+        let is_small = full.saturating_mul(self.summary.requests) <= MAX_EXHAUSTIVE_WORK && full <= 1000;
         let grid = log_grid(1, full, if is_small { full } else { u64::from(full.ilog2()) / 2 + 2 });
         let job = |policy: &PolicySpec, capacity| Job { policy: policy.clone(), capacity, unit };
         let lru = policies
@@ -106,13 +106,13 @@ impl Recording {
             let (mut results, mut wanted) = (Vec::new(), std::collections::BTreeSet::new());
             for (index, policy) in policies.iter().enumerate() {
                 for &target in targets {
-                    let most_misses = target.complement().of(window.requests);
+                    let max_misses = target.complement().of(window.requests);
                     let outcome = loop {
                         match (
-                            tried[index].search(&grid, most_misses),
+                            tried[index].search(&grid, max_misses),
                             lru.as_ref().filter(|_| has_exact_curve(policy, unit)),
                         ) {
-                            _ if most_misses < window.cold_misses => break None,
+                            _ if max_misses < window.cold_misses => break None,
                             (Step::Found(capacity), _) => {
                                 break capacity.map(|capacity| tried[index].0[&capacity].clone());
                             }

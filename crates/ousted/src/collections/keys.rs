@@ -11,7 +11,7 @@ use crate::machine::{ZeroedVec, prefetch, with_best_instructions};
 use crate::words::grouped;
 
 /// The most distinct keys in one table. Twice as many must fit a `u32`, for the slots of lists and stamps.
-const MOST_KEYS: usize = 2_000_000_000;
+const MAX_KEYS: usize = 2_000_000_000;
 
 /// A key. Numbers and texts are kept in separate tables, so they never collide.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -153,10 +153,10 @@ impl KeyTable {
 
     /// Replaces `ids` with the id of each key of the batch.
     pub(crate) fn assign(&mut self, batch: &KeyBatch, ids: &mut Vec<Id>) -> Result<()> {
-        let most_words = self.texts.0.len() + batch.text.len() / 4 + 3 * batch.text_ends.len();
-        if self.len() + batch.len() > MOST_KEYS || u32::try_from(most_words).is_err() {
+        let max_words = self.texts.0.len() + batch.text.len() / 4 + 3 * batch.text_ends.len();
+        if self.len() + batch.len() > MAX_KEYS || u32::try_from(max_words).is_err() {
             let cause =
-                format!("the limit is {} distinct keys, with 16 GiB of text", grouped(MOST_KEYS as u64));
+                format!("the limit is {} distinct keys, with 16 GiB of text", grouped(MAX_KEYS as u64));
             return Err(Error::limit(cause, "take a part of the input"));
         }
         ids.resize(batch.len(), 0);

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::lines::LONGEST_LINE;
+use super::lines::MAX_LINE_LEN;
 use super::scan::{
     PADDING, WINDOW, decimal, digit_positions, eight_digits, leading_digits, positions_of, trim,
 };
@@ -11,9 +11,9 @@ use crate::error::{Error, Result, quote};
 use crate::machine::with_best_instructions;
 
 /// The largest count that either number of the header may give.
-pub(crate) const MOST_COUNT: u32 = 100_000_000;
+pub(crate) const MAX_COUNT: u32 = 100_000_000;
 /// Far longer than any integer, and short enough to refuse an endless word at once.
-const LONGEST_WORD: usize = 1024;
+const MAX_WORD_LEN: usize = 1024;
 
 /// How closely a contest's input must follow the problem statement.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -45,7 +45,7 @@ pub(crate) fn check_count(size: u32, problem: &Problem) -> Result<()> {
     let refusal = || {
         Error::usage(
             format!("there cannot be {size} {}", problem.size),
-            format!("give from 1 to {MOST_COUNT}"),
+            format!("give from 1 to {MAX_COUNT}"),
         )
     };
     allowed.contains(&size).then_some(()).ok_or_else(refusal)
@@ -237,7 +237,7 @@ impl Integers {
             let text = self.source.available();
             let whole_words = text.iter().rposition(|&byte| is_space(byte)).map_or(0, |space| space + 1);
             self.used =
-                if has_more && text.len() - whole_words <= LONGEST_WORD { whole_words } else { text.len() };
+                if has_more && text.len() - whole_words <= MAX_WORD_LEN { whole_words } else { text.len() };
             let (padded, used, values) = (self.source.padded(), self.used, &mut self.values);
             if !with_best_instructions(
                 values,
@@ -250,7 +250,7 @@ impl Integers {
                 return Ok(!self.values.is_empty());
             }
             self.gap += self.used;
-            if self.gap > LONGEST_LINE {
+            if self.gap > MAX_LINE_LEN {
                 let error =
                     Error::limit("found more than the limit of 16 MiB of white space in a row", "remove it");
                 return Err(error.at(&self.source.name, self.last_line));
@@ -265,7 +265,7 @@ impl Integers {
         let text = &self.source.available()[..self.used];
         for word in words_of(text) {
             let value = match word {
-                _ if word.len() > LONGEST_WORD => None,
+                _ if word.len() > MAX_WORD_LEN => None,
                 [b'-', digits @ ..] => decimal(digits).and_then(|value| 0i64.checked_sub_unsigned(value)),
                 [b'+', digits @ ..] | digits => decimal(digits).and_then(|value| value.try_into().ok()),
             };

@@ -8,7 +8,7 @@ use super::{Columns, Delimiter, Names, Source, TableOptions, simplified};
 
 /// How many lines the delimiter is judged on, and how many rows may stand above a header.
 const SAMPLE_LINES: usize = 200;
-const MOST_ROWS_ABOVE: usize = 30;
+const MAX_ROWS_ABOVE: usize = 30;
 
 /// What the reader of a table knows before it looks.
 pub(crate) struct Hints {
@@ -201,7 +201,7 @@ fn named_header(rows: &[SampleRow], hints: &Hints) -> Option<usize> {
         };
         is_plausible.then_some((names, !row.is_comment, std::cmp::Reverse(at)))
     };
-    (0..rows.len().min(MOST_ROWS_ABOVE)).filter_map(score).max().map(|(_, _, at)| at.0)
+    (0..rows.len().min(MAX_ROWS_ABOVE)).filter_map(score).max().map(|(_, _, at)| at.0)
 }
 
 /// Whether the first row has a number above another row's number, and so is data. A year may be a name.
@@ -220,7 +220,7 @@ fn first_full_row(rows: &[SampleRow], lines: &[&[u8]]) -> Option<usize> {
         let is_set_apart = lines.get(row.line + 1).is_some_and(|next| is_blank(next));
         row.filled() < width && (row.filled() == 1 && !row.has_number() || is_set_apart)
     };
-    rows.iter().take(MOST_ROWS_ABOVE).position(|row| !row.is_comment && !is_title(row))
+    rows.iter().take(MAX_ROWS_ABOVE).position(|row| !row.is_comment && !is_title(row))
 }
 
 /// Whether the first row is all words, with a column of nothing but numbers below one of them.

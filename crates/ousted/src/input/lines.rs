@@ -5,7 +5,7 @@ use super::scan::{WINDOW, positions_of, set_bits};
 use crate::error::{Error, Result};
 
 /// The longest line, so that an endless one is refused before it fills memory.
-pub(super) const LONGEST_LINE: usize = 16 << 20;
+pub(super) const MAX_LINE_LEN: usize = 16 << 20;
 
 pub(crate) struct Lines {
     pub(crate) source: Source,
@@ -106,7 +106,7 @@ impl Lines {
                 self.ends.extend(set_bits(within).map(|offset| (at + offset) as u32));
             }
             scanned = len;
-            if self.ends.first().map_or(len, |&end| end as usize) > LONGEST_LINE {
+            if self.ends.first().map_or(len, |&end| end as usize) > MAX_LINE_LEN {
                 let cure = "put one record on each line, and check that the file is text";
                 let error = Error::limit("the line is longer than the limit of 16 MiB", cure);
                 return Err(error.at(&self.source.name, self.number + 1));

@@ -19,7 +19,7 @@ use std::path::Path;
 pub use codec::Compression;
 pub(crate) use columns::{Columns, simplified};
 pub use contest::Strictness;
-pub(crate) use contest::{ContestReader, MOST_COUNT, Problem, check_count};
+pub(crate) use contest::{ContestReader, MAX_COUNT, Problem, check_count};
 pub use fields::Delimiter;
 pub(crate) use layout::{Hints, Layout, title_lines};
 pub(crate) use lines::Lines;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::fields::Fields;
-use super::lines::LONGEST_LINE;
+use super::lines::MAX_LINE_LEN;
 use super::scan::{is_comment, trim};
 use super::{Layout, Lines, ShortRow, Source};
 use crate::error::{Error, Result};
@@ -149,7 +149,7 @@ impl Table {
             .fields
             .split_quoted(line.strip_prefix(super::text::BOM).unwrap_or(line), self.layout.delimiter);
         while let Ok(false) = is_closed {
-            if self.fields.unquoted.len() > LONGEST_LINE || !self.lines.advance()? {
+            if self.fields.unquoted.len() > MAX_LINE_LEN || !self.lines.advance()? {
                 let error = Error::input(
                     "a quote opens here and does not close",
                     "close it, or double it inside quotes",

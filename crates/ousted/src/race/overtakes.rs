@@ -4,7 +4,7 @@ use std::collections::BinaryHeap;
 
 use crate::collections::{LazyArray, PREFETCH_DISTANCE};
 use crate::error::{Error, Result};
-use crate::input::{ContestReader, Input, MOST_COUNT, Problem, Strictness, check_count};
+use crate::input::{ContestReader, Input, MAX_COUNT, Problem, Strictness, check_count};
 use crate::machine::{prefetch, with_best_instructions};
 use crate::overlap::overlap;
 
@@ -12,11 +12,11 @@ const PROBLEM: Problem = Problem {
     size: "cars",
     events: "overtakes",
     event: "a car's number",
-    sizes: |strictness| if strictness == Strictness::Strict { 2..=1000 } else { 1..=MOST_COUNT },
+    sizes: |strictness| if strictness == Strictness::Strict { 2..=1000 } else { 1..=MAX_COUNT },
     event_counts: |strictness, cars| match (strictness, cars) {
         (Strictness::Strict, _) => 1..=10_000,
         (_, 1) => 0..=0,
-        _ => 0..=MOST_COUNT,
+        _ => 0..=MAX_COUNT,
     },
     is_one_line: false,
 };

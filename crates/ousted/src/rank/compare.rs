@@ -7,7 +7,7 @@ use crate::collections::{Id, KeyTable};
 use crate::error::{Error, Result};
 use crate::words::{a_few, counted};
 
-const MOST_MOVES: usize = 10;
+const MAX_MOVES: usize = 10;
 
 /// What to do with an item that is in only one ranking.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -154,9 +154,9 @@ pub fn compare(first: &Ranking, second: &Ranking, missing: Missing) -> Result<Co
 
     let moved = (0..first_ids.len()).filter(|&id| is_in_second[id] && one[id] != other[id]);
     let mut moved: Vec<_> = moved.map(|id| (Reverse(one[id].abs_diff(other[id])), one[id], id)).collect();
-    if moved.len() > MOST_MOVES {
-        moved.select_nth_unstable(MOST_MOVES);
-        moved.truncate(MOST_MOVES);
+    if moved.len() > MAX_MOVES {
+        moved.select_nth_unstable(MAX_MOVES);
+        moved.truncate(MAX_MOVES);
     }
     moved.sort_unstable();
     Ok(Comparison {

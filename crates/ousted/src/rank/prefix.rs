@@ -4,14 +4,14 @@ use super::count_inversions;
 use crate::collections::PREFETCH_DISTANCE;
 use crate::error::{Error, Result};
 use crate::input::scan::set_bits;
-use crate::input::{ContestReader, Input, MOST_COUNT, Problem, Strictness, check_count};
+use crate::input::{ContestReader, Input, MAX_COUNT, Problem, Strictness, check_count};
 use crate::machine::{ZeroedVec, prefetch};
 
 const PROBLEM: Problem = Problem {
     size: "values",
     events: "fixed values",
     event: "a value",
-    sizes: |strictness| if strictness == Strictness::Strict { 2..=100_000 } else { 1..=MOST_COUNT },
+    sizes: |strictness| if strictness == Strictness::Strict { 2..=100_000 } else { 1..=MAX_COUNT },
     event_counts: |strictness, size| if strictness == Strictness::Strict { 1..=size - 1 } else { 0..=size },
     is_one_line: true,
 };

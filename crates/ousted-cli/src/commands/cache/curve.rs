@@ -20,7 +20,7 @@ use crate::render::table::Table;
 
 /// How many points a figure's own OPT line has, and how many anomalies get a note.
 const REFERENCE_POINTS: Points = Points::Grid(30);
-const MOST_ANOMALY_NOTES: usize = 5;
+const MAX_ANOMALY_NOTES: usize = 5;
 
 /// Show the miss ratio against capacity
 #[derive(clap::Args)]
@@ -95,8 +95,8 @@ fn anomalies_in_words(run: &Simulation) -> impl Iterator<Item = String> {
     let at = |it: &Outcome| {
         format!("{} at {}", count(it.misses), capacity_in_words(it.capacity, it.unit, &run.trace))
     };
-    let named = run.anomalies().take(MOST_ANOMALY_NOTES);
-    let more = run.anomalies().skip(MOST_ANOMALY_NOTES).count();
+    let named = run.anomalies().take(MAX_ANOMALY_NOTES);
+    let more = run.anomalies().skip(MAX_ANOMALY_NOTES).count();
     named
         .map(move |(smaller, larger)| {
             format!(

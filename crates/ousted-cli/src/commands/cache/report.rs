@@ -16,8 +16,8 @@ use crate::render::plot::charts;
 use crate::render::report::{self, Findings};
 
 /// The timeline has at most this many periods, each of at least so many requests where the trace allows.
-const MOST_PERIODS: u64 = 25;
-const LEAST_PERIOD: u64 = 5;
+const MAX_PERIODS: u64 = 25;
+const MIN_PERIOD: u64 = 5;
 
 /// Write one self-contained page: the answer, curves, tables and assumptions
 #[derive(clap::Args)]
@@ -61,7 +61,7 @@ impl Report {
         let periods = recording.timeline(
             &policies,
             capacity,
-            (middle.requests / LEAST_PERIOD).clamp(2, MOST_PERIODS) as u32,
+            (middle.requests / MIN_PERIOD).clamp(2, MAX_PERIODS) as u32,
         )?;
         file.write_text(&report::page(
             &matrix,

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use ousted::race::{self, LapOptions, LapStanding};
 use serde_json::json;
 
-use super::MOST_CHARTED_CARS;
+use super::MAX_CHARTED_CARS;
 use crate::args::{Format, FormatArgs, TableArgs, open};
 use crate::console;
 use crate::output_file::OutputFile;
@@ -86,11 +86,11 @@ impl Laps {
             let chart = charts::positions(
                 "Lap chart: the order by time on each lap",
                 "lap",
-                race.standings.iter().take(MOST_CHARTED_CARS).map(line),
+                race.standings.iter().take(MAX_CHARTED_CARS).map(line),
             );
             figure.write_text(&chart.to_svg(Size::Figure)?)?;
-            if race.standings.len() > MOST_CHARTED_CARS {
-                console::note(format!("the chart shows the first {MOST_CHARTED_CARS} finishers"));
+            if race.standings.len() > MAX_CHARTED_CARS {
+                console::note(format!("the chart shows the first {MAX_CHARTED_CARS} finishers"));
             }
         }
         let rows = (1..).zip(&race.standings).map(|(position, it)| {

@@ -6,7 +6,7 @@ mod solve;
 use std::io::Write;
 
 /// A chart of more lines than this cannot be read.
-const MOST_CHARTED_CARS: usize = 60;
+const MAX_CHARTED_CARS: usize = 60;
 
 #[derive(clap::Subcommand)]
 pub enum Command {

@@ -8,7 +8,7 @@ use anyhow::Result;
 use ousted::race::{Overtakes, Pass, PassKind};
 use serde_json::json;
 
-use super::MOST_CHARTED_CARS;
+use super::MAX_CHARTED_CARS;
 use crate::args::{Format, SolveArgs, open};
 use crate::console;
 use crate::output_file::OutputFile;
@@ -20,9 +20,9 @@ use crate::render::table::Table;
 
 const FINISHERS_IN_THE_ANSWER: usize = 6;
 /// How much of a race is explained and charted.
-const MOST_EXPLAINED: u64 = 500;
+const MAX_EXPLAINED: u64 = 500;
 const LEADERS_EXPLAINED: u32 = 12;
-const MOST_CHARTED: u64 = 1_000_000;
+const MAX_CHARTED: u64 = 1_000_000;
 
 /// The contest problem: standings from overtakes on a loop
 #[derive(clap::Args)]
@@ -49,7 +49,7 @@ struct Story {
 impl Story {
     fn follow(&mut self, race: &Overtakes, Pass { car, passed, kind, .. }: Pass) {
         self.overtakes += 1;
-        if kind == PassKind::ForPosition && self.overtakes <= MOST_CHARTED {
+        if kind == PassKind::ForPosition && self.overtakes <= MAX_CHARTED {
             let position = self.positions.get(&car).copied().unwrap_or(car);
             for (car, position) in [(car, position - 1), (passed, position)] {
                 self.positions.insert(car, position);
@@ -57,7 +57,7 @@ impl Story {
                 self.moves.entry(car).or_default().push((self.overtakes, position));
             }
         }
-        if self.overtakes <= MOST_EXPLAINED {
+        if self.overtakes <= MAX_EXPLAINED {
             let kind = match kind {
                 PassKind::ForPosition => "a pass for position",
                 PassKind::Lapping => "a lapping",
@@ -87,13 +87,13 @@ impl Story {
                     (overtake as f64, position.into()),
                 ]);
             }
-            points.push((self.overtakes.min(MOST_CHARTED) as f64, points[points.len() - 1].1));
+            points.push((self.overtakes.min(MAX_CHARTED) as f64, points[points.len() - 1].1));
             (format!("car {car}"), points)
         };
         charts::positions(
             "Positions over the overtakes",
             "overtakes",
-            race.standings(MOST_CHARTED_CARS).into_iter().map(|it| line(it.car)),
+            race.standings(MAX_CHARTED_CARS).into_iter().map(|it| line(it.car)),
         )
     }
 }
@@ -112,15 +112,15 @@ impl Solve {
         };
         if let Some(figure) = figure {
             figure.write_text(&story.chart(&race).to_svg(Size::Figure)?)?;
-            if race.cars() as usize > MOST_CHARTED_CARS || story.overtakes > MOST_CHARTED {
+            if race.cars() as usize > MAX_CHARTED_CARS || story.overtakes > MAX_CHARTED {
                 console::note(format!(
-                    "the chart shows at most the first {MOST_CHARTED_CARS} finishers and the first {MOST_CHARTED} overtakes"
+                    "the chart shows at most the first {MAX_CHARTED_CARS} finishers and the first {MAX_CHARTED} overtakes"
                 ));
             }
         }
         if args.explain {
-            if story.overtakes > MOST_EXPLAINED {
-                console::note(format!("only the first {MOST_EXPLAINED} overtakes are explained"));
+            if story.overtakes > MAX_EXPLAINED {
+                console::note(format!("only the first {MAX_EXPLAINED} overtakes are explained"));
             }
             Table::new("><")
                 .row(["step", "overtake", "what it is", "standings"])

@@ -13,7 +13,7 @@ use crate::render::numbers::{count, write_answer};
 use crate::render::table::Table;
 
 /// How many fixed values get a row of their own in an explanation.
-const MOST_EXPLAINED: usize = 50;
+const MAX_EXPLAINED: usize = 50;
 
 /// The contest problem: finish a permutation with the fewest inversions
 #[derive(clap::Args)]
@@ -56,12 +56,12 @@ fn explain(out: &mut dyn Write, prefix: &Prefix) -> io::Result<()> {
     let (values, total) = (prefix.values(), prefix.inversions());
     let mut table = Table::new(">");
     table.row(["fixed value", "smaller ones later in the prefix", "smaller ones left over"]);
-    for (at, &value) in values.iter().enumerate().take(MOST_EXPLAINED) {
+    for (at, &value) in values.iter().enumerate().take(MAX_EXPLAINED) {
         let [earlier, later] = [&values[..at], &values[at..]]
             .map(|part| part.iter().filter(|&&other| other < value).count() as u64);
         table.row([value.to_string(), count(later), count(u64::from(value) - 1 - earlier - later)]);
     }
-    table.rows((values.len() > MOST_EXPLAINED).then_some(["…"; 3]));
+    table.rows((values.len() > MAX_EXPLAINED).then_some(["…"; 3]));
     let within = count_inversions(values);
     table.row(["in all".into(), count(within), count(total - within)]).write(out)?;
     writeln!(

@@ -4,10 +4,10 @@ use crate::collections::Id;
 use crate::machine::prefetch;
 
 const ROWS: usize = 4;
-const MOST_COUNT: u64 = 15;
+const MAX_COUNT: u64 = 15;
 /// The counters in a row: enough that a textbook example has no collisions, and at most 64 MiB in all.
-const NARROWEST: u64 = 1 << 10;
-const WIDEST: u64 = 1 << 25;
+const MIN_WIDTH: u64 = 1 << 10;
+const MAX_WIDTH: u64 = 1 << 25;
 
 pub(super) struct Sketch {
     /// The rows one after another, with 16 counters in a word.
@@ -21,7 +21,7 @@ pub(super) struct Sketch {
 
 impl Sketch {
     pub(super) fn new(capacity: u64) -> Self {
-        let width = capacity.saturating_mul(8).clamp(NARROWEST, WIDEST).next_power_of_two();
+        let width = capacity.saturating_mul(8).clamp(MIN_WIDTH, MAX_WIDTH).next_power_of_two();
         // A zeroed `Vec` is untouched memory, so a huge capacity costs a short trace next to nothing.
         Self {
             words: vec![0; width as usize * ROWS / 16],
@@ -52,7 +52,7 @@ impl Sketch {
     #[inline(always)]
     pub(super) fn add(&mut self, id: Id) {
         for (word, shift) in self.counters(id) {
-            self.words[word] += u64::from(self.words[word] >> shift & MOST_COUNT != MOST_COUNT) << shift;
+            self.words[word] += u64::from(self.words[word] >> shift & MAX_COUNT != MAX_COUNT) << shift;
         }
     }
 
@@ -60,7 +60,7 @@ impl Sketch {
     pub(super) fn estimate(&self, id: Id) -> u64 {
         self.counters(id)
             .into_iter()
-            .fold(MOST_COUNT, |least, (word, shift)| least.min(self.words[word] >> shift & MOST_COUNT))
+            .fold(MAX_COUNT, |least, (word, shift)| least.min(self.words[word] >> shift & MAX_COUNT))
     }
 
     /// Ends a request. After every 10C of them, all counters are halved.

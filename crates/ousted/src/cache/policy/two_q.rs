@@ -17,8 +17,8 @@ pub(super) const INFO: PolicyInfo = PolicyInfo {
     legend: "its queue, @ the step that put it last there",
     memory: Memory { per_key: 8, per_frame: 124 },
     in_objects: |capacity, settings| {
-        let (in_quota, most_ghosts) = (settings.quota("in", capacity), settings.quota("ghost", capacity));
-        drive(TwoQ { capacity, in_quota, most_ghosts, lists: Lists::default() })
+        let (in_quota, max_ghosts) = (settings.quota("in", capacity), settings.quota("ghost", capacity));
+        drive(TwoQ { capacity, in_quota, max_ghosts, lists: Lists::default() })
     },
     in_bytes: None,
 };
@@ -32,7 +32,7 @@ const GONE: usize = 3;
 struct TwoQ {
     capacity: u64,
     in_quota: u64,
-    most_ghosts: u64,
+    max_ghosts: u64,
     lists: Lists<2, 2>,
 }
 
@@ -46,7 +46,7 @@ impl TwoQ {
             return observer
                 .evict(victim, || format!("the oldest of main, as in is within its quota of {quota}"));
         }
-        if self.lists.len(GHOSTS) == self.most_ghosts {
+        if self.lists.len(GHOSTS) == self.max_ghosts {
             self.lists.pop_oldest(GHOSTS);
         }
         let victim = self.lists.pop_oldest(IN);

@@ -9,11 +9,11 @@ use crate::error::{Error, Result};
 use crate::words::grouped;
 
 /// Past this the ids go to a file. The system's own cache makes that nearly as fast, and can give way.
-const MOST_HELD: u64 = 256 << 20;
+const MAX_HELD_BYTES: u64 = 256 << 20;
 
 /// The memory limit under which `needed` bytes are free, as stored ids may take an eighth of it.
 fn with_stored_ids(needed: u64) -> u64 {
-    needed + needed.div_ceil(7).min(MOST_HELD)
+    needed + needed.div_ceil(7).min(MAX_HELD_BYTES)
 }
 
 struct Chunk {
@@ -66,7 +66,7 @@ impl Recording {
         memory_for: impl Fn(u64) -> u64 + Sync,
         keeps_names: bool,
     ) -> Result<(Self, Option<KeyNames>)> {
-        let (mut store, mut chunks) = (Store::new((options.memory() / 8).min(MOST_HELD)), Vec::new());
+        let (mut store, mut chunks) = (Store::new((options.memory() / 8).min(MAX_HELD_BYTES)), Vec::new());
         // The id table is gone by the time that anything is replayed, unless the names are kept.
         let needs = |reading: u64, keys| {
             with_stored_ids(if keeps_names { reading + 9 * keys } else { reading.max(memory_for(keys)) })

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::words::{counted, grouped};
 
 /// The most simulations that one call may ask for.
-const MOST_SIMULATIONS: u64 = 100_000;
+const MAX_SIMULATIONS: u64 = 100_000;
 
 /// One policy at one capacity, counted over the requests after the warm-up.
 #[derive(Clone, Debug)]
@@ -143,11 +143,11 @@ pub(crate) fn resolve(capacity: Capacity, trace: &TraceSummary) -> Result<(u64, 
 
 /// Refuses what cannot be served, from what is known before the trace is read.
 pub(crate) fn check_request(policies: &[PolicySpec], unit: Unit, simulations: u64) -> Result<()> {
-    if simulations > MOST_SIMULATIONS {
+    if simulations > MAX_SIMULATIONS {
         let cause = format!(
             "that is {} simulations, past the limit of {}",
             grouped(simulations),
-            grouped(MOST_SIMULATIONS)
+            grouped(MAX_SIMULATIONS)
         );
         return Err(Error::limit(cause, "ask for fewer policies, capacities or points"));
     }

@@ -14,7 +14,7 @@ use crate::collections::{Id, IdMap, PREFETCH_DISTANCE, RankSet};
 use crate::machine::with_best_instructions;
 
 /// How many stamps there are for each key. More would mean rarer renumbering, but a set that falls out of cache.
-const STAMPS_A_KEY: u64 = 4;
+const STAMPS_PER_KEY: u64 = 4;
 
 /// In bytes LRU is no stack algorithm: a large cache stores objects that a small one turns away.
 pub(crate) fn has_exact_curve(policy: &PolicySpec, unit: Unit) -> bool {
@@ -79,7 +79,7 @@ impl LruStack {
     fn replay_part(&mut self, batch: Batch<'_>, is_counted: bool) {
         self.stamps.reserve(batch.keys);
         if u64::from(self.next_stamp) + batch.ids.len() as u64 > self.stamp_bound.into() {
-            self.renumber(batch.keys as u64 * STAMPS_A_KEY + 4 * batch.ids.len() as u64);
+            self.renumber(batch.keys as u64 * STAMPS_PER_KEY + 4 * batch.ids.len() as u64);
         }
         with_best_instructions(
             self,

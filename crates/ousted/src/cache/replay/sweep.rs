@@ -12,12 +12,13 @@ use crate::cache::driver::Counts;
 use crate::error::{Error, Result};
 
 /// From this many capacities up, LRU's whole curve is quicker than a simulation at each.
-const LEAST_FOR_A_CURVE: usize = 5;
+const MIN_CAPACITIES_FOR_ONE_PASS: usize = 5;
 
 impl Recording {
     /// The outcome of each job, in order.
     pub(in crate::cache) fn run(&mut self, jobs: Vec<Job>) -> Result<Vec<Outcome>> {
-        let is_worth_it = jobs.iter().filter(|job| job.has_exact_curve()).count() >= LEAST_FOR_A_CURVE;
+        let is_worth_it =
+            jobs.iter().filter(|job| job.has_exact_curve()).count() >= MIN_CAPACITIES_FOR_ONE_PASS;
         let lru = (is_worth_it && self.room_for(self.lru_memory()).is_ok())
             .then(|| self.lru_curve())
             .transpose()?;

@@ -17,7 +17,7 @@ pub(super) struct Census {
 impl Census {
     const KEPT: usize = 4096;
     /// A refusal must be quick, even of an endless trace.
-    const MOST_REQUESTS: usize = 50_000_000;
+    const MAX_REQUESTS: usize = 50_000_000;
 
     pub(super) fn of(table: &KeyTable) -> Self {
         let mut census = Self::default();
@@ -37,7 +37,7 @@ impl Census {
     pub(super) fn add(&mut self, records: &Records) -> Result<()> {
         (0..records.keys.len()).for_each(|index| self.count(records.keys.get(index)));
         self.requests += records.keys.len();
-        if self.requests < Self::MOST_REQUESTS {
+        if self.requests < Self::MAX_REQUESTS {
             Ok(())
         } else {
             Err(Error::limit("the census is long enough", "stop"))

@@ -6,7 +6,7 @@ use crate::error::quote;
 use crate::words::grouped;
 
 /// How many unknown operations are counted by name. The rest are counted together.
-const MOST_NAMED: usize = 12;
+const MAX_NAMED: usize = 12;
 
 /// Whether an operation writes, if it is a known one.
 #[inline(always)]
@@ -40,7 +40,7 @@ impl UnknownOps {
 
     #[cold]
     fn count(&mut self, op: &[u8]) {
-        let has_room = self.named.len() < MOST_NAMED;
+        let has_room = self.named.len() < MAX_NAMED;
         match self.named.get_mut(op) {
             Some(count) => *count += 1,
             None if has_room => drop(self.named.insert(op.into(), 1)),

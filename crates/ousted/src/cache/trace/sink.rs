@@ -9,11 +9,11 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::input::scan::canonical_decimal;
 use crate::words::{counted, grouped};
 
-const MOST_PAGES_A_RECORD: u64 = 1 << 20;
-const LONGEST_KEY: usize = 1 << 16;
+const MAX_PAGES_PER_RECORD: u64 = 1 << 20;
+const MAX_KEY_LEN: usize = 1 << 16;
 /// A batch of long keys ends early, at this much text.
-const MOST_TEXT: usize = 1 << 20;
-const USUAL_PAGE_SIZE: u64 = 4096;
+const MAX_BATCH_TEXT: usize = 1 << 20;
+const DEFAULT_PAGE_SIZE: u64 = 4096;
 
 /// What a format's records hold.
 #[derive(Clone, Copy, PartialEq)]
@@ -59,7 +59,7 @@ pub(super) struct Sink {
 impl Sink {
     pub(super) fn new(shape: Shape, options: &TraceOptions) -> Self {
         let page_size = match options.page_size {
-            None if matches!(shape, Shape::Addresses | Shape::Ranges) => Some(USUAL_PAGE_SIZE),
+            None if matches!(shape, Shape::Addresses | Shape::Ranges) => Some(DEFAULT_PAGE_SIZE),
             Some(PageSize::Bytes(bytes)) => Some(bytes),
             _ => None,
         };
@@ -91,7 +91,7 @@ impl Sink {
 
     #[inline(always)]
     pub(super) fn room(&self) -> usize {
-        if self.records.keys.text_len() < MOST_TEXT { self.wanted - self.records.keys.len() } else { 0 }
+        if self.records.keys.text_len() < MAX_BATCH_TEXT { self.wanted - self.records.keys.len() } else { 0 }
     }
 
     #[inline(always)]
@@ -143,14 +143,14 @@ impl Sink {
     pub(super) fn push_pages(&mut self, first: u64, count: u64, is_write: bool) -> Result<()> {
         if count == 1 {
             self.push_on_volume(first, 0, is_write);
-        } else if count <= MOST_PAGES_A_RECORD {
+        } else if count <= MAX_PAGES_PER_RECORD {
             self.pending = (first..first.checked_add(count).ok_or_else(past_the_end)?, is_write);
             self.push_pending();
         } else {
             let cause = format!(
                 "one record spans {} pages, past the limit of {}",
                 grouped(count),
-                grouped(MOST_PAGES_A_RECORD)
+                grouped(MAX_PAGES_PER_RECORD)
             );
             return Err(Error::limit(
                 cause,
@@ -244,7 +244,7 @@ pub(super) fn join_key<'a>(key: &mut Vec<u8>, parts: impl Iterator<Item = &'a [u
 
 #[inline(always)]
 fn check_length(key: &[u8]) -> Result<()> {
-    if key.len() > LONGEST_KEY {
+    if key.len() > MAX_KEY_LEN {
         return Err(Error::limit(
             "a key is longer than the limit of 64 KiB",
             "check the format and the key's column",

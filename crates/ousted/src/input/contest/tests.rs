@@ -7,7 +7,7 @@ const PROBLEM: Problem = Problem {
     events: "pages",
     event: "a page",
     sizes: |_| 1..=9,
-    event_counts: |_, _| 0..=MOST_COUNT,
+    event_counts: |_, _| 0..=MAX_COUNT,
     is_one_line: false,
 };
 

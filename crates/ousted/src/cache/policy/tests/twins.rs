@@ -168,7 +168,7 @@ fn arc(c: usize, trace: &[Access]) -> Steps {
     })
 }
 
-fn two_q(c: usize, quota: usize, most_ghosts: usize, trace: &[Access]) -> Steps {
+fn two_q(c: usize, quota: usize, max_ghosts: usize, trace: &[Access]) -> Steps {
     let (mut entry, mut main, mut ghosts) = (Vec::new(), Vec::new(), Vec::new());
     each(trace, |_, Access { id, .. }, evicted| {
         if entry.contains(&id) || take(&mut main, id).then(|| main.push(id)).is_some() {
@@ -180,7 +180,7 @@ fn two_q(c: usize, quota: usize, most_ghosts: usize, trace: &[Access]) -> Steps 
         } else if entry.len() + main.len() == c {
             evicted.push(entry.remove(0));
             ghosts.push(evicted[0]);
-            ghosts.drain(..ghosts.len().saturating_sub(most_ghosts));
+            ghosts.drain(..ghosts.len().saturating_sub(max_ghosts));
         }
         if was_ghost { &mut main } else { &mut entry }.push(id);
         false
