@@ -1,9 +1,10 @@
 //! The contest problem: LFU page replacement, and the frames that it ends with.
 
-use super::explain::DEFAULT_STEPS;
-use super::policy::{Frames, Lfu, Observer, Policy, Reason, Request, Sealed};
-use super::problem::PROBLEM;
-use super::{Capacity, Explanation, Trace, explain};
+use crate::cache::analysis::{DEFAULT_STEPS, Explanation, explain};
+use crate::cache::catalog::Lfu;
+use crate::cache::model::{Capacity, PROBLEM};
+use crate::cache::policy::{Frames, Observer, Policy, Reason, Request, Sealed};
+use crate::cache::trace::Trace;
 use crate::collections::{Id, IdMap, KeyBatch, KeyTable, PREFETCH_DISTANCE};
 use crate::error::Result;
 use crate::input::{ContestReader, Input, Strictness, check_count};

@@ -3,41 +3,32 @@
 //! Open a [`Trace`], then [`simulate`] it, draw its [`curve`], [`explain`] it, [`inspect`] it or [`convert`]
 //! it. To ask several questions of one reading, make a [`Recording`]. [`LfuFrames`] is the contest problem.
 
-mod amounts;
-mod batch;
-mod contest;
-mod conventions;
-mod convert;
-mod curve;
-mod driver;
-mod explain;
-mod frames;
-mod generate;
-mod inspect;
-mod memory;
+// Each of these imports only those above it, which `tests/layout.rs` checks.
+mod model;
+
 mod policy;
-mod problem;
-mod replay;
-mod replay_options;
-mod sizing;
-#[cfg(test)]
-mod tests;
+
+mod engine;
+
+mod catalog;
+
 mod trace;
 
-pub use amounts::{ByteSize, Capacity, Share, Unit, Warmup};
-pub use contest::LfuFrames;
-pub use conventions::{Convention, Counting};
-pub use convert::{OutputFormat, convert};
-pub use curve::{Points, curve};
-pub use explain::{Eviction, ExplainOptions, Explanation, Resident, Step, explain};
-pub use generate::{Pattern, generate};
-pub use inspect::{HotKey, Inspection, SizeClass, inspect};
-pub use policy::{
-    History, Observer, Policy, PolicyInfo, PolicyOption, PolicySpec, Reason, Request, policies,
+mod replay;
+
+mod analysis;
+
+mod contest;
+
+pub use analysis::{
+    Convention, Counting, Eviction, ExplainOptions, Explanation, HotKey, Inspection, OutputFormat, Pattern,
+    Points, Resident, Size, SizeClass, Sizing, Step, convert, curve, explain, generate, inspect,
 };
+pub use catalog::{PolicyInfo, PolicyOption, PolicySpec, policies};
+pub use contest::LfuFrames;
+pub use model::{ByteSize, Capacity, Progress, ReplayOptions, Share, Stage, Unit, Warmup};
+pub use policy::{History, Observer, Policy, Reason, Request};
 pub use replay::{Outcome, Period, Recording, Simulation, check_policies, simulate};
-pub use replay_options::{Progress, ReplayOptions, Stage};
-pub use sizing::{Size, Sizing};
 pub use trace::{PageSize, Trace, TraceFormat, TraceOptions, TraceSummary, trace_formats};
 
 pub use crate::collections::Id;

@@ -4,15 +4,11 @@ mod bucket_table;
 mod id_map;
 mod keys;
 mod lazy_array;
-mod lists;
-mod queue;
 mod rank_set;
 
 pub(crate) use id_map::IdMap;
 pub(crate) use keys::{Key, KeyBatch, KeyNames, KeyTable};
 pub(crate) use lazy_array::LazyArray;
-pub(crate) use lists::Lists;
-pub(crate) use queue::Queue;
 pub(crate) use rank_set::RankSet;
 
 /// A key's number: 0 for the first distinct key of a trace, 1 for the next, and so on.

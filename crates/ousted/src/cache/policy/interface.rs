@@ -4,7 +4,7 @@ use crate::collections::Id;
 
 /// A replacement policy at one capacity. It sees ids and weights, never text, and counts nothing itself.
 ///
-/// Run your own beside the built-in ones with [`PolicySpec::custom`](super::PolicySpec::custom).
+/// Run your own beside the built-in ones with [`PolicySpec::custom`](crate::cache::PolicySpec::custom).
 pub trait Policy: Send {
     /// Whether the policy reads [`Request::next_use`]. The whole trace is then stored before it runs.
     const LOOKS_AHEAD: bool = false;

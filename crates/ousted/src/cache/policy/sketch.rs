@@ -9,7 +9,7 @@ const MAX_COUNT: u64 = 15;
 const MIN_WIDTH: u64 = 1 << 10;
 const MAX_WIDTH: u64 = 1 << 25;
 
-pub(super) struct Sketch {
+pub(crate) struct Sketch {
     /// The rows one after another, with 16 counters in a word.
     words: Vec<u64>,
     /// A power of two.
@@ -20,7 +20,7 @@ pub(super) struct Sketch {
 }
 
 impl Sketch {
-    pub(super) fn new(capacity: u64) -> Self {
+    pub(crate) fn new(capacity: u64) -> Self {
         let width = capacity.saturating_mul(8).clamp(MIN_WIDTH, MAX_WIDTH).next_power_of_two();
         // A zeroed `Vec` is untouched memory, so a huge capacity costs a short trace next to nothing.
         Self {
@@ -45,19 +45,19 @@ impl Sketch {
     }
 
     #[inline(always)]
-    pub(super) fn prefetch(&self, id: Id) {
+    pub(crate) fn prefetch(&self, id: Id) {
         self.counters(id).into_iter().for_each(|(word, _)| prefetch(&self.words, word));
     }
 
     #[inline(always)]
-    pub(super) fn add(&mut self, id: Id) {
+    pub(crate) fn add(&mut self, id: Id) {
         for (word, shift) in self.counters(id) {
             self.words[word] += u64::from(self.words[word] >> shift & MAX_COUNT != MAX_COUNT) << shift;
         }
     }
 
     #[inline(always)]
-    pub(super) fn estimate(&self, id: Id) -> u64 {
+    pub(crate) fn estimate(&self, id: Id) -> u64 {
         self.counters(id)
             .into_iter()
             .fold(MAX_COUNT, |least, (word, shift)| least.min(self.words[word] >> shift & MAX_COUNT))
@@ -65,7 +65,7 @@ impl Sketch {
 
     /// Ends a request. After every 10C of them, all counters are halved.
     #[inline(always)]
-    pub(super) fn age(&mut self) {
+    pub(crate) fn age(&mut self) {
         self.elapsed += 1;
         if self.elapsed == self.period {
             self.elapsed = 0;

@@ -31,7 +31,7 @@ impl Weights for Frames {
 
 /// An object weighs what it did when it was loaded.
 #[derive(Default)]
-pub(super) struct Bytes(IdMap<u64>);
+pub(crate) struct Bytes(IdMap<u64>);
 
 impl Weights for Bytes {
     fn of_request(request: Request) -> u64 {
@@ -53,24 +53,24 @@ impl Weights for Bytes {
     }
 }
 
-pub(super) struct Space<W> {
+pub(crate) struct Space<W> {
     capacity: u64,
     used: u64,
     weights: W,
 }
 
 impl<W: Weights> Space<W> {
-    pub(super) fn new(capacity: u64) -> Self {
+    pub(crate) fn new(capacity: u64) -> Self {
         Self { capacity, used: 0, weights: W::default() }
     }
 
-    pub(super) fn reserve(&mut self, keys: usize) {
+    pub(crate) fn reserve(&mut self, keys: usize) {
         self.weights.reserve(keys);
     }
 
     /// Declines an object that is larger than the whole cache, and says whether it did.
     #[inline(always)]
-    pub(super) fn declines(&self, request: Request, observer: &mut impl Observer) -> bool {
+    pub(crate) fn declines(&self, request: Request, observer: &mut impl Observer) -> bool {
         let is_too_large = W::of_request(request) > self.capacity;
         if is_too_large {
             observer.decline(|| "larger than the whole cache");
@@ -79,29 +79,29 @@ impl<W: Weights> Space<W> {
     }
 
     #[inline(always)]
-    pub(super) fn lacks_room_for(&self, request: Request) -> bool {
+    pub(crate) fn lacks_room_for(&self, request: Request) -> bool {
         self.used + W::of_request(request) > self.capacity
     }
 
     #[inline(always)]
-    pub(super) fn is_overfull(&self) -> bool {
+    pub(crate) fn is_overfull(&self) -> bool {
         self.used > self.capacity
     }
 
     #[inline(always)]
-    pub(super) fn add(&mut self, request: Request) {
+    pub(crate) fn add(&mut self, request: Request) {
         self.weights.set(request.id, W::of_request(request));
         self.used += W::of_request(request);
     }
 
     #[inline(always)]
-    pub(super) fn remove(&mut self, id: Id) {
+    pub(crate) fn remove(&mut self, id: Id) {
         self.used -= self.weights.of(id);
     }
 
     /// What the object weighed when it was last added.
     #[inline(always)]
-    pub(super) fn weight(&self, id: Id) -> u64 {
+    pub(crate) fn weight(&self, id: Id) -> u64 {
         self.weights.of(id)
     }
 }

@@ -1,9 +1,9 @@
 //! A trace stored as ids, to be replayed any number of times.
 
+use super::Window;
 use super::store::{Store, Stored};
-use super::{ReplayOptions, Window};
-use crate::cache::batch::{Batch, NEVER};
-use crate::cache::{Trace, TraceSummary, Warmup};
+use crate::cache::model::{Batch, NEVER, ReplayOptions, Warmup};
+use crate::cache::trace::{Trace, TraceSummary};
 use crate::collections::{Id, IdMap, KeyNames, PREFETCH_DISTANCE};
 use crate::error::{Error, Result};
 use crate::words::grouped;

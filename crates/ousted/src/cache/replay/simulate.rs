@@ -1,8 +1,10 @@
 //! Policies at capacities, and what came of each.
 
-use super::{Recording, ReplayOptions, Window, has_exact_curve};
-use crate::cache::driver::Counts;
-use crate::cache::{ByteSize, Capacity, PolicySpec, Trace, TraceSummary, Unit};
+use super::{Recording, Window};
+use crate::cache::catalog::PolicySpec;
+use crate::cache::engine::Counts;
+use crate::cache::model::{ByteSize, Capacity, ReplayOptions, Unit};
+use crate::cache::trace::{Trace, TraceSummary};
 use crate::error::{Error, Result};
 use crate::words::{counted, grouped};
 
@@ -92,7 +94,7 @@ pub(crate) struct Job {
 
 impl Job {
     pub(super) fn has_exact_curve(&self) -> bool {
-        has_exact_curve(&self.policy, self.unit)
+        self.policy.has_one_pass(self.unit)
     }
 
     pub(crate) fn memory_for(&self, keys: u64) -> u64 {

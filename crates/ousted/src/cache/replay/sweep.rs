@@ -7,8 +7,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
-use super::{Job, LruCurve, LruStack, Outcome, Progress, Recording, Stage};
-use crate::cache::driver::Counts;
+use super::{Job, Outcome, Recording};
+use crate::cache::engine::{Counts, LruCurve, LruStack};
+use crate::cache::model::{Progress, Stage};
 use crate::error::{Error, Result};
 
 /// From this many capacities up, LRU's whole curve is quicker than a simulation at each.

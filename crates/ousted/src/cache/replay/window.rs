@@ -1,7 +1,7 @@
 //! The part of a trace that is counted: everything after the warm-up.
 
-use crate::cache::batch::Batch;
-use crate::cache::{ReplayOptions, TraceSummary, Warmup};
+use crate::cache::model::{Batch, ReplayOptions, Warmup};
+use crate::cache::trace::TraceSummary;
 use crate::error::{Error, Result};
 use crate::words::counted;
 

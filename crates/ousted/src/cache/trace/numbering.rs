@@ -2,7 +2,7 @@
 
 use super::TraceSummary;
 use super::sink::Records;
-use crate::cache::batch::Batch;
+use crate::cache::model::Batch;
 use crate::collections::{Id, IdMap, KeyTable, PREFETCH_DISTANCE};
 use crate::error::{Error, Result};
 use crate::words::counted;

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use super::TraceFormat;
-use crate::cache::ByteSize;
+use crate::cache::model::ByteSize;
 use crate::error::{Error, Result};
 use crate::input::TableOptions;
 

@@ -5,11 +5,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::census::Census;
 use super::decoders::{Decoder, Opened};
+use super::formats::keys;
 use super::numbering::{Numbered, Numbering};
 use super::sink::{Records, Shape, Sink};
-use super::{TraceOptions, TraceSummary, format, keys};
-use crate::cache::batch::{BATCH_LEN, Batch};
-use crate::cache::{Progress, ReplayOptions, Stage};
+use super::{TraceOptions, TraceSummary, detection};
+use crate::cache::model::{BATCH_LEN, Batch, Progress, ReplayOptions, Stage};
 use crate::collections::KeyTable;
 use crate::error::{Error, Result};
 use crate::input::{Input, Source};
@@ -55,7 +55,7 @@ impl Trace {
         options.check()?;
         let source = Source::open(input)?;
         let (path, length, bytes_read) = (source.name.clone(), source.length, Arc::clone(&source.bytes_read));
-        let opened = format::choose(source, options)
+        let opened = detection::choose(source, options)
             .and_then(|(format, source)| Ok((format.name, (format.open)(source, options)?)));
         let (format, opened) = opened.map_err(|error| error.in_file(&path))?;
         Ok(Self { length, bytes_read, ..Self::new(path, format, opened, options) })

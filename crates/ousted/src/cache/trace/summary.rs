@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::cache::ByteSize;
+use crate::cache::model::ByteSize;
 use crate::words::counted;
 
 /// The facts of a trace that has been read to its end. It displays as one line.

@@ -1,0 +1,163 @@
+//! S3-FIFO: most objects are requested once, so a new one enters a *small* FIFO. If it is hit twice there
+//! it moves to the *main* FIFO, where hits buy further rounds. If not, it leaves a ghost, and goes
+//! straight to *main* should it come back.
+//!
+//! Yang, Zhang, Qiu, Yue and Rashmi, "FIFO queues are all you need for cache eviction", SOSP 2023.
+//! There are no ties. Amortised O(1) an access.
+
+use crate::cache::catalog::prelude::*;
+
+pub(crate) const INFO: PolicyInfo = PolicyInfo {
+    name: "s3fifo",
+    aliases: &["s3-fifo"],
+    about: "the oldest object without hits in a small or a main FIFO",
+    options: &[
+        PolicyOption::amount("small", "10%", "the small queue's quota"),
+        PolicyOption::amount("ghost", "90%", "how much evicted weight is remembered"),
+    ],
+    legend: "its queue, × its counter",
+    memory: Memory { per_key: 9, per_frame: 66 },
+    in_objects: |capacity, settings| drive(S3Fifo::<Frames>::new(capacity, settings)),
+    in_bytes: Some(|capacity, settings| drive(S3Fifo::<Bytes>::new(capacity, settings))),
+};
+
+// An object's state. A resident's is its queue plus its counter, which need not count past 3.
+const ABSENT: u8 = 0;
+const IN_SMALL: u8 = 4;
+const IN_MAIN: u8 = 8;
+const COUNTER: u8 = 3;
+
+/// How much a queue weighs, and how much it should.
+struct Load {
+    weight: u64,
+    quota: u64,
+}
+
+struct S3Fifo<W> {
+    space: Space<W>,
+    states: IdMap<u8>,
+    small: Queue,
+    main: Queue,
+    ghosts: Lists<1>,
+    small_quota: u64,
+    main_load: Load,
+    ghost_load: Load,
+    /// What is left of *small*'s quota, until the first step. After that *small* takes every new object.
+    small_room: Option<u64>,
+}
+
+impl<W: Weights> S3Fifo<W> {
+    fn new(capacity: u64, settings: &Settings) -> Self {
+        let small = settings.quota("small", capacity);
+        Self {
+            space: Space::new(capacity),
+            states: IdMap::default(),
+            small: Queue::default(),
+            main: Queue::default(),
+            ghosts: Lists::default(),
+            small_quota: small,
+            main_load: Load { weight: 0, quota: capacity - small },
+            ghost_load: Load { weight: 0, quota: settings.quota("ghost", capacity) },
+            small_room: Some(small),
+        }
+    }
+
+    #[inline(always)]
+    fn enter_main(&mut self, id: Id) {
+        self.main.push_back(id);
+        self.main_load.weight += self.space.weight(id);
+        self.states[id] = IN_MAIN;
+    }
+
+    #[inline(always)]
+    fn small_step(&mut self, observer: &mut impl Observer) {
+        while let Some(oldest) = self.small.pop_front() {
+            if self.states[oldest] < IN_SMALL + 2 {
+                observer.evict(oldest, || "the oldest of small with a counter below 2");
+                self.space.remove(oldest);
+                return self.leave_ghost(oldest);
+            }
+            self.enter_main(oldest);
+        }
+    }
+
+    #[inline(always)]
+    fn main_step(&mut self, observer: &mut impl Observer) {
+        while let Some(oldest) = self.main.pop_front() {
+            if self.states[oldest] == IN_MAIN {
+                observer.evict(oldest, || "the oldest of main with a counter of 0");
+                self.main_load.weight -= self.space.weight(oldest);
+                self.states[oldest] = ABSENT;
+                return self.space.remove(oldest);
+            }
+            self.states[oldest] -= 1;
+            self.main.push_back(oldest);
+        }
+    }
+
+    #[inline(always)]
+    fn leave_ghost(&mut self, id: Id) {
+        let weight = self.space.weight(id);
+        self.states[id] = ABSENT;
+        if weight > self.ghost_load.quota {
+            return;
+        }
+        self.ghost_load.weight += weight;
+        while self.ghost_load.weight > self.ghost_load.quota {
+            let forgotten = self.ghosts.pop_oldest(0);
+            self.ghost_load.weight -= self.space.weight(forgotten);
+        }
+        self.ghosts.push(0, id);
+    }
+}
+
+impl<W: Weights> Policy for S3Fifo<W> {
+    #[inline(always)]
+    fn access(&mut self, request @ Request { id, .. }: Request, observer: &mut impl Observer) -> bool {
+        let state = self.states[id];
+        if state >= IN_SMALL {
+            self.states[id] += u8::from(state & COUNTER != COUNTER);
+            return true;
+        }
+        let was_ghost = self.ghosts.remove(id).is_some();
+        if was_ghost {
+            self.ghost_load.weight -= self.space.weight(id);
+        }
+        if W::of_request(request) > self.small_quota {
+            observer.decline(|| "heavier than small's quota");
+            return false;
+        }
+        while self.space.lacks_room_for(request) {
+            self.small_room = None;
+            if self.main_load.weight > self.main_load.quota || self.small.is_empty() {
+                self.main_step(observer);
+            } else {
+                self.small_step(observer);
+            }
+        }
+        self.space.add(request);
+        if was_ghost || self.small_room == Some(0) {
+            self.enter_main(id);
+        } else {
+            self.small.push_back(id);
+            self.small_room = self.small_room.map(|room| room.saturating_sub(W::of_request(request)));
+            self.states[id] = IN_SMALL;
+        }
+        false
+    }
+
+    fn reserve(&mut self, keys: usize) {
+        self.space.reserve(keys);
+        self.states.reserve(keys);
+        self.ghosts.reserve(keys);
+    }
+
+    fn prefetch(&self, id: Id) {
+        self.states.prefetch(id);
+        self.ghosts.prefetch(id);
+    }
+
+    fn describe(&self, id: Id, _: &History) -> String {
+        format!("{}×{}", if self.states[id] < IN_MAIN { "small" } else { "main" }, self.states[id] & COUNTER)
+    }
+}

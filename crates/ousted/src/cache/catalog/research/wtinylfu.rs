@@ -1,0 +1,93 @@
+//! W-TinyLFU: a new page enters a small LRU *window*. The page that this pushes out joins the main cache,
+//! an `slru`, only if a sketch of recent requests rates it above the main cache's victim.
+//!
+//! Einziger, Friedman and Manes, "TinyLFU: a highly efficient cache admission policy", 2017.
+//! On equal estimates the main cache's page stays. Amortised O(1) an access.
+
+use super::slru::{PROBATION, PROTECTED_OPTION, Slru};
+use crate::cache::catalog::prelude::*;
+use crate::cache::policy::Sketch;
+
+pub(crate) const INFO: PolicyInfo = PolicyInfo {
+    name: "wtinylfu",
+    aliases: &["w-tinylfu"],
+    about: "the rarer, by a sketch, of a window's oldest page and an slru's",
+    options: &[PolicyOption::amount("window", "1%", "the window's frames"), PROTECTED_OPTION],
+    legend: "its segment (window, probation or protected), × its estimate",
+    memory: Memory { per_key: 8, per_frame: 108 },
+    in_objects: |capacity, settings| {
+        let window_frames = settings.quota("window", capacity);
+        drive(WTinyLfu {
+            window_frames,
+            main: Slru::new(capacity - window_frames, settings),
+            sketch: Sketch::new(capacity),
+        })
+    },
+    in_bytes: None,
+};
+
+const WINDOW: usize = 2;
+
+struct WTinyLfu {
+    window_frames: u64,
+    main: Slru<3>,
+    sketch: Sketch,
+}
+
+impl WTinyLfu {
+    #[inline(always)]
+    fn admit_or_evict(&mut self, candidate: Id, observer: &mut impl Observer) {
+        if self.main.is_full() {
+            let Some(segment) = self.main.victim_segment() else {
+                return observer.evict(candidate, || "the oldest of the window, which is the whole cache");
+            };
+            let victim = self.main.lists.oldest(segment);
+            let (new, old) = (self.sketch.estimate(candidate), self.sketch.estimate(victim));
+            if new <= old {
+                return observer.evict(candidate, || {
+                    Reason::from(format!(
+                        "left the window with estimate {new}, not above {old} for the main cache's victim"
+                    ))
+                    .tied_with((new == old).then_some(victim), "not yet in the main cache")
+                });
+            }
+            self.main.lists.pop_oldest(segment);
+            observer.evict(victim, || {
+                format!("the main cache's victim, with estimate {old} below {new} for the window's")
+            });
+        }
+        self.main.lists.push(PROBATION, candidate);
+    }
+}
+
+impl Policy for WTinyLfu {
+    #[inline(always)]
+    fn access(&mut self, Request { id, .. }: Request, observer: &mut impl Observer) -> bool {
+        self.sketch.add(id);
+        let found = self.main.lists.remove(id);
+        match found {
+            Some(WINDOW) | None => self.main.lists.push(WINDOW, id),
+            Some(_) => self.main.protect(id),
+        }
+        if self.main.lists.len(WINDOW) > self.window_frames {
+            let candidate = self.main.lists.pop_oldest(WINDOW);
+            self.admit_or_evict(candidate, observer);
+        }
+        self.sketch.age();
+        found.is_some()
+    }
+
+    fn reserve(&mut self, keys: usize) {
+        self.main.lists.reserve(keys);
+    }
+
+    fn prefetch(&self, id: Id) {
+        self.main.lists.prefetch(id);
+        self.sketch.prefetch(id);
+    }
+
+    fn describe(&self, id: Id, _: &History) -> String {
+        let segment = self.main.lists.list_of(id).map_or("", |list| ["prob", "prot", "win"][list]);
+        format!("{segment}×{}", self.sketch.estimate(id))
+    }
+}

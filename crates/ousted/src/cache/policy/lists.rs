@@ -1,0 +1,226 @@
+//! Queues of ids from which any id can also be removed.
+//!
+//! A list is a stretch of a ring of ids in order of arrival, with a bit for each that has been removed. An id
+//! holds the stamp of its arrival, and is a member until the list's head passes that. So, unlike a linked list,
+//! no operation touches another id's state, and an access costs one cache miss, which is prefetched.
+
+use crate::collections::{Id, IdMap};
+
+/// An id's stamp above the number of its ring. Stamps start past 0, so an id whose place is 0 is in no list.
+type Place = u64;
+const RING_BITS: u32 = 2;
+const FIRST_STAMP: u64 = 64;
+
+struct Ring<const PARTS: usize> {
+    /// A power of two long, or empty. A stamp's slot is the stamp modulo that length.
+    ids: Vec<Id>,
+    /// A bit for each slot. From the last head up to `limit`, it is set where the id was removed.
+    gaps: Vec<u64>,
+    /// Where each list starts, the newest first. Stamps only rise.
+    heads: [u64; PARTS],
+    lens: [u64; PARTS],
+    tail: u64,
+    /// The slots from `tail` up to this multiple of 64 are free.
+    limit: u64,
+}
+
+impl<const PARTS: usize> Ring<PARTS> {
+    fn new(slots: usize, start: u64) -> Self {
+        Self {
+            ids: vec![0; slots],
+            gaps: vec![0; slots / 64],
+            heads: [start; PARTS],
+            lens: [0; PARTS],
+            tail: start,
+            limit: start + slots as u64,
+        }
+    }
+
+    #[inline(always)]
+    fn slot(&self, stamp: u64) -> usize {
+        stamp as usize & (self.ids.len() - 1)
+    }
+
+    /// There must be a member from `stamp` on.
+    #[inline(always)]
+    fn first_member_from(&self, mut stamp: u64) -> u64 {
+        loop {
+            let later = !self.gaps[self.slot(stamp) / 64] >> (stamp % 64);
+            if later != 0 {
+                return stamp + u64::from(later.trailing_zeros());
+            }
+            stamp = (stamp | 63) + 1;
+        }
+    }
+
+    #[inline(always)]
+    fn append(&mut self, id: Id, ring: usize) -> Place {
+        let (stamp, slot) = (self.tail, self.slot(self.tail));
+        self.ids[slot] = id;
+        self.tail += 1;
+        stamp << RING_BITS | ring as u64
+    }
+
+    /// Frees the slots that the last head has passed or, if those are few, closes the gaps.
+    #[cold]
+    fn make_room(&mut self, ring: usize, places: &mut IdMap<Place>) {
+        let limit = (self.heads[PARTS - 1] & !63) + self.ids.len() as u64;
+        if limit - self.limit <= self.ids.len() as u64 / 8 {
+            return self.rebuild(ring, places);
+        }
+        for stamp in (self.limit..limit).step_by(64) {
+            let word = self.slot(stamp) / 64;
+            self.gaps[word] = 0;
+        }
+        self.limit = limit;
+    }
+
+    /// Most of the new ring is free, which makes the cost amortised O(1).
+    fn rebuild(&mut self, ring: usize, places: &mut IdMap<Place>) {
+        let slots = (self.lens.iter().sum::<u64>() * 3).max(256).next_power_of_two();
+        let old = std::mem::replace(self, Self::new(slots as usize, self.limit));
+        self.lens = old.lens;
+        for part in (0..PARTS).rev() {
+            self.heads[part] = self.tail;
+            let mut next = old.heads[part];
+            for _ in 0..old.lens[part] {
+                let stamp = old.first_member_from(next);
+                let id = old.ids[old.slot(stamp)];
+                places[id] = self.append(id, ring);
+                next = stamp + 1;
+            }
+        }
+    }
+}
+
+/// `RINGS * PARTS` lists, numbered from 0, with each id in at most one. Every operation is amortised O(1).
+///
+/// Each `PARTS` lists in a row form a chain, such as residents and then their ghosts: ids are pushed to
+/// the first, and what is popped from one becomes the newest of the next.
+pub(crate) struct Lists<const RINGS: usize, const PARTS: usize = 1> {
+    places: IdMap<Place>,
+    rings: [Ring<PARTS>; RINGS],
+}
+
+impl<const RINGS: usize, const PARTS: usize> Default for Lists<RINGS, PARTS> {
+    fn default() -> Self {
+        const { assert!(RINGS <= 1 << RING_BITS) };
+        Self { places: IdMap::default(), rings: std::array::from_fn(|_| Ring::new(0, FIRST_STAMP)) }
+    }
+}
+
+impl<const RINGS: usize, const PARTS: usize> Lists<RINGS, PARTS> {
+    /// Makes room for every id below `keys`.
+    pub(crate) fn reserve(&mut self, keys: usize) {
+        self.places.reserve(keys);
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, id: Id) {
+        self.places.prefetch(id);
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(&self, list: usize) -> u64 {
+        self.rings[list / PARTS].lens[list % PARTS]
+    }
+
+    /// The id's ring, part and stamp, if it is in a list.
+    #[inline(always)]
+    fn find(&self, id: Id) -> Option<(usize, usize, u64)> {
+        let place = self.places[id];
+        let (ring, stamp) = (place as usize % RINGS.next_power_of_two(), place >> RING_BITS);
+        let (last, others) = self.rings[ring].heads.split_last()?;
+        (stamp >= *last).then(|| (ring, others.iter().filter(|&&head| stamp < head).count(), stamp))
+    }
+
+    #[inline(always)]
+    pub(crate) fn list_of(&self, id: Id) -> Option<usize> {
+        self.find(id).map(|(ring, part, _)| ring * PARTS + part)
+    }
+
+    /// Makes an id that is in no list the newest of `list`, which is the first of its chain.
+    #[inline(always)]
+    pub(crate) fn push(&mut self, list: usize, id: Id) {
+        debug_assert!(self.list_of(id).is_none() && list.is_multiple_of(PARTS));
+        let ring = &mut self.rings[list / PARTS];
+        if ring.tail == ring.limit {
+            ring.make_room(list / PARTS, &mut self.places);
+        }
+        ring.lens[0] += 1;
+        self.places[id] = ring.append(id, list / PARTS);
+    }
+
+    /// Takes the id out of the list that it is in, and says which that was.
+    #[inline(always)]
+    pub(crate) fn remove(&mut self, id: Id) -> Option<usize> {
+        let (number, part, stamp) = self.find(id)?;
+        let ring = &mut self.rings[number];
+        let word = ring.slot(stamp) / 64;
+        ring.gaps[word] |= 1 << (stamp % 64);
+        ring.lens[part] -= 1;
+        self.places[id] = 0;
+        Some(number * PARTS + part)
+    }
+
+    /// The list must not be empty.
+    #[inline(always)]
+    pub(crate) fn oldest(&mut self, list: usize) -> Id {
+        let (ring, part) = (&mut self.rings[list / PARTS], list % PARTS);
+        debug_assert!(ring.lens[part] > 0);
+        ring.heads[part] = ring.first_member_from(ring.heads[part]);
+        // With no check that could fail, the load goes wherever the id is not used.
+        ring.ids.get(ring.slot(ring.heads[part])).copied().unwrap_or_default()
+    }
+
+    /// The list must not be empty.
+    #[inline(always)]
+    pub(crate) fn pop_oldest(&mut self, list: usize) -> Id {
+        let id = self.oldest(list);
+        let (ring, part) = (&mut self.rings[list / PARTS], list % PARTS);
+        ring.heads[part] += 1;
+        ring.lens[part] -= 1;
+        if let Some(next) = ring.lens.get_mut(part + 1) {
+            *next += 1;
+        }
+        id
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rng::Rng;
+
+    fn compare_with_plain_vectors<const RINGS: usize, const PARTS: usize>() {
+        for (seed, keys) in [3, 40, 400].into_iter().enumerate() {
+            let mut rng = Rng::new(seed as u64);
+            let (mut lists, mut twin) = (Lists::<RINGS, PARTS>::default(), vec![Vec::new(); RINGS * PARTS]);
+            lists.reserve(keys);
+            for step in 0..12_000 {
+                let (id, list) = (rng.below(keys as u64) as Id, rng.below(twin.len() as u64) as usize);
+                if rng.below(4) < step / 2000 % 4 && !twin[list].is_empty() {
+                    let oldest = twin[list].remove(0);
+                    assert_eq!(lists.pop_oldest(list), oldest);
+                    if (list + 1) % PARTS != 0 {
+                        twin[list + 1].push(oldest);
+                    }
+                } else {
+                    assert_eq!(lists.remove(id), twin.iter().position(|ids| ids.contains(&id)));
+                    twin.iter_mut().for_each(|ids| ids.retain(|&other| other != id));
+                    lists.push(list - list % PARTS, id);
+                    twin[list - list % PARTS].push(id);
+                }
+                assert_eq!(lists.len(list), twin[list].len() as u64);
+                assert!(lists.rings.iter().all(|ring| ring.ids.len() <= (6 * keys).max(256)));
+            }
+        }
+    }
+
+    #[test]
+    fn behaves_as_plain_vectors_do() {
+        compare_with_plain_vectors::<1, 1>();
+        compare_with_plain_vectors::<3, 1>();
+        compare_with_plain_vectors::<2, 2>();
+    }
+}

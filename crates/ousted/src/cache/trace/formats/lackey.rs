@@ -1,0 +1,80 @@
+//! `lackey`: the output of `valgrind --tool=lackey --trace-mem=yes`.
+
+use crate::cache::trace::prelude::*;
+
+pub(crate) const FORMAT: TraceFormat = TraceFormat {
+    name: "lackey",
+    about: "valgrind --tool=lackey --trace-mem=yes; a modify is one write",
+    sample: "I  0401ab70,3",
+    content: Content::Text,
+    fits,
+    open,
+};
+
+struct Access {
+    address: u64,
+    length: u64,
+    is_write: bool,
+}
+
+#[inline(always)]
+fn parse(line: &[u8]) -> Option<Access> {
+    let mut words = scan::words(line);
+    let is_write = match words.next()? {
+        b"I" | b"L" | b"i" | b"l" => false,
+        b"S" | b"M" | b"s" | b"m" => true,
+        _ => return None,
+    };
+    // Lackey never writes `0x`, and the `address` format's `s 0x1fffff50 1` has no length.
+    let address =
+        words.next().filter(|word| scan::without_hex_prefix(word).is_none()).and_then(scan::hexadecimal)?;
+    let length = scan::decimal(words.next()?)?;
+    words.next().is_none().then_some(Access { address, length, is_write })
+}
+
+/// A record at the end of a line that starts with the traced program's own output.
+fn recover(line: &[u8]) -> Option<Access> {
+    let address = line.iter().rposition(|&byte| byte == b' ')? + 1;
+    let start = address.checked_sub(3)?;
+    let is_exact = matches!(&line[start..address], b"I  " | b" L " | b" S " | b" M ")
+        && line[address..].get(8..)?.contains(&b',');
+    is_exact.then(|| parse(&line[start..]))?
+}
+
+/// Valgrind's own lines start `==pid==`, `--pid--` or `**pid**`.
+fn is_message(line: &[u8]) -> bool {
+    [b"==", b"--", b"**"].iter().any(|mark| {
+        line.strip_prefix(*mark).is_some_and(|rest| {
+            let after = rest.iter().position(|byte| !b"0123456789:. ".contains(byte)).unwrap_or(rest.len());
+            after > 0 && rest[after..].starts_with(*mark)
+        })
+    })
+}
+
+fn fits(source: &Source, _: &TraceOptions) -> bool {
+    let is_banner = |line: &&[u8]| is_message(line) && memchr::memmem::find(line, b"Lackey").is_some();
+    // The comma, or a capital, tells a record from one of the `address` format that has no `0x`.
+    let is_record = |line: &[u8]| {
+        parse(line).is_some()
+            && (line.contains(&b',') && line.contains(&b' ') || line.iter().any(|it| b"ILSM".contains(it)))
+    };
+    source.sample_lines().iter().any(is_banner)
+        || most_lines_fit(source, |line| is_message(line) || is_record(line))
+}
+
+fn open(source: Source, _: &TraceOptions) -> Result<Opened> {
+    open_lines(
+        source,
+        Shape::Ranges,
+        |line| parse(line).is_some(),
+        heading(None, |line| parse(line).is_some() || recover(line).is_some() || is_message(line), |_| false),
+        |line, sink| match parse(line).or_else(|| recover(line).inspect(|_| sink.recovered_records += 1)) {
+            Some(Access { address, length, is_write }) => sink.push_range(address, 1, length, is_write),
+            None if is_message(line) => Ok(()),
+            None => Err(Error::input(
+                "expected a record such as \"I  0401ab70,3\"",
+                "record with --log-file=FILE to keep the program's own output apart",
+            )),
+        },
+    )
+}

@@ -1,0 +1,12 @@
+//! The trace formats, one to a file.
+
+pub(super) mod address;
+pub(super) mod binary_keys;
+pub(super) mod contest;
+pub(super) mod csv;
+pub(super) mod keys;
+pub(super) mod lackey;
+pub(super) mod lis;
+pub(super) mod msr;
+pub(super) mod oracle_general;
+pub(super) mod vscsi;

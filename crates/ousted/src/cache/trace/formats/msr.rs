@@ -1,0 +1,61 @@
+//! `msr`: the block traces of Microsoft Research Cambridge.
+
+use crate::cache::trace::prelude::*;
+use crate::cache::trace::sink::join_key;
+
+pub(crate) const FORMAT: TraceFormat = TraceFormat {
+    name: "msr",
+    about: "MSR Cambridge: time, host, disk, Read or Write, byte offset, length, latency",
+    sample: "128166372003061629,web,0,Read,7014609920,24576,41286",
+    content: Content::Text,
+    fits: |source, _| most_lines_fit(source, |line| parse(line).is_some() || is_header(line)),
+    open,
+};
+
+struct Record<'a> {
+    volume: [&'a [u8]; 2],
+    is_write: bool,
+    offset: u64,
+    length: u64,
+}
+
+#[inline(always)]
+fn parse(line: &[u8]) -> Option<Record<'_>> {
+    let mut words = scan::words(line);
+    let (_time, host, disk, op) = (words.next()?, words.next()?, words.next()?, words.next()?);
+    let is_write = op.eq_ignore_ascii_case(b"write");
+    let (offset, length, _latency) =
+        (scan::whole_number(words.next()?)?, scan::whole_number(words.next()?)?, words.next()?);
+    let is_sound = (is_write || op.eq_ignore_ascii_case(b"read"))
+        && scan::whole_number(disk).is_some()
+        && words.next().is_none();
+    is_sound.then_some(Record { volume: [host, disk].map(scan::trim), is_write, offset, length })
+}
+
+/// The traces have none, but their description names the columns, and people paste that in.
+fn is_header(line: &[u8]) -> bool {
+    scan::words(line).next().is_some_and(|word| word.eq_ignore_ascii_case(b"timestamp"))
+        && scan::words(line).nth(1).is_some_and(|word| word.eq_ignore_ascii_case(b"hostname"))
+}
+
+fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
+    let is_record = |line: &[u8]| parse(line).is_some();
+    let is_header = |line: &[u8]| !line.iter().any(u8::is_ascii_digit) && scan::words(line).count() >= 7;
+    open_lines(
+        source,
+        Shape::Ranges,
+        is_record,
+        heading(options.table.header, is_record, is_header),
+        |line, sink| {
+            let expected = || {
+                Error::input(
+                    "expected time, host, disk, Read or Write, offset, length and latency",
+                    "mend the line",
+                )
+            };
+            let Record { volume, is_write, offset, length } = parse(line).ok_or_else(expected)?;
+            join_key(&mut sink.volume, volume.into_iter());
+            sink.push_range(offset, 1, length, is_write)
+        },
+    )
+}

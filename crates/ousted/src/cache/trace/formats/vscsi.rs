@@ -1,0 +1,66 @@
+//! `vscsi`: VMware's binary block traces, in versions 1 and 2.
+
+use crate::cache::trace::decoders::field;
+use crate::cache::trace::prelude::*;
+
+pub(crate) const FORMAT: TraceFormat = TraceFormat {
+    name: "vscsi",
+    about: "VMware's binary block traces, version 1 (32 bytes a record) or 2 (40)",
+    sample: "u32 serial, u32 length, u32, u16 opcode, u16 version, u64 block, u64 time",
+    content: Content::Binary,
+    fits: |source, _| {
+        source.is_named(&[".vscsi", ".vscsitrace"]) || V1.fits(source.sample()) || V2.fits(source.sample())
+    },
+    open: |source, _| if V2.fits(source.sample()) { V2.open(source) } else { V1.open(source) },
+};
+
+const BLOCK_SIZE: u64 = 512;
+const BLOCK_AT: usize = 16;
+
+/// Where a record of `SIZE` bytes has its fields. The version follows the opcode.
+#[derive(Clone, Copy)]
+struct Version<const SIZE: usize> {
+    number: u8,
+    opcode_at: usize,
+    length_at: usize,
+}
+
+const V1: Version<32> = Version { number: 1, opcode_at: 12, length_at: 4 };
+const V2: Version<40> = Version { number: 2, opcode_at: 0, length_at: 8 };
+
+impl<const SIZE: usize> Version<SIZE> {
+    fn is_of(self, record: &[u8; SIZE]) -> bool {
+        record[self.opcode_at + 3] == self.number && record[self.opcode_at + 1] == 0
+    }
+
+    fn fits(self, sample: &[u8]) -> bool {
+        let records = sample.as_chunks().0;
+        let is_data = |record: &&[u8; SIZE]| {
+            matches!(record[self.opcode_at], 0x08 | 0x0a | 0x28 | 0x2a | 0x88 | 0x8a | 0xa8 | 0xaa)
+        };
+        records.iter().filter(|record| self.is_of(record)).filter(is_data).count() * 2 > records.len()
+    }
+
+    fn open(self, source: Source) -> Result<Opened> {
+        open_records::<SIZE>(source, Shape::Ranges, move |records, sink| {
+            let record = &records[0];
+            if !self.is_of(record) {
+                return Err(Error::input(
+                    format!("expected vscsi version {}", self.number),
+                    "copy it again, or check --trace-format",
+                ));
+            }
+            let opcode = record[self.opcode_at];
+            let is_write = sink
+                .ops
+                .is_write(&[opcode >> 4, opcode & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)]));
+            sink.push_range(
+                field::<8>(record, BLOCK_AT),
+                BLOCK_SIZE,
+                field::<4>(record, self.length_at),
+                is_write,
+            )?;
+            Ok(1)
+        })
+    }
+}
