@@ -3,6 +3,8 @@
 use std::fmt::{self, Display};
 use std::io;
 
+use crate::message::{Message, message};
+
 /// The result of anything that reads input or checks a request.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -39,31 +41,34 @@ struct Details {
     kind: ErrorKind,
     file: Option<String>,
     line: Option<u64>,
-    cause: String,
-    cure: String,
+    cause: Message,
+    cure: Message,
+    /// The cure as it displays, for `help` to lend.
+    help: String,
     io_kind: Option<io::ErrorKind>,
 }
 
 impl Error {
     #[cold]
-    fn new(kind: ErrorKind, cause: String, cure: String) -> Self {
-        Self(Box::new(Details { kind, file: None, line: None, cause, cure, io_kind: None }))
+    fn new(kind: ErrorKind, cause: Message, cure: Message) -> Self {
+        let help = cure.to_string();
+        Self(Box::new(Details { kind, file: None, line: None, cause, cure, help, io_kind: None }))
     }
 
-    pub(crate) fn input(cause: impl Into<String>, cure: impl Into<String>) -> Self {
+    pub(crate) fn input(cause: impl Into<Message>, cure: impl Into<Message>) -> Self {
         Self::new(ErrorKind::Input, cause.into(), cure.into())
     }
 
-    pub(crate) fn usage(cause: impl Into<String>, cure: impl Into<String>) -> Self {
+    pub(crate) fn usage(cause: impl Into<Message>, cure: impl Into<Message>) -> Self {
         Self::new(ErrorKind::Usage, cause.into(), cure.into())
     }
 
-    pub(crate) fn limit(cause: impl Into<String>, cure: impl Into<String>) -> Self {
+    pub(crate) fn limit(cause: impl Into<Message>, cure: impl Into<Message>) -> Self {
         Self::new(ErrorKind::Limit, cause.into(), cure.into())
     }
 
-    pub(crate) fn io(action: &str, error: io::Error, cure: &str) -> Self {
-        let mut this = Self::new(ErrorKind::Io, format!("{action}: {error}"), cure.into());
+    pub(crate) fn io(action: &str, error: io::Error, cure: impl Into<Message>) -> Self {
+        let mut this = Self::new(ErrorKind::Io, format!("{action}: {error}").into(), cure.into());
         this.0.io_kind = Some(error.kind());
         this
     }
@@ -80,18 +85,19 @@ impl Error {
     }
 
     pub(crate) fn in_record(mut self, number: u64, first_byte: u64) -> Self {
-        self.0.cause += &format!(", in record {number}, at byte {first_byte}");
+        self.0.cause = self.0.cause.and(format!(", in record {number}, at byte {first_byte}"));
         self
     }
 
     /// Adds the offending line's text to the cause.
     pub(crate) fn quoting(mut self, line: &[u8]) -> Self {
-        self.0.cause += &format!(", in {}", quote(line));
+        self.0.cause = self.0.cause.and(format!(", in {}", quote(line)));
         self
     }
 
-    pub(crate) fn or_else(mut self, other_cure: &str) -> Self {
-        self.0.cure += &format!(", or {other_cure}");
+    pub(crate) fn or_else(mut self, other_cure: impl Into<Message>) -> Self {
+        self.0.cure = message!(self.0.cure, ", or ", other_cure);
+        self.0.help = self.0.cure.to_string();
         self
     }
 
@@ -111,17 +117,28 @@ impl Error {
     }
 
     /// The file, the place and the cause, without the cure.
-    pub fn problem(&self) -> String {
-        match (self.file(), self.line()) {
-            (Some(file), Some(line)) => format!("{file}, line {line}: {}", self.0.cause),
-            (Some(file), None) => format!("{file}: {}", self.0.cause),
-            (None, _) => self.0.cause.clone(),
-        }
+    pub fn fault(&self) -> Message {
+        let place = match (self.file(), self.line()) {
+            (Some(file), Some(line)) => format!("{file}, line {line}: "),
+            (Some(file), None) => format!("{file}: "),
+            (None, _) => String::new(),
+        };
+        message!(place, self.0.cause.clone())
     }
 
-    /// What to do about it. Where it names a flag of the `ousted` command, the option has the same name here.
-    pub fn help(&self) -> &str {
+    /// What to do about it, with the settings that would help.
+    pub fn cure(&self) -> &Message {
         &self.0.cure
+    }
+
+    /// The [`fault`](Self::fault) as it displays.
+    pub fn problem(&self) -> String {
+        self.fault().to_string()
+    }
+
+    /// The [`cure`](Self::cure) as it displays.
+    pub fn help(&self) -> &str {
+        &self.0.help
     }
 
     /// How reading or writing failed, if that is the cause.

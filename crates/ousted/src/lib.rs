@@ -26,6 +26,7 @@ mod collections;
 mod error;
 mod input;
 mod machine;
+mod message;
 mod overlap;
 mod rng;
 #[cfg(test)]
@@ -34,3 +35,4 @@ mod words;
 
 pub use error::{Error, ErrorKind, Result};
 pub use input::{Compression, Delimiter, Input, Strictness, TableOptions};
+pub use message::{Message, Setting};

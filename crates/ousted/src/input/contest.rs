@@ -179,7 +179,7 @@ impl ContestReader {
         )
     }
 
-    fn ended(&self, cause: String, cure: impl Into<String>) -> Error {
+    fn ended(&self, cause: String, cure: impl Into<crate::Message>) -> Error {
         Error::input(cause, cure).at(&self.words.source.name, self.words.last_line)
     }
 }

@@ -97,7 +97,7 @@ pub fn read_laps(input: Input, options: &LapOptions) -> Result<LapStandings> {
     }
     let other_car = format!("give --car-column if the car is not {}", reader.columns.label(reader.car));
     let standings = LapStandings::from_rows(&path, cars, reader.timing, &options.penalties);
-    let mut standings = standings.map_err(|error| error.or_else(&other_car))?;
+    let mut standings = standings.map_err(|error| error.or_else(other_car))?;
     let what = if reader.timing == Timing::Elapsed { "elapsed time" } else { "lap time" };
     let [car, lap, time] = [reader.car, reader.lap, reader.time].map(|column| reader.columns.label(column));
     let unit = if reader.is_in_milliseconds { "milliseconds" } else { "seconds" };
