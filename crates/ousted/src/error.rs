@@ -20,6 +20,8 @@ pub enum ErrorKind {
     Usage,
     /// The work would pass a documented limit or the memory limit.
     Limit,
+    /// The caller cancelled the run.
+    Cancelled,
 }
 
 /// A refusal that names the file, the place, the cause and the cure.
@@ -65,6 +67,10 @@ impl Error {
 
     pub(crate) fn limit(cause: impl Into<Message>, cure: impl Into<Message>) -> Self {
         Self::new(ErrorKind::Limit, cause.into(), cure.into())
+    }
+
+    pub(crate) fn cancelled() -> Self {
+        Self::new(ErrorKind::Cancelled, "the run was cancelled".into(), "run it again for an answer".into())
     }
 
     pub(crate) fn io(action: &str, error: io::Error, cure: impl Into<Message>) -> Self {

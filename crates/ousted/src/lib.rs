@@ -34,5 +34,5 @@ mod testing;
 mod words;
 
 pub use error::{Error, ErrorKind, Result};
-pub use input::{Compression, Delimiter, Input, Strictness, TableOptions};
+pub use input::{Compression, Delimiter, Filter, Input, Strictness, TableOptions};
 pub use message::{Message, Setting};

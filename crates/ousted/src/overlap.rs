@@ -3,15 +3,19 @@
 use std::sync::mpsc;
 
 use crate::error::{Error, Result};
+use crate::message::{message, setting};
 
 /// How many buffers may wait between the two. More would only spill out of the processor's cache.
 const DEPTH: usize = 3;
+
+/// Hands a filled buffer to the next stage.
+pub(crate) type Emit<'a, T> = &'a mut dyn FnMut(&mut T) -> Result<()>;
 
 /// Passes each buffer that `produce` emits to `consume`, in order. If `is_overlapped`, the producer has a
 /// thread of its own, and emitting swaps its buffer for one that the consumer has finished with.
 pub(crate) fn overlap<T: Default + Send>(
     is_overlapped: bool,
-    produce: impl FnOnce(&mut dyn FnMut(&mut T) -> Result<()>) -> Result<()> + Send,
+    produce: impl FnOnce(Emit<'_, T>) -> Result<()> + Send,
     mut consume: impl FnMut(&mut T) -> Result<()>,
 ) -> Result<()> {
     if !is_overlapped {
@@ -26,8 +30,9 @@ pub(crate) fn overlap<T: Default + Send>(
     };
     std::thread::scope(|scope| {
         let producer = std::thread::Builder::new().spawn_scoped(scope, move || produce(&mut emit));
-        let producer =
-            producer.map_err(|error| Error::io("cannot start a thread", error, "pass --threads 1"))?;
+        let producer = producer.map_err(|error| {
+            Error::io("cannot start a thread", error, message!("pass ", setting("threads").to(1)))
+        })?;
         let consumed = full.into_iter().try_for_each(|mut buffer| {
             consume(&mut buffer)?;
             send_spare.send(buffer).ok();

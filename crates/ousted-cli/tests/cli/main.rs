@@ -2,10 +2,15 @@
 #![cfg(unix)]
 
 mod answers;
+mod columns;
 mod docs;
 mod explanations;
 mod files;
+mod formats;
 mod limits;
+mod races;
+mod rankings;
+mod reading;
 mod text;
 
 use std::path::{Path, PathBuf};

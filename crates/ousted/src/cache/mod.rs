@@ -20,15 +20,12 @@ mod analysis;
 
 mod contest;
 
-pub use analysis::{
-    Convention, Counting, Eviction, ExplainOptions, Explanation, HotKey, Inspection, OutputFormat, Pattern,
-    Points, Resident, Size, SizeClass, Sizing, Step, convert, curve, explain, generate, inspect,
-};
-pub use catalog::{PolicyInfo, PolicyOption, PolicySpec, policies};
+pub use analysis::*;
+pub use catalog::*;
 pub use contest::LfuFrames;
-pub use model::{ByteSize, Capacity, Progress, ReplayOptions, Share, Stage, Unit, Warmup};
-pub use policy::{History, Observer, Policy, Reason, Request};
-pub use replay::{Outcome, Period, Recording, Simulation, check_policies, simulate};
-pub use trace::{PageSize, Trace, TraceFormat, TraceOptions, TraceSummary, trace_formats};
+pub use model::*;
+pub use policy::*;
+pub use replay::*;
+pub use trace::*;
 
 pub use crate::collections::Id;

@@ -2,6 +2,7 @@
 
 use super::Names;
 use crate::error::{Error, Result, quote};
+use crate::message::{Message, message, setting};
 use crate::words::a_few;
 
 /// A column name with only its letters and digits, in lower case: `Obj ID` and `obj_id` are one name.
@@ -49,7 +50,7 @@ impl Columns {
     }
 
     /// Refuses a table in which no column is known to hold `what`.
-    pub(crate) fn cannot_tell(&self, what: &str, cure: &str) -> Error {
+    pub(crate) fn cannot_tell(&self, what: &str, cure: impl Into<Message>) -> Error {
         Error::input(format!("cannot tell which column holds {what}: {}", self.seen()), cure)
     }
 
@@ -74,16 +75,21 @@ impl Columns {
     }
 
     /// The column that `given` names, if it is given, or else the one with the earliest of the `known` names.
-    pub(crate) fn choose(&self, given: Option<&str>, known: &[&str], flag: &str) -> Result<Option<usize>> {
+    pub(crate) fn choose(
+        &self,
+        given: Option<&str>,
+        known: &[&str],
+        setting_name: &'static str,
+    ) -> Result<Option<usize>> {
         if let Some(given) = given {
-            return self.find(given, flag).map(Some);
+            return self.find(given, setting_name).map(Some);
         }
-        let first = known.iter().map(|&name| self.all_known(&[name])).find(|found| !found.is_empty());
-        first.map(|found| self.only(&found, flag)).transpose()
+        let first = known.iter().map(|&known| self.all_known(&[known])).find(|found| !found.is_empty());
+        first.map(|found| self.only(&found, setting_name)).transpose()
     }
 
     /// The column with this number from 1, or with this name in any letter case.
-    pub(crate) fn find(&self, given: &str, flag: &str) -> Result<usize> {
+    pub(crate) fn find(&self, given: &str, setting_name: &'static str) -> Result<usize> {
         let given = Names::default().decode(given.trim().as_bytes());
         if let Some(number) = given.parse().ok().filter(|number| (1..=self.count).contains(number)) {
             return Ok(number - 1);
@@ -92,24 +98,30 @@ impl Columns {
         let found = if exact.is_empty() { self.all_known(&[&simplified(&given)]) } else { exact };
         if found.is_empty() {
             let cause = format!("there is no column {}: {}", quote(&*given), self.seen());
-            return Err(Error::input(cause, format!("give {flag} a column's name, or its number from 1")));
+            return Err(Error::input(
+                cause,
+                message!("give ", setting(setting_name), " a column's name, or its number from 1"),
+            ));
         }
-        self.only(&found, flag)
+        self.only(&found, setting_name)
     }
 
     /// The columns that `a+b` names, unless one column has that whole name.
-    pub(crate) fn find_joined(&self, given: &str, flag: &str) -> Result<Vec<usize>> {
+    pub(crate) fn find_joined(&self, given: &str, setting_name: &'static str) -> Result<Vec<usize>> {
         if self.names.iter().any(|name| name.eq_ignore_ascii_case(given)) {
-            return Ok(vec![self.find(given, flag)?]);
+            return Ok(vec![self.find(given, setting_name)?]);
         }
-        given.split('+').map(|part| self.find(part, flag)).collect()
+        given.split('+').map(|part| self.find(part, setting_name)).collect()
     }
 
-    fn only(&self, found: &[usize], flag: &str) -> Result<usize> {
+    fn only(&self, found: &[usize], setting_name: &'static str) -> Result<usize> {
         if let &[one, other, ..] = found {
             let cause =
                 format!("columns {} and {} are both called {}", one + 1, other + 1, quote(&self.names[one]));
-            return Err(Error::input(cause, format!("give {flag} the column's number")));
+            return Err(Error::input(
+                cause,
+                message!("give ", setting(setting_name), " the column's number"),
+            ));
         }
         Ok(found[0])
     }

@@ -9,6 +9,7 @@ use crate::error::{Error, Result, quote};
 use crate::input::{
     Columns, Hints, Input, Layout, Names, Row, Source, Table, TableOptions, scan, simplified,
 };
+use crate::message::{message, setting};
 
 // The usual names, simplified: plain ones, then those of Al Kamel, Ergast and FastF1. The earliest wins.
 const CARS: &[&str] =
@@ -128,12 +129,12 @@ struct RowReader {
 
 impl RowReader {
     fn new(columns: &Columns, options: &LapOptions) -> Result<Self> {
-        let missing = |what: &str, flag: &str| columns.cannot_tell(what, &format!("name it with {flag}"));
+        let missing = |what: &str, name| columns.cannot_tell(what, message!("name it with ", setting(name)));
         let needed = |given: &Option<String>, known, what, flag| {
             columns.choose(given.as_deref(), known, flag)?.ok_or_else(|| missing(what, flag))
         };
-        let car = needed(&options.car_column, CARS, "the car", "--car-column")?;
-        let lap = needed(&options.lap_column, LAPS, "the lap's number", "--lap-column")?;
+        let car = needed(&options.car_column, CARS, "the car", "car_column")?;
+        let lap = needed(&options.lap_column, LAPS, "the lap's number", "lap_column")?;
 
         // `time` is a lap's duration in Ergast, and the session's clock in FastF1.
         let is_ergast = !columns.all_known(&["driverid"]).is_empty();
@@ -143,11 +144,11 @@ impl RowReader {
             [LAP_TIMES, if is_ergast { &["time"] } else { &[] }].concat()
         };
         let (time, timing) =
-            match columns.choose(options.lap_time_column.as_deref(), &lap_times, "--lap-time-column")? {
+            match columns.choose(options.lap_time_column.as_deref(), &lap_times, "lap_time_column")? {
                 Some(column) => (column, Timing::LapTime),
                 None => {
                     let elapsed =
-                        columns.choose(options.elapsed_column.as_deref(), ELAPSED, "--elapsed-column")?;
+                        columns.choose(options.elapsed_column.as_deref(), ELAPSED, "elapsed_column")?;
                     (
                         elapsed.ok_or_else(|| {
                             missing(
@@ -183,7 +184,7 @@ impl RowReader {
 
         let mut names = Names::default();
         let filters = options.filters.iter().map(|(column, value)| {
-            Ok((columns.find(column, "--where")?, names.decode(value.trim().as_bytes()).into()))
+            Ok((columns.find(column, "where")?, names.decode(value.trim().as_bytes()).into()))
         });
         let filters = filters.collect::<Result<_>>()?;
         let races = columns

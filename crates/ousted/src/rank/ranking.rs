@@ -183,8 +183,8 @@ impl Ranking {
     fn read_table(&mut self, source: Source, layout: Layout, options: &RankingOptions) -> Result<()> {
         let columns = layout.columns.clone();
         let (value_column, is_score) = match &options.order {
-            Some(Order::Rank(column)) => (columns.find(column, "--rank-column")?, false),
-            Some(Order::Score(column)) => (columns.find(column, "--score-column")?, true),
+            Some(Order::Rank(column)) => (columns.find(column, "rank_column")?, false),
+            Some(Order::Score(column)) => (columns.find(column, "score_column")?, true),
             None => {
                 let cure = "name a --rank-column (lower is better) or a --score-column (higher is better), or put quotes round each item of a plain list";
                 return Err(Error::input(
@@ -197,7 +197,7 @@ impl Ranking {
         let item_column = columns.choose(
             options.item_column.as_deref(),
             if only_other.is_some() { &[] } else { &ITEMS[..2] },
-            "--item-column",
+            "item_column",
         )?;
         let unknown = || columns.cannot_tell("the item", "name it with --item-column");
         let item_column = item_column.or(only_other).ok_or_else(unknown)?;

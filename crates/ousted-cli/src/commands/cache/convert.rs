@@ -7,7 +7,8 @@ use anyhow::Result;
 use ousted::Compression;
 use ousted::cache::{self, OutputFormat};
 
-use super::args::{ResourceArgs, TraceArgs};
+use super::args::ResourceArgs;
+use super::trace_args::TraceArgs;
 use crate::console;
 use crate::failure::misuse;
 use crate::output_file::OutputFile;

@@ -7,7 +7,8 @@ use anyhow::Result;
 use ousted::cache::{self, Outcome, Points, PolicySpec, Recording, Simulation, Unit};
 use serde_json::json;
 
-use super::args::{PolicyChoice, ReplayArgs, TraceArgs, UnitArgs, choose_policies, policy_help};
+use super::args::{PolicyChoice, ReplayArgs, UnitArgs, choose_policies, policy_help};
+use super::trace_args::TraceArgs;
 use crate::args::{Format, FormatArgs};
 use crate::console;
 use crate::output_file::OutputFile;

@@ -7,7 +7,8 @@ use anyhow::Result;
 use ousted::cache::{self, Capacity, Convention, Counting, ExplainOptions, Explanation, PolicySpec, Step};
 use serde_json::{Value, json};
 
-use super::args::{ReplayArgs, TraceArgs, own_capacity};
+use super::args::{ReplayArgs, own_capacity};
+use super::trace_args::TraceArgs;
 use crate::args::CsvArgs;
 use crate::console;
 use crate::render::json::Json;

@@ -6,7 +6,8 @@ use anyhow::Result;
 use ousted::cache::{self, ByteSize, Inspection};
 use serde_json::json;
 
-use super::args::{ResourceArgs, TraceArgs};
+use super::args::ResourceArgs;
+use super::trace_args::TraceArgs;
 use crate::args::{Format, FormatArgs};
 use crate::console;
 use crate::render::csv;

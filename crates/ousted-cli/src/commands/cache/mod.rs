@@ -7,11 +7,13 @@ mod explain;
 mod formats;
 mod generate;
 mod inspect;
+mod model_args;
 mod policies;
 mod report;
 mod simulate;
 mod size;
 mod solve;
+mod trace_args;
 
 use std::io::Write;
 

@@ -6,9 +6,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use ousted::cache::{Capacity, Points, Recording, Share, Unit};
 
-use super::args::{
-    PolicyChoice, ReplayArgs, TraceArgs, USEFUL_POLICIES, UnitArgs, choose_policies, policy_help,
-};
+use super::args::{PolicyChoice, ReplayArgs, USEFUL_POLICIES, UnitArgs, choose_policies, policy_help};
+use super::trace_args::TraceArgs;
 use crate::console;
 use crate::output_file::OutputFile;
 use crate::render::outcomes::Matrix;

@@ -5,7 +5,8 @@ use std::io::Write;
 use anyhow::Result;
 use ousted::cache::{self, Capacity, Recording, Unit};
 
-use super::args::{PolicyChoice, ReplayArgs, TraceArgs, USEFUL_POLICIES, choose_policies, policy_help};
+use super::args::{PolicyChoice, ReplayArgs, USEFUL_POLICIES, choose_policies, policy_help};
+use super::trace_args::TraceArgs;
 use crate::args::{Format, FormatArgs};
 use crate::console;
 use crate::render::csv;

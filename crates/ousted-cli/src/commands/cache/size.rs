@@ -6,9 +6,8 @@ use anyhow::Result;
 use ousted::cache::{self, Recording, Share, Sizing, TraceSummary, Unit};
 use serde_json::{Value, json};
 
-use super::args::{
-    PolicyChoice, ReplayArgs, TraceArgs, USEFUL_POLICIES, UnitArgs, choose_policies, policy_help,
-};
+use super::args::{PolicyChoice, ReplayArgs, USEFUL_POLICIES, UnitArgs, choose_policies, policy_help};
+use super::trace_args::TraceArgs;
 use crate::args::{Format, FormatArgs};
 use crate::console;
 use crate::render::csv;

@@ -184,7 +184,7 @@ impl Writer {
             write_number(size, out);
         }
         if format == OutputFormat::Csv && self.has_ops {
-            out.extend_from_slice(if batch.is_write(index) { b",write" } else { b",read" });
+            out.extend_from_slice(if batch.op(index).is_write() { b",write" } else { b",read" });
         }
         out.push(b'\n');
     }

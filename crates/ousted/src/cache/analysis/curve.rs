@@ -133,7 +133,7 @@ pub fn curve(
     unit: Unit,
     options: &ReplayOptions,
 ) -> Result<Simulation> {
-    let (_, worked_unit) = capacities(&trace.start(), policies, points, unit, options)?;
+    let (_, worked_unit) = capacities(trace.start(), policies, points, unit, options)?;
     if let [policy] = policies
         && policy.has_one_pass(worked_unit)
         && let Some(mut window) = Window::known_in_advance(options)

@@ -113,7 +113,7 @@ pub fn explain(
     shown: &ExplainOptions,
     options: &ReplayOptions,
 ) -> Result<Explanation> {
-    policy.check_serves(resolve(capacity, &trace.start())?.1)?;
+    policy.check_serves(resolve(capacity, trace.start())?.1)?;
     let (mut recording, names) = Recording::with_names(trace, options)?;
     let (capacity, unit) = resolve(capacity, &recording.summary)?;
     let job = Job { policy: policy.clone(), capacity, unit };
@@ -207,7 +207,8 @@ struct Narrator {
 impl Narrator {
     /// Serves one request, and describes it unless it comes before `first_shown`.
     fn step(&mut self, batch: &Batch<'_>, index: usize, first_shown: u64) -> Option<Step> {
-        let (id, step, is_write) = (batch.ids[index], batch.start + index as u64 + 1, batch.is_write(index));
+        let (id, step, is_write) =
+            (batch.ids[index], batch.start + index as u64 + 1, batch.op(index).is_write());
         self.log.wants_reasons = step >= first_shown;
         self.frames.reserve(batch.keys);
         let is_hit = self.engine.step(batch, index, self.unit, &mut self.log);

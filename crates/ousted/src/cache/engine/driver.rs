@@ -40,7 +40,7 @@ fn request_at<P: Policy>(batch: &Batch<'_>, index: usize, unit: Unit) -> Request
     Request {
         id: batch.ids[index],
         weight: if unit == Unit::Bytes { batch.size(index).max(1) } else { 1 },
-        is_write: batch.is_write(index),
+        is_write: batch.op(index).is_write(),
         step: batch.start + index as u64 + 1,
         next_use: P::LOOKS_AHEAD.then(|| batch.next_uses[index]).filter(|&next| next != NEVER).map(u64::from),
     }
@@ -75,7 +75,7 @@ impl<P: Policy> Engine for Driver<P> {
 
     fn replay(&mut self, batch: Batch<'_>, unit: Unit, counts: &mut Counts) {
         self.policy.reserve(batch.keys);
-        if !batch.writes.is_empty() || self.is_dirty.is_some() {
+        if !batch.ops.is_empty() || self.is_dirty.is_some() {
             self.is_dirty.get_or_insert_default().reserve(batch.keys);
         }
         let (policy, is_dirty) = (&mut self.policy, self.is_dirty.as_mut().map(IdMap::values_mut));
@@ -83,7 +83,7 @@ impl<P: Policy> Engine for Driver<P> {
             with_best_instructions(
                 policy,
                 #[inline(always)]
-                |policy| replay(policy, Batch { sizes: &[], writes: &[], ..batch }, unit, None),
+                |policy| replay(policy, batch.without_sizes_or_ops(), unit, None),
             )
         } else {
             replay(policy, batch, unit, is_dirty)

@@ -80,7 +80,7 @@ impl LruStack {
             #[inline(always)]
             |stack| stack.find_depths(batch.ids),
         );
-        if !batch.writes.is_empty() || !self.dirty_from.values().is_empty() {
+        if !batch.ops.is_empty() || !self.dirty_from.values().is_empty() {
             self.follow_writes(batch, is_counted);
         }
         if is_counted {
@@ -125,7 +125,7 @@ impl LruStack {
         self.curve.write_backs.reserve(batch.keys + 1);
         for (index, &id) in batch.ids.iter().enumerate() {
             self.write_back(id, self.depths[index], is_counted);
-            if batch.is_write(index) {
+            if batch.op(index).is_write() {
                 self.dirty_from[id] = 1;
             }
         }

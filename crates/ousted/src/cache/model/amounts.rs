@@ -3,10 +3,11 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::time::Span;
 use crate::error::{Error, Result, quote};
 
 /// `text`, a decimal number, times `factor`: rounded down, and whether that lost nothing.
-fn scaled(text: &str, factor: u64) -> Option<(u64, bool)> {
+pub(super) fn scaled(text: &str, factor: u64) -> Option<(u64, bool)> {
     let text = text.trim().replace('_', "");
     let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
     let digits = format!("{whole}{fraction}");
@@ -180,7 +181,7 @@ impl FromStr for Capacity {
     }
 }
 
-/// The requests at the start of a trace that fill the cache and are not counted. It parses from `1000` or `10%`.
+/// The requests at the start of a trace that fill the cache and are not counted. It parses from `1000`, `10%` or `10m`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Warmup {
@@ -188,6 +189,8 @@ pub enum Warmup {
     Requests(u64),
     /// A share of the requests, rounded down.
     Share(Share),
+    /// The requests within this time of the first.
+    Time(Span),
 }
 
 impl FromStr for Warmup {
@@ -196,7 +199,11 @@ impl FromStr for Warmup {
     fn from_str(text: &str) -> Result<Self> {
         match scaled(text, 1) {
             Some((requests, true)) => Ok(Self::Requests(requests)),
-            _ => text.parse().map(Self::Share).map_err(|error| error.or_else("give a number of requests")),
+            _ if text.contains('%') => text.parse().map(Self::Share),
+            _ => text
+                .parse()
+                .map(Self::Time)
+                .map_err(|error| error.or_else("give a number of requests or a share")),
         }
     }
 }

@@ -1,32 +1,115 @@
-//! Requests as policies get them: dense ids, a batch at a time.
+//! Requests in columns, a batch at a time: the one type that parsing, storing and replaying share.
 
+use std::marker::PhantomData;
 use std::ops::Range;
 
+use bytemuck::Pod;
+
+use super::op::Op;
+use super::time::{Nanos, Tick};
 use crate::collections::Id;
 
 /// How many requests make a batch: enough to pay for waking a thread, and few enough to stay in cache.
 pub(crate) const BATCH_LEN: usize = 1 << 15;
 
-/// In `Batch::next_uses`, a key that is never requested again.
+/// In `next_uses`, a key that is never requested again.
 pub(crate) const NEVER: u32 = u32::MAX;
+/// In `sizes`, a record that does not tell its size. Numbering replaces it.
+pub(crate) const UNKNOWN_SIZE: u64 = u64::MAX;
+/// In `ttls`, a record that says nothing of a TTL.
+pub(crate) const NO_TTL_GIVEN: Nanos = Nanos::MAX;
 
-#[derive(Clone, Copy)]
-pub(crate) struct Batch<'a> {
-    /// How many requests came before the batch.
-    pub(crate) start: u64,
-    /// Every id in the batch is below this.
-    pub(crate) keys: usize,
-    pub(crate) ids: &'a [Id],
-    /// A size for each request or, when this is empty, `same_size` for all. A trace without sizes has 0.
-    pub(crate) sizes: &'a [u64],
-    pub(crate) same_size: u64,
-    /// 1 for each write. Empty if there is none.
-    pub(crate) writes: &'a [u8],
-    /// The step of each key's next request. Empty unless a policy looks ahead.
-    pub(crate) next_uses: &'a [u32],
+/// Where a batch keeps its columns: in vectors, in slices, or in a recording's store.
+pub(crate) trait Storage {
+    type Column<T: Pod>: Default;
 }
 
-impl<'a> Batch<'a> {
+pub(crate) struct Owned;
+
+impl Storage for Owned {
+    type Column<T: Pod> = Vec<T>;
+}
+
+pub(crate) struct Borrowed<'a>(PhantomData<&'a ()>);
+
+impl<'a> Storage for Borrowed<'a> {
+    type Column<T: Pod> = &'a [T];
+}
+
+/// A run of requests. A column that the trace lacks is empty, and costs nothing.
+///
+/// To add a column, add it here and to `map_columns`.
+pub(crate) struct Requests<S: Storage> {
+    /// How many requests came before these.
+    pub(crate) start: u64,
+    /// Every id is below this.
+    pub(crate) keys: usize,
+    /// The size of every request while `sizes` is empty. A trace without sizes has 0.
+    pub(crate) same_size: u64,
+    pub(crate) ids: S::Column<Id>,
+    pub(crate) sizes: S::Column<u64>,
+    /// Empty if every request reads.
+    pub(crate) ops: S::Column<Op>,
+    /// 0 is no expiry. Empty if no request gives a TTL.
+    pub(crate) ttls: S::Column<Nanos>,
+    /// The step of each key's next request. Empty unless a policy looks ahead.
+    pub(crate) next_uses: S::Column<u32>,
+    /// Unlike the other columns, this has an entry only where the clock moves.
+    pub(crate) ticks: S::Column<Tick>,
+}
+
+/// Builds `Requests` whose every column is `$body`, with each pattern bound to that column of its batch.
+/// The other fields are the first batch's. This is a macro because a closure cannot be generic.
+macro_rules! map_columns {
+    ($column:pat in $batch:expr $(, $other:pat in $others:expr)* => $body:expr) => {
+        $crate::cache::model::Requests {
+            start: $batch.start,
+            keys: $batch.keys,
+            same_size: $batch.same_size,
+            ids: { let $column = $batch.ids; $(let $other = $others.ids;)* $body },
+            sizes: { let $column = $batch.sizes; $(let $other = $others.sizes;)* $body },
+            ops: { let $column = $batch.ops; $(let $other = $others.ops;)* $body },
+            ttls: { let $column = $batch.ttls; $(let $other = $others.ttls;)* $body },
+            next_uses: { let $column = $batch.next_uses; $(let $other = $others.next_uses;)* $body },
+            ticks: { let $column = $batch.ticks; $(let $other = $others.ticks;)* $body },
+        }
+    };
+}
+pub(crate) use map_columns;
+
+impl<S: Storage> Default for Requests<S> {
+    fn default() -> Self {
+        let (ids, sizes, ops, ttls, next_uses, ticks) = Default::default();
+        Self { start: 0, keys: 0, same_size: 0, ids, sizes, ops, ttls, next_uses, ticks }
+    }
+}
+
+impl Requests<Owned> {
+    pub(crate) fn borrowed(&self) -> Batch<'_> {
+        map_columns!(ref column in self => &column[..])
+    }
+
+    /// Empties every column, and keeps its memory.
+    pub(crate) fn clear(&mut self) {
+        *self = map_columns!(ref mut column in self => {
+            column.clear();
+            std::mem::take(column)
+        });
+    }
+}
+
+/// Requests as engines get them.
+pub(crate) type Batch<'a> = Requests<Borrowed<'a>>;
+
+impl Copy for Batch<'_> {}
+
+impl Clone for Batch<'_> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl Batch<'_> {
     /// How many requests there have been by the end of the batch.
     pub(crate) fn end(&self) -> u64 {
         self.start + self.ids.len() as u64
@@ -38,8 +121,19 @@ impl<'a> Batch<'a> {
     }
 
     #[inline(always)]
-    pub(crate) fn is_write(&self, index: usize) -> bool {
-        self.writes.get(index) == Some(&1)
+    pub(crate) fn op(&self, index: usize) -> Op {
+        self.ops.get(index).copied().unwrap_or(Op::READ)
+    }
+
+    #[inline(always)]
+    pub(crate) fn ttl(&self, index: usize) -> Nanos {
+        self.ttls.get(index).copied().unwrap_or(NO_TTL_GIVEN)
+    }
+
+    /// Lets the compiler see that those columns are empty.
+    #[inline(always)]
+    pub(crate) fn without_sizes_or_ops(self) -> Self {
+        Self { sizes: &[], ops: &[], ..self }
     }
 
     pub(crate) fn total_size(&self) -> u64 {
@@ -52,14 +146,13 @@ impl<'a> Batch<'a> {
         (self.slice(0..index), self.slice(index..self.ids.len()))
     }
 
-    fn slice(self, range: Range<usize>) -> Self {
+    pub(crate) fn slice(self, range: Range<usize>) -> Self {
+        let ticks_before =
+            |index: usize| self.ticks.partition_point(|tick| tick.position < self.start + index as u64);
         Self {
             start: self.start + range.start as u64,
-            ids: &self.ids[range.clone()],
-            sizes: self.sizes.get(range.clone()).unwrap_or_default(),
-            writes: self.writes.get(range.clone()).unwrap_or_default(),
-            next_uses: self.next_uses.get(range).unwrap_or_default(),
-            ..self
+            ticks: &self.ticks[ticks_before(range.start)..ticks_before(range.end)],
+            ..map_columns!(column in self => column.get(range.clone()).unwrap_or_default())
         }
     }
 }

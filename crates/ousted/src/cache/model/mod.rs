@@ -1,12 +1,22 @@
-//! The words that every other part speaks: requests in batches, amounts, and how to run a replay.
+//! What every other part builds on: requests in batches, amounts, time, and how to run a replay.
 
 mod amounts;
 mod batch;
 mod contest;
+mod kv;
 mod memory;
+mod op;
 mod options;
+mod time;
 
 pub use amounts::{ByteSize, Capacity, Share, Unit, Warmup};
-pub(super) use batch::{BATCH_LEN, Batch, NEVER};
+pub(super) use batch::{
+    BATCH_LEN, Batch, NEVER, NO_TTL_GIVEN, Owned, Requests, Storage, UNKNOWN_SIZE, map_columns,
+};
 pub(super) use contest::PROBLEM;
+pub use kv::{Expiry, KvOptions, Ttl};
+pub use op::Model;
+pub(super) use op::Op;
 pub use options::{Progress, ReplayOptions, Stage};
+pub use time::Span;
+pub(super) use time::{Nanos, SECOND, Tick};

@@ -3,9 +3,11 @@
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::amounts::{ByteSize, Warmup};
-use crate::error::Error;
+use crate::error::{Error, Result};
+use crate::message::{message, setting};
 
 /// How to run a replay. Of these, only the warm-up changes a result.
 #[derive(Clone, Default)]
@@ -19,6 +21,8 @@ pub struct ReplayOptions {
     pub memory_limit: Option<u64>,
     /// Called after each batch of requests, from any thread.
     pub on_progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+    /// Set it, from any thread, to stop the run after its current batch with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
+    pub cancel: Option<Arc<AtomicBool>>,
 }
 
 /// How far a stage of the work has come.
@@ -52,9 +56,17 @@ impl ReplayOptions {
         self.memory_limit.unwrap_or_else(|| super::memory::available() / 4 * 3)
     }
 
-    pub(crate) fn report(&self, progress: Progress) {
+    pub(crate) fn report(&self, progress: Progress) -> Result<()> {
         if let Some(on_progress) = &self.on_progress {
             on_progress(progress);
+        }
+        self.check_not_cancelled()
+    }
+
+    pub(crate) fn check_not_cancelled(&self) -> Result<()> {
+        match &self.cancel {
+            Some(cancel) if cancel.load(Ordering::Relaxed) => Err(Error::cancelled()),
+            _ => Ok(()),
         }
     }
 
@@ -63,7 +75,8 @@ impl ReplayOptions {
         let mebibytes = needed.div_ceil(1 << 20);
         let (how, limit) = (if is_whole { "about" } else { "more than" }, ByteSize(self.memory()));
         let cause = format!("this run needs {how} {mebibytes} MiB of memory, and the limit is {limit}");
-        Error::limit(cause, format!("pass --memory-limit {mebibytes}MiB or more, or read less with --limit"))
+        let enough = setting("memory_limit").to(format!("{mebibytes}MiB"));
+        Error::limit(cause, message!("pass ", enough, " or more, or read less with ", setting("limit")))
     }
 }
 

@@ -9,6 +9,9 @@ pub trait Policy: Send {
     /// Whether the policy reads [`Request::next_use`]. The whole trace is then stored before it runs.
     const LOOKS_AHEAD: bool = false;
 
+    /// Whether the policy implements [`remove`](Self::remove), which the kv model needs.
+    const REMOVES: bool = false;
+
     /// Makes room for every id below `keys`. It is called before any such id is seen, and `keys` never falls.
     fn reserve(&mut self, keys: usize);
 
@@ -17,6 +20,9 @@ pub trait Policy: Send {
     /// On a miss the policy loads the page, unless it calls [`Observer::decline`]. It calls
     /// [`Observer::evict`] for each page that it drops.
     fn access(&mut self, request: Request, observer: &mut impl Observer) -> bool;
+
+    /// Forgets a resident object that was deleted or has expired, and frees its room. It leaves no ghost.
+    fn remove(&mut self, _id: Id) {}
 
     /// A hint that `id` is about to be requested.
     fn prefetch(&self, _id: Id) {}

@@ -2,9 +2,9 @@
 
 use super::Window;
 use super::store::{Store, Stored};
-use crate::cache::model::{Batch, NEVER, ReplayOptions, Warmup};
+use crate::cache::model::{Batch, NEVER, Owned, ReplayOptions, Requests, Warmup, map_columns};
 use crate::cache::trace::{Trace, TraceSummary};
-use crate::collections::{Id, IdMap, KeyNames, PREFETCH_DISTANCE};
+use crate::collections::{IdMap, KeyNames, PREFETCH_DISTANCE};
 use crate::error::{Error, Result};
 use crate::words::grouped;
 
@@ -16,15 +16,13 @@ fn with_stored_ids(needed: u64) -> u64 {
     needed + needed.div_ceil(7).min(MAX_HELD_BYTES)
 }
 
-struct Chunk {
-    start: u64,
-    keys: usize,
-    same_size: u64,
-    ids: Stored<Id>,
-    sizes: Stored<u64>,
-    writes: Stored<u8>,
-    next_uses: Stored<u32>,
+struct InStore;
+
+impl crate::cache::model::Storage for InStore {
+    type Column<T: bytemuck::Pod> = Stored<T>;
 }
+
+type Chunk = Requests<InStore>;
 
 /// A trace that has been read once and stored, at 4 bytes a request, plus 8 if sizes vary, 1 if there are
 /// writes and 4 once a policy has looked ahead. What does not fit in memory goes to a temporary file.
@@ -72,14 +70,11 @@ impl Recording {
             with_stored_ids(if keeps_names { reading + 9 * keys } else { reading.max(memory_for(keys)) })
         };
         let (mut summary, table) = trace.stream(options, needs, |batch| {
-            let Batch { start, keys, same_size, .. } = batch;
-            let (ids, sizes, writes) =
-                (store.put(batch.ids)?, store.put(batch.sizes)?, store.put(batch.writes)?);
-            chunks.push(Chunk { start, keys, same_size, ids, sizes, writes, next_uses: Stored::default() });
+            chunks.push(map_columns!(column in batch => store.put(column)?));
             Ok(())
         })?;
         let mut window = Window::after(match options.warmup {
-            None => 0,
+            None | Some(Warmup::Time(_)) => 0,
             Some(Warmup::Requests(requests)) => requests,
             Some(Warmup::Share(share)) => share.of(summary.requests),
         });
@@ -123,17 +118,10 @@ impl Recording {
         requests: u64,
         mut visit: impl FnMut(Batch<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (mut ids, mut sizes, mut writes, mut next_uses) = Default::default();
+        let mut buffers = Requests::<Owned>::default();
         for chunk in self.chunks.iter().take_while(|chunk| chunk.start < requests) {
-            let batch = Batch {
-                start: chunk.start,
-                keys: chunk.keys,
-                same_size: chunk.same_size,
-                ids: self.store.get(chunk.ids, &mut ids)?,
-                sizes: self.store.get(chunk.sizes, &mut sizes)?,
-                writes: self.store.get(chunk.writes, &mut writes)?,
-                next_uses: self.store.get(chunk.next_uses, &mut next_uses)?,
-            };
+            let batch: Batch<'_> =
+                map_columns!(stored in chunk, ref mut buffer in buffers => self.store.get(stored, buffer)?);
             visit(batch.split_at(requests).0)?;
         }
         Ok(())

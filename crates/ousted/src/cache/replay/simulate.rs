@@ -159,7 +159,7 @@ pub(crate) fn check_request(policies: &[PolicySpec], unit: Unit, simulations: u6
 /// Refuses a policy that cannot serve capacities in this unit on this trace, before any of it is read.
 pub fn check_policies(trace: &Trace, policies: &[PolicySpec], unit: Unit) -> Result<()> {
     let any = if unit == Unit::Bytes { Capacity::Bytes(u64::MAX) } else { Capacity::Objects(1) };
-    jobs(policies, &[any], &trace.start()).map(drop)
+    jobs(policies, &[any], trace.start()).map(drop)
 }
 
 fn jobs(policies: &[PolicySpec], capacities: &[Capacity], trace: &TraceSummary) -> Result<Vec<Job>> {
@@ -197,7 +197,7 @@ pub fn simulate(
     capacities: &[Capacity],
     options: &ReplayOptions,
 ) -> Result<Simulation> {
-    let early = jobs(policies, capacities, &trace.start())?;
+    let early = jobs(policies, capacities, trace.start())?;
     if let ([job], [Capacity::Objects(_) | Capacity::Bytes(_)]) = (&early[..], capacities)
         && let Some(window) = Window::known_in_advance(options)
         && !job.policy.looks_ahead()

@@ -11,13 +11,19 @@ use crate::error::{Error, Result};
 use crate::machine::ZeroedVec;
 
 /// Where an array was put.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Stored<T> {
     is_spilled: bool,
     /// In bytes.
     start: u64,
     len: usize,
     item: PhantomData<T>,
+}
+
+impl<T> Default for Stored<T> {
+    fn default() -> Self {
+        Self { is_spilled: false, start: 0, len: 0, item: PhantomData }
+    }
 }
 
 #[derive(Default)]
@@ -68,7 +74,8 @@ impl Store {
     /// The array, which is read into `buffer` if it was spilled.
     pub(super) fn get<'a, T: Pod>(&'a self, stored: Stored<T>, buffer: &'a mut Vec<T>) -> Result<&'a [T]> {
         if !stored.is_spilled {
-            return Ok(&cast_slice(&self.memory[stored.start as usize / 8..])[..stored.len]);
+            let bytes: &[u8] = cast_slice(&self.memory);
+            return Ok(cast_slice(&bytes[stored.start as usize..][..stored.len * size_of::<T>()]));
         }
         buffer.resize(stored.len, T::zeroed());
         self.with_file(|file| {

@@ -68,7 +68,7 @@ impl Recording {
                     batch = rest;
                 }
                 let done = done.fetch_add(len, Ordering::Relaxed) + len;
-                self.options.report(Progress { stage: Stage::Simulating, done, total: Some(total) });
+                self.options.report(Progress { stage: Stage::Simulating, done, total: Some(total) })?;
                 Ok::<_, Error>(())
             })?;
             Ok(parts.split_off(1))
@@ -90,7 +90,7 @@ impl Recording {
                 stage: Stage::Simulating,
                 done: batch.end(),
                 total: Some(self.summary.requests),
-            });
+            })?;
             Ok::<_, Error>(())
         })?;
         Ok(stack.finish())

@@ -26,7 +26,7 @@ impl Window {
     pub(crate) fn known_in_advance(options: &ReplayOptions) -> Option<Self> {
         match options.warmup.unwrap_or(Warmup::Requests(0)) {
             Warmup::Requests(requests) => Some(Self::after(requests)),
-            Warmup::Share(_) => None,
+            Warmup::Share(_) | Warmup::Time(_) => None,
         }
     }
 

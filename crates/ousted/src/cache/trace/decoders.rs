@@ -3,6 +3,7 @@
 use super::sink::{Shape, Sink};
 use crate::error::{Error, Result};
 use crate::input::{Lines, Source, scan, title_lines};
+use crate::message::Message;
 use crate::words::counted;
 
 /// Turns an input into requests.
@@ -11,7 +12,7 @@ pub(super) trait Decoder: Send {
     fn fill(&mut self, sink: &mut Sink) -> Result<bool>;
 
     /// What was assumed or passed over so far.
-    fn notes(&self) -> Vec<String> {
+    fn notes(&self) -> Vec<Message> {
         Vec::new()
     }
 }
@@ -23,12 +24,21 @@ pub(super) struct Opened {
     pub(super) layout: Option<String>,
     /// The capacity that the trace itself names.
     pub(super) frames: Option<u64>,
-    pub(super) notes: Vec<String>,
+    /// Whether a read of size 0 means that the recorded cache had nothing, and not that the object is empty.
+    pub(super) has_empty_reads: bool,
+    pub(super) notes: Vec<Message>,
 }
 
 impl Opened {
     pub(super) fn new(decoder: impl Decoder + 'static, shape: Shape) -> Self {
-        Self { decoder: Box::new(decoder), shape, layout: None, frames: None, notes: Vec::new() }
+        Self {
+            decoder: Box::new(decoder),
+            shape,
+            layout: None,
+            frames: None,
+            has_empty_reads: true,
+            notes: Vec::new(),
+        }
     }
 }
 
@@ -92,9 +102,9 @@ pub(super) fn open_lines(
     lines.skip(above)?;
     let mut opened =
         Opened::new(LineDecoder { lines, parse, comments: 0, header, first_copy_of_header: None }, shape);
-    opened
-        .notes
-        .extend((passed > 0).then(|| format!("passed over {}", counted(passed, "title or header line"))));
+    opened.notes.extend(
+        (passed > 0).then(|| format!("passed over {}", counted(passed, "title or header line")).into()),
+    );
     Ok(opened)
 }
 
@@ -116,13 +126,13 @@ impl<F: FnMut(&[u8], &mut Sink) -> Result<()> + Send> Decoder for LineDecoder<F>
         Ok(true)
     }
 
-    fn notes(&self) -> Vec<String> {
+    fn notes(&self) -> Vec<Message> {
         let comments =
             (self.comments > 0).then(|| format!("passed over {}", counted(self.comments, "comment")));
         let copy = self.first_copy_of_header.map(|line| {
             format!("line {line} repeats the header, and was read as a key: remove it if files were joined")
         });
-        comments.into_iter().chain(copy).collect()
+        comments.into_iter().chain(copy).map(Message::from).collect()
     }
 }
 

@@ -3,7 +3,9 @@
 use std::str::FromStr;
 
 use super::format::{Content, TraceFormat};
-use super::formats::{address, binary_keys, contest, csv, keys, lackey, lis, msr, oracle_general, vscsi};
+use super::formats::{
+    address, binary_keys, contest, csv, keys, lackey, lis, msr, oracle_general, twitter, vscsi,
+};
 use super::options::TraceOptions;
 use crate::error::{Error, Result};
 use crate::input::{Source, looks_binary};
@@ -17,6 +19,7 @@ pub fn trace_formats() -> &'static [TraceFormat] {
         lis::FORMAT,
         lackey::FORMAT,
         msr::FORMAT,
+        twitter::FORMAT,
         address::FORMAT,
         contest::FORMAT,
         keys::FORMAT,

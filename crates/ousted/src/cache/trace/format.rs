@@ -2,6 +2,7 @@
 
 use super::decoders::Opened;
 use super::options::TraceOptions;
+use crate::cache::model::Model;
 use crate::error::Result;
 use crate::input::{Source, scan, title_lines};
 
@@ -16,6 +17,8 @@ pub struct TraceFormat {
     /// A line of it, or the fields of a binary record.
     pub sample: &'static str,
     pub(super) content: Content,
+    /// What its records mean, unless the user says otherwise.
+    pub(super) model: Model,
     /// Whether the start of a source, and its name, say that it is in this format.
     pub(super) fits: fn(&Source, &TraceOptions) -> bool,
     pub(super) open: fn(Source, &TraceOptions) -> Result<Opened>,

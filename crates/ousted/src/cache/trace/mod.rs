@@ -1,23 +1,29 @@
 //! Traces: bytes become records, and records become batches of dense ids.
 
 mod census;
+mod clock;
 mod decoders;
 mod detection;
 mod format;
 mod formats;
+mod key_history;
 mod numbering;
+mod open;
 mod ops;
 mod options;
 mod prelude;
-mod reader;
 mod roles;
 mod sink;
+mod sizes;
+mod stream;
 mod summary;
+mod supplied;
 #[cfg(test)]
 mod tests;
 
 pub use detection::trace_formats;
 pub use format::TraceFormat;
+pub use open::{BorrowedTrace, Trace};
 pub use options::{PageSize, TraceOptions};
-pub use reader::Trace;
 pub use summary::TraceSummary;
+pub use supplied::Slices;

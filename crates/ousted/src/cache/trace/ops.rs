@@ -2,23 +2,30 @@
 
 use std::collections::BTreeMap;
 
+use crate::cache::model::Op;
 use crate::error::quote;
 use crate::words::grouped;
 
 /// How many unknown operations are counted by name. The rest are counted together.
 const MAX_NAMED: usize = 12;
 
-/// Whether an operation writes, if it is a known one.
+/// The operation that a word names, in any letter case.
 #[inline(always)]
-pub(super) fn is_write(op: &[u8]) -> Option<bool> {
-    let mut lower = [0; 5];
-    let lower = lower.get_mut(..op.len())?;
-    lower.iter_mut().zip(op).for_each(|(lower, byte)| *lower = byte.to_ascii_lowercase());
-    match lower.strip_prefix(b"0x").unwrap_or(lower) {
-        b"w" | b"write" | b"s" | b"store" | b"set" | b"put" | b"2a" | b"0a" | b"aa" | b"8a" => Some(true),
-        b"r" | b"read" | b"l" | b"load" | b"get" | b"28" | b"08" | b"a8" | b"88" => Some(false),
-        _ => None,
-    }
+pub(super) fn known(word: &[u8]) -> Option<Op> {
+    let mut lower = [0; 9];
+    let lower = lower.get_mut(..word.len())?;
+    lower.iter_mut().zip(word).for_each(|(lower, byte)| *lower = byte.to_ascii_lowercase());
+    Some(match lower.strip_prefix(b"0x").unwrap_or(lower) {
+        b"get" | b"gets" | b"get_lease" | b"r" | b"read" | b"l" | b"load" => Op::READ,
+        b"set" | b"set_lease" | b"put" | b"w" | b"write" | b"s" | b"store" => Op::WRITE,
+        b"add" => Op::ADD,
+        b"replace" | b"cas" => Op::UPDATE,
+        b"append" | b"prepend" | b"incr" | b"decr" => Op::UNSIZED_UPDATE,
+        b"delete" | b"del" => Op::DELETE,
+        b"28" | b"08" | b"a8" | b"88" => Op::READ,
+        b"2a" | b"0a" | b"aa" | b"8a" => Op::WRITE,
+        _ => return None,
+    })
 }
 
 /// The operations that were neither reads nor writes.
@@ -29,12 +36,12 @@ pub(super) struct UnknownOps {
 }
 
 impl UnknownOps {
-    /// Whether `op` writes. An unknown one reads, and is counted.
+    /// An unknown operation reads, and is counted.
     #[inline(always)]
-    pub(super) fn is_write(&mut self, op: &[u8]) -> bool {
-        is_write(op).unwrap_or_else(|| {
+    pub(super) fn parse(&mut self, op: &[u8]) -> Op {
+        known(op).unwrap_or_else(|| {
             self.count(op);
-            false
+            Op::READ
         })
     }
 
@@ -52,9 +59,6 @@ impl UnknownOps {
         let mut counts: Vec<String> =
             self.named.iter().map(|(op, &count)| format!("{} ({})", quote(op), grouped(count))).collect();
         counts.extend((self.others > 0).then(|| format!("others ({})", grouped(self.others))));
-        let deletes = self.named.keys().any(|op| op.to_ascii_lowercase().starts_with(b"del"));
-        let caveat = if deletes { "; deletes are not modelled" } else { "" };
-        (!counts.is_empty())
-            .then(|| format!("counted these operations as reads: {}{caveat}", counts.join(", ")))
+        (!counts.is_empty()).then(|| format!("counted these operations as reads: {}", counts.join(", ")))
     }
 }

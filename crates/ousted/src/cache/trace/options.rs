@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use super::TraceFormat;
-use crate::cache::model::ByteSize;
+use crate::cache::model::{ByteSize, KvOptions, Model};
 use crate::error::{Error, Result};
 use crate::input::TableOptions;
 
@@ -33,6 +33,12 @@ pub struct TraceOptions {
     pub limit: Option<u64>,
     /// Count a malformed line and go on, rather than stop.
     pub skip_bad_lines: bool,
+    /// 10 or 16: the keys, or the offset column, are addresses in this base, to be grouped into pages.
+    pub address_base: Option<u32>,
+    /// What a record means. The default is the format's own, or kv if a TTL is given.
+    pub model: Option<Model>,
+    /// The settings of the kv model.
+    pub kv: KvOptions,
 }
 
 impl TraceOptions {
@@ -41,6 +47,16 @@ impl TraceOptions {
             .into_iter()
             .flatten()
             .map(|it| &**it)
+    }
+
+    /// Whether the user asked for expiry, which needs the kv model and times.
+    pub(super) fn asks_for_expiry(&self) -> bool {
+        !self.kv.ttl.is_empty()
+    }
+
+    /// The model in force for a format whose own is `default`.
+    pub(super) fn model_or(&self, default: Model) -> Model {
+        self.model.unwrap_or(if self.asks_for_expiry() { Model::Kv } else { default })
     }
 
     pub(super) fn page_bytes(&self) -> Option<u64> {

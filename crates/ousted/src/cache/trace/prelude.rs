@@ -4,6 +4,8 @@ pub(super) use super::decoders::{Decoder, Opened, heading, open_lines, open_reco
 pub(super) use super::format::{Content, TraceFormat, most_lines_fit};
 pub(super) use super::options::TraceOptions;
 pub(super) use super::sink::{Shape, Sink};
+pub(super) use crate::cache::model::{Model, Nanos, Op, SECOND};
 pub(super) use crate::collections::Key;
 pub(super) use crate::error::{Error, Result, quote};
 pub(super) use crate::input::{Source, scan};
+pub(super) use crate::message::Message;

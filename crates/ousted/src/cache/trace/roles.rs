@@ -3,6 +3,7 @@
 use super::TraceOptions;
 use crate::error::Result;
 use crate::input::{Columns, Layout, scan, simplified};
+use crate::message::{message, setting};
 use crate::words::a_few;
 
 // The usual names, simplified. Among those for one role, the earliest wins.
@@ -81,8 +82,8 @@ impl Roles {
             Some(given) => columns.find_joined(given, flag),
             None => Ok(Vec::from_iter(columns.choose(None, known, flag)?)),
         };
-        let offset = columns.choose(options.offset_column.as_deref(), &[], "--offset-column")?;
-        let mut key = joined(&options.key_column, if offset.is_some() { &[] } else { KEYS }, "--key-column")?;
+        let offset = columns.choose(options.offset_column.as_deref(), &[], "offset_column")?;
+        let mut key = joined(&options.key_column, if offset.is_some() { &[] } else { KEYS }, "key_column")?;
         let is_block =
             offset.is_some() || key.iter().any(|column| columns.all_known(BLOCKS).contains(column));
         if options.key_column.is_none() && is_block {
@@ -90,13 +91,21 @@ impl Roles {
         }
         if key.is_empty() && offset.is_none() {
             if columns.count > 1 || options.format.is_none() && options.columns().next().is_none() {
-                let cure = "name it with --key-column, or an address or a block range's start with --offset-column, or give a --trace-format such as keys or contest; a reference string goes on one line";
+                let cure = message!(
+                    "name it with ",
+                    setting("key_column"),
+                    ", or an address or a block range's start with ",
+                    setting("offset_column"),
+                    ", or give a ",
+                    setting("trace_format"),
+                    " such as keys or contest; a reference string goes on one line"
+                );
                 return Err(columns.cannot_tell("the key", cure));
             }
             key.push(0);
         }
-        let size = joined(&options.size_column, SIZES, "--size-column")?;
-        Ok(Self { key, size, offset, op: columns.choose(options.op_column.as_deref(), OPS, "--op-column")? })
+        let size = joined(&options.size_column, SIZES, "size_column")?;
+        Ok(Self { key, size, offset, op: columns.choose(options.op_column.as_deref(), OPS, "op_column")? })
     }
 
     fn each(&self) -> [(&'static str, &[usize]); 4] {

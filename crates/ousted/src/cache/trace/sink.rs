@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
+use super::clock::Clock;
 use super::ops::UnknownOps;
 use super::{PageSize, TraceOptions};
+use crate::cache::model::{NO_TTL_GIVEN, Nanos, Op, Owned, Requests, Tick};
 use crate::collections::{Key, KeyBatch};
 use crate::error::{Error, ErrorKind, Result};
 use crate::input::scan::canonical_decimal;
+use crate::message::Message;
 use crate::words::{counted, grouped};
 
 const MAX_PAGES_PER_RECORD: u64 = 1 << 20;
@@ -29,10 +32,8 @@ pub(super) enum Shape {
 #[derive(Default)]
 pub(super) struct Records {
     pub(super) keys: KeyBatch,
-    /// One for each key, or none.
-    pub(super) sizes: Vec<u64>,
-    /// 1 for a write. It stops at the last write.
-    pub(super) writes: Vec<u8>,
+    /// `ops` and `ttls` stop at the last request that has one.
+    pub(super) columns: Requests<Owned>,
 }
 
 #[derive(Default)]
@@ -45,8 +46,9 @@ pub(super) struct Sink {
     /// What to say of a page size on a trace that has no addresses.
     page_size_note: Option<&'static str>,
     skips_bad_lines: bool,
-    /// The pages of the last record that the batch had no room for, and whether they are written.
-    pending: (Range<u64>, bool),
+    /// The pages of the last record that the batch had no room for, and its operation.
+    pending: (Range<u64>, Op),
+    pub(super) clock: Clock,
     /// What keeps the pages of one volume apart from another's. Empty if there is only one.
     pub(super) volume: Vec<u8>,
     pub(super) ops: UnknownOps,
@@ -80,11 +82,11 @@ impl Sink {
         }
     }
 
-    /// Starts a batch of at most `wanted` requests.
-    pub(super) fn start(&mut self, wanted: usize) {
+    /// Starts a batch of at most `wanted` requests, after `earlier` ones.
+    pub(super) fn start(&mut self, earlier: u64, wanted: usize) {
         self.records.keys.clear();
-        self.records.sizes.clear();
-        self.records.writes.clear();
+        self.records.columns.clear();
+        self.records.columns.start = earlier;
         self.wanted = wanted;
         self.push_pending();
     }
@@ -99,33 +101,49 @@ impl Sink {
         self.room() == 0
     }
 
-    /// One request. The size is ignored unless the trace has sizes.
+    /// Gives the time of the record that is about to be pushed.
     #[inline(always)]
-    pub(super) fn push(&mut self, key: Key<'_>, size: u64, is_write: bool) {
-        if is_write {
-            self.records.writes.resize(self.records.keys.len(), 0);
-            self.records.writes.push(1);
+    pub(super) fn set_time(&mut self, time: Nanos) {
+        if self.clock.advance(time) {
+            let position = self.records.columns.start + self.records.keys.len() as u64;
+            self.records.columns.ticks.push(Tick { position, time });
+        }
+    }
+
+    /// Gives the TTL of the request that is about to be pushed, where 0 is none.
+    #[inline(always)]
+    pub(super) fn set_ttl(&mut self, ttl: Nanos) {
+        self.records.columns.ttls.resize(self.records.keys.len(), NO_TTL_GIVEN);
+        self.records.columns.ttls.push(ttl);
+    }
+
+    /// One request. The size, which may be `UNKNOWN_SIZE`, is ignored unless the trace has sizes.
+    #[inline(always)]
+    pub(super) fn push(&mut self, key: Key<'_>, size: u64, op: Op) {
+        if op != Op::READ {
+            self.records.columns.ops.resize(self.records.keys.len(), Op::READ);
+            self.records.columns.ops.push(op);
         }
         if self.has_sizes {
-            self.records.sizes.push(size);
+            self.records.columns.sizes.push(size);
         }
         self.records.keys.push(key);
     }
 
     /// One request for a key as the trace spells it, which is not empty.
     #[inline(always)]
-    pub(super) fn push_text(&mut self, text: &[u8], size: u64, is_write: bool) -> Result<()> {
+    pub(super) fn push_text(&mut self, text: &[u8], size: u64, op: Op) -> Result<()> {
         check_length(text)?;
-        self.push(spelled(text), size, is_write);
+        self.push(spelled(text), size, op);
         Ok(())
     }
 
     /// An access to `length` bytes from `start`, which is in units of `unit` bytes.
     #[inline(always)]
-    pub(super) fn push_range(&mut self, start: u64, unit: u64, length: u64, is_write: bool) -> Result<()> {
+    pub(super) fn push_range(&mut self, start: u64, unit: u64, length: u64, op: Op) -> Result<()> {
         check_length(&self.volume)?;
         let Some(page_size) = self.page_size else {
-            self.push_on_volume(start, length, is_write);
+            self.push_on_volume(start, length, op);
             return Ok(());
         };
         let first = start.checked_mul(unit);
@@ -135,16 +153,16 @@ impl Sink {
             if page_size.is_power_of_two() { byte >> page_size.trailing_zeros() } else { byte / page_size }
         };
         self.empty_ranges += u64::from(length == 0);
-        self.push_pages(page(first), page(last) - page(first) + 1, is_write)
+        self.push_pages(page(first), page(last) - page(first) + 1, op)
     }
 
     /// Requests `count` pages in order. Those that do not fit wait for the next batch.
     #[inline(always)]
-    pub(super) fn push_pages(&mut self, first: u64, count: u64, is_write: bool) -> Result<()> {
+    pub(super) fn push_pages(&mut self, first: u64, count: u64, op: Op) -> Result<()> {
         if count == 1 {
-            self.push_on_volume(first, 0, is_write);
+            self.push_on_volume(first, 0, op);
         } else if count <= MAX_PAGES_PER_RECORD {
-            self.pending = (first..first.checked_add(count).ok_or_else(past_the_end)?, is_write);
+            self.pending = (first..first.checked_add(count).ok_or_else(past_the_end)?, op);
             self.push_pending();
         } else {
             let cause = format!(
@@ -161,28 +179,28 @@ impl Sink {
     }
 
     fn push_pending(&mut self) {
-        let (room, (pages, is_write)) = (self.room(), &mut self.pending);
-        let is_write = *is_write;
-        if self.volume.is_empty() && !is_write {
+        let (room, (pages, op)) = (self.room(), &mut self.pending);
+        let op = *op;
+        if self.volume.is_empty() && op == Op::READ {
             return self.records.keys.extend(pages.take(room));
         }
         while !self.is_full()
             && let Some(page) = self.pending.0.next()
         {
-            self.push_on_volume(page, 0, is_write);
+            self.push_on_volume(page, 0, op);
         }
     }
 
     #[inline(always)]
-    fn push_on_volume(&mut self, number: u64, size: u64, is_write: bool) {
+    fn push_on_volume(&mut self, number: u64, size: u64, op: Op) {
         if self.volume.is_empty() {
-            return self.push(Key::Number(number), size, is_write);
+            return self.push(Key::Number(number), size, op);
         }
         let mut key = std::mem::take(&mut self.volume);
         let volume_len = key.len();
         key.push(b':');
         key.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
-        self.push(Key::Text(&key), size, is_write);
+        self.push(Key::Text(&key), size, op);
         key.truncate(volume_len);
         self.volume = key;
     }
@@ -201,7 +219,7 @@ impl Sink {
         Ok(())
     }
 
-    pub(super) fn notes(&self) -> impl Iterator<Item = String> {
+    pub(super) fn notes(&self) -> impl Iterator<Item = Message> {
         let skipped = self.first_skipped.map(|line| {
             format!("skipped {}, the first at line {line}", counted(self.skipped_lines, "bad line"))
         });
@@ -217,6 +235,8 @@ impl Sink {
         [skipped, empty, recovered, self.page_size_note.map(String::from), self.ops.note()]
             .into_iter()
             .flatten()
+            .map(Message::from)
+            .chain(self.clock.note())
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::cache::model::ByteSize;
+use crate::cache::model::{ByteSize, KvOptions, Model, Nanos};
+use crate::message::Message;
 use crate::words::counted;
 
 /// The facts of a trace that has been read to its end. It displays as one line.
@@ -35,6 +36,32 @@ pub struct TraceSummary {
     pub zero_sizes: u64,
     /// Everything that was assumed or passed over and could change an answer.
     pub notes: Vec<String>,
+    /// What the records were taken to mean.
+    pub model: Model,
+    /// Requests that delete.
+    pub deletes: u64,
+    /// The time from the first record to the latest, if the trace has times.
+    pub seconds: Option<f64>,
+    pub(crate) first_time: Nanos,
+    pub(crate) last_time: Nanos,
+    pub(crate) kv: KvOptions,
+    pub(crate) has_ttls: bool,
+    /// No less than the sum of each key's largest size.
+    pub(crate) max_footprint: u64,
+    pub(super) messages: Vec<Message>,
+}
+
+impl TraceSummary {
+    /// The [`notes`](Self::notes), with the settings that each mentions.
+    pub fn messages(&self) -> &[Message] {
+        &self.messages
+    }
+
+    pub(crate) fn note(&mut self, note: impl Into<Message>) {
+        let note = note.into();
+        self.notes.push(note.to_string());
+        self.messages.push(note);
+    }
 }
 
 impl fmt::Display for TraceSummary {

@@ -57,6 +57,7 @@ const SAMPLES: &[(&str, &str, &str, &str)] = &[
         "==7== Lackey\nI  00000fff,3\nls:  M 00002000,8\n==7== \n",
         "0,4096,read 1,4096,read 2,4096,write",
     ),
+    ("twitter", "t", "0,a,b,3,0,1,get,0\n0,a,b,3,7,1,set,60\n", "\"a,b\",0,read \"a,b\",10,write"),
     ("lis", "t.LIS", "5 3 0 0\n9 1 0 1\n", "5 6 7 9"),
     (
         "msr",
@@ -223,7 +224,7 @@ fn padding_is_never_part_of_a_key() {
 fn assumptions_are_noted() {
     for (text, phrase) in [
         ("key,ttl\na,1\n", "expiry is not modelled"),
-        ("key,op\na,delete\nb,delete\n", "\"delete\" (2); deletes are not modelled"),
+        ("key,op\na,delete\nb,delete\n", "2 deletes counted as reads; --model kv"),
         ("0x10\n0x20\n", "--page-size"),
         ("key\na\nb\n", "--header yes"),
         ("key,size\na,1\nTotal,1\n", "line 3 starts with \"Total\""),

@@ -10,6 +10,7 @@ pub(crate) const FORMAT: TraceFormat = TraceFormat {
     about: "hexadecimal addresses: `0041f7a0 R`, `s 0x1fffff50 1` or a bare `0x…`",
     sample: "0041f7a0 R",
     content: Content::Text,
+    model: Model::Page,
     fits,
     open,
 };
@@ -23,7 +24,10 @@ struct Access<'a> {
 /// SCSI's codes are numbers, and here would be taken for addresses or sizes.
 #[inline(always)]
 fn mark(word: &[u8]) -> Option<bool> {
-    matches!(word.first()? | 0x20, b'g'..=b'w').then(|| ops::is_write(word))?
+    matches!(word.first()? | 0x20, b'g'..=b'w')
+        .then(|| ops::known(word))?
+        .filter(|&op| op == Op::READ || op == Op::WRITE)
+        .map(Op::is_write)
 }
 
 #[inline(always)]
@@ -106,7 +110,7 @@ fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
             };
             let access =
                 parse(line).filter(|access| is_bare || access.is_write.is_some()).ok_or_else(expected)?;
-            sink.push_range(access.address, 1, 1, access.is_write == Some(true))
+            sink.push_range(access.address, 1, 1, Op::write_if(access.is_write == Some(true)))
         },
     )?;
     opened.notes.extend(note);

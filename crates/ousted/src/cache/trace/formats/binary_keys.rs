@@ -21,6 +21,7 @@ const fn format(
         about: "bare binary keys; never guessed",
         sample,
         content: Content::Binary,
+        model: Model::Page,
         fits: |_, _| false,
         open,
     }

@@ -9,6 +9,7 @@ pub(crate) const FORMAT: TraceFormat = TraceFormat {
     about: "the input of `cache solve`: frames and requests, then the pages",
     sample: "3 6",
     content: Content::Text,
+    model: Model::Page,
     fits,
     open,
 };
@@ -40,8 +41,8 @@ impl Decoder for Pages {
     fn fill(&mut self, sink: &mut Sink) -> Result<bool> {
         while !sink.is_full() {
             match self.waiting.next() {
-                Some(page @ 0..) => sink.push(Key::Number(page as u64), 0, false),
-                Some(page) => sink.push(Key::Text(itoa::Buffer::new().format(page).as_bytes()), 0, false),
+                Some(page @ 0..) => sink.push(Key::Number(page as u64), 0, Op::READ),
+                Some(page) => sink.push(Key::Text(itoa::Buffer::new().format(page).as_bytes()), 0, Op::READ),
                 None => match self.reader.next_batch()? {
                     Some(pages) => self.waiting = Vec::from(pages).into_iter(),
                     None => return Ok(false),

@@ -11,6 +11,7 @@ pub(crate) const FORMAT: TraceFormat = TraceFormat {
     about: "delimited text, runs of spaces included; delimiter, header and columns are detected",
     sample: "1700000000,user:7,512,get",
     content: Content::Text,
+    model: Model::Page,
     // It is tried last, and its refusal lists the columns.
     fits: |_, _| true,
     open,
@@ -44,7 +45,7 @@ fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
     let cells = Cells { roles, columns: layout.columns.clone(), sector_size, joined_key: Vec::new() };
     Ok(Opened {
         layout: Some(description),
-        notes,
+        notes: notes.into_iter().map(Message::from).collect(),
         ..Opened::new(Rows { table: Table::new(source, layout)?, cells }, shape)
     })
 }
@@ -92,8 +93,8 @@ impl Decoder for Rows {
         )
     }
 
-    fn notes(&self) -> Vec<String> {
-        self.table.notes()
+    fn notes(&self) -> Vec<Message> {
+        self.table.notes().into_iter().map(Message::from).collect()
     }
 }
 
@@ -123,8 +124,8 @@ impl SimpleRoles {
             Some(number) if field.text[0] != b'0' => Key::Number(number),
             _ => spelled(Some(scan::trim(field.text)).filter(|text| !text.is_empty())?),
         };
-        let is_write = self.op.is_some_and(|column| sink.ops.is_write(scan::trim(row.field(column).text)));
-        sink.push(key, size, is_write);
+        let op = self.op.map_or(Op::READ, |column| sink.ops.parse(scan::trim(row.field(column).text)));
+        sink.push(key, size, op);
         Some(())
     }
 }
@@ -165,19 +166,19 @@ impl Cells {
         let op = self.roles.op.map(|column| row.field(column));
         if let (None, &[column]) = (self.roles.offset, &self.roles.key[..]) {
             let key = self.key_part(row, column)?;
-            let is_write = op.is_some_and(|op| sink.ops.is_write(op));
-            return sink.push_text(key, size, is_write);
+            let op = op.map_or(Op::READ, |op| sink.ops.parse(op));
+            return sink.push_text(key, size, op);
         }
         let offset = self.roles.offset.map(|column| self.number(row, column)).transpose()?;
         for &column in &self.roles.key {
             self.key_part(row, column)?;
         }
-        let is_write = op.is_some_and(|op| sink.ops.is_write(op));
+        let op = op.map_or(Op::READ, |op| sink.ops.parse(op));
         let joined = if offset.is_some() { &mut sink.volume } else { &mut self.joined_key };
         join_key(joined, self.roles.key.iter().map(move |&column| row.field(column)));
         match offset {
-            Some(offset) => sink.push_range(offset, self.sector_size, size, is_write),
-            None => sink.push_text(&self.joined_key, size, is_write),
+            Some(offset) => sink.push_range(offset, self.sector_size, size, op),
+            None => sink.push_text(&self.joined_key, size, op),
         }
     }
 }

@@ -11,6 +11,7 @@ pub(crate) const FORMAT: TraceFormat = TraceFormat {
     about: "one key a line, or a reference string on one line; keys are opaque text",
     sample: "user:7",
     content: Content::Text,
+    model: Model::Page,
     fits,
     open,
 };
@@ -103,10 +104,10 @@ fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
         heading,
         move |line, sink| {
             match scan::canonical_decimal(line) {
-                Some(number) => sink.push(Key::Number(number), 0, false),
+                Some(number) => sink.push(Key::Number(number), 0, Op::READ),
                 None if line == b"*" => {}
-                None if takes_whole_lines => sink.push_text(line, 0, false)?,
-                None if is_one_field(line) => sink.push_text(unquoted(without_padding(line)), 0, false)?,
+                None if takes_whole_lines => sink.push_text(line, 0, Op::READ)?,
+                None if is_one_field(line) => sink.push_text(unquoted(without_padding(line)), 0, Op::READ)?,
                 None => {
                     return Err(Error::input(
                         "expected one key, found several fields",
@@ -117,7 +118,7 @@ fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
             Ok(())
         },
     )?;
-    opened.notes.extend(notes);
+    opened.notes.extend(notes.into_iter().map(Message::from));
     Ok(opened)
 }
 
@@ -168,7 +169,7 @@ pub(in crate::cache::trace) fn open_reference_string(text: Vec<u8>, place: Optio
         .filter(|_| keys().filter(is_number).count() * 2 > keys().count())
         .or_else(|| keys().find(is_punctuated).filter(|_| !keys().all(|key| is_punctuated(&key))));
     let notes = Vec::from_iter(
-        stray.map(|key| format!("every word is a key, even {} among the numbers", quote(key))),
+        stray.map(|key| format!("every word is a key, even {} among the numbers", quote(key)).into()),
     );
     Opened { notes, ..Opened::new(ReferenceString { text, at: 0, place }, Shape::Keys) }
 }
@@ -205,24 +206,13 @@ impl Decoder for ReferenceString {
                     format!("{} follows no key", quote(mark)),
                     "write the mark with no space before it, as in 2(w)",
                 )),
-                [key @ .., b'(', b'w' | b'W', b')'] => sink.push_text(scan::trim(key), 0, true),
-                [key @ .., b'(', b'r' | b'R', b')'] | key => sink.push_text(scan::trim(key), 0, false),
+                [key @ .., b'(', b'w' | b'W', b')'] => sink.push_text(scan::trim(key), 0, Op::WRITE),
+                [key @ .., b'(', b'r' | b'R', b')'] | key => sink.push_text(scan::trim(key), 0, Op::READ),
             };
             pushed.map_err(|error| {
                 self.place.iter().fold(error, |error, (file, line)| error.at(file, *line))
             })?;
         }
         Ok(true)
-    }
-}
-
-/// Keys that need no parsing.
-pub(crate) struct Given<I>(pub(crate) I);
-
-impl<I: Iterator<Item = u64> + Send> Decoder for Given<I> {
-    fn fill(&mut self, sink: &mut Sink) -> Result<bool> {
-        let room = sink.room();
-        sink.records.keys.extend(self.0.by_ref().take(room));
-        Ok(sink.is_full())
     }
 }

@@ -7,6 +7,7 @@ pub(crate) const FORMAT: TraceFormat = TraceFormat {
     about: "valgrind --tool=lackey --trace-mem=yes; a modify is one write",
     sample: "I  0401ab70,3",
     content: Content::Text,
+    model: Model::Page,
     fits,
     open,
 };
@@ -69,7 +70,9 @@ fn open(source: Source, _: &TraceOptions) -> Result<Opened> {
         |line| parse(line).is_some(),
         heading(None, |line| parse(line).is_some() || recover(line).is_some() || is_message(line), |_| false),
         |line, sink| match parse(line).or_else(|| recover(line).inspect(|_| sink.recovered_records += 1)) {
-            Some(Access { address, length, is_write }) => sink.push_range(address, 1, length, is_write),
+            Some(Access { address, length, is_write }) => {
+                sink.push_range(address, 1, length, Op::write_if(is_write))
+            }
             None if is_message(line) => Ok(()),
             None => Err(Error::input(
                 "expected a record such as \"I  0401ab70,3\"",

@@ -7,6 +7,7 @@ pub(crate) const FORMAT: TraceFormat = TraceFormat {
     about: "ARC's block traces: first block, block count, two unused fields",
     sample: "110765 64 0 0",
     content: Content::Text,
+    model: Model::Page,
     // Four integers could be anything, so only the name tells.
     fits: |source, _| source.is_named(&[".lis"]),
     open,
@@ -35,7 +36,7 @@ fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
                 )
             };
             let (first, count) = parse(line).ok_or_else(expected)?;
-            sink.push_pages(first, count, false)
+            sink.push_pages(first, count, Op::READ)
         },
     )
 }

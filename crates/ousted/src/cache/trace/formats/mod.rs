@@ -9,4 +9,5 @@ pub(super) mod lackey;
 pub(super) mod lis;
 pub(super) mod msr;
 pub(super) mod oracle_general;
+pub(super) mod twitter;
 pub(super) mod vscsi;

@@ -8,6 +8,7 @@ pub(crate) const FORMAT: TraceFormat = TraceFormat {
     about: "MSR Cambridge: time, host, disk, Read or Write, byte offset, length, latency",
     sample: "128166372003061629,web,0,Read,7014609920,24576,41286",
     content: Content::Text,
+    model: Model::Page,
     fits: |source, _| most_lines_fit(source, |line| parse(line).is_some() || is_header(line)),
     open,
 };
@@ -55,7 +56,7 @@ fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
             };
             let Record { volume, is_write, offset, length } = parse(line).ok_or_else(expected)?;
             join_key(&mut sink.volume, volume.into_iter());
-            sink.push_range(offset, 1, length, is_write)
+            sink.push_range(offset, 1, length, Op::write_if(is_write))
         },
     )
 }

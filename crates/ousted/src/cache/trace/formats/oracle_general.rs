@@ -12,6 +12,7 @@ pub(crate) const FORMAT: TraceFormat = TraceFormat {
     about: "libCacheSim's binary records of 24 bytes, little-endian",
     sample: "u32 time, u64 key, u32 size, i64 position of the key's next request",
     content: Content::Binary,
+    model: Model::Page,
     fits: |source, _| is_named_so(&source.name) || has_consistent_links(source.sample().as_chunks().0),
     open,
 };
@@ -53,7 +54,7 @@ fn open(source: Source, _: &TraceOptions) -> Result<Opened> {
     open_records(source, Shape::SizedKeys, |records: &[Record], sink| {
         sink.records.keys.extend(records.iter().map(key));
         if sink.has_sizes {
-            sink.records.sizes.extend(records.iter().map(|record| field::<4>(record, 12)));
+            sink.records.columns.sizes.extend(records.iter().map(|record| field::<4>(record, 12)));
         }
         Ok(records.len())
     })

@@ -8,6 +8,7 @@ pub(crate) const FORMAT: TraceFormat = TraceFormat {
     about: "VMware's binary block traces, version 1 (32 bytes a record) or 2 (40)",
     sample: "u32 serial, u32 length, u32, u16 opcode, u16 version, u64 block, u64 time",
     content: Content::Binary,
+    model: Model::Page,
     fits: |source, _| {
         source.is_named(&[".vscsi", ".vscsitrace"]) || V1.fits(source.sample()) || V2.fits(source.sample())
     },
@@ -51,14 +52,14 @@ impl<const SIZE: usize> Version<SIZE> {
                 ));
             }
             let opcode = record[self.opcode_at];
-            let is_write = sink
+            let op = sink
                 .ops
-                .is_write(&[opcode >> 4, opcode & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)]));
+                .parse(&[opcode >> 4, opcode & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)]));
             sink.push_range(
                 field::<8>(record, BLOCK_AT),
                 BLOCK_SIZE,
                 field::<4>(record, self.length_at),
-                is_write,
+                op,
             )?;
             Ok(1)
         })

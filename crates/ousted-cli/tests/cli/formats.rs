@@ -1,0 +1,1 @@
+//! Logs in their own formats.

@@ -1,0 +1,1 @@
+//! Timing exports as people have them.

@@ -1,0 +1,182 @@
+//! Opening a trace: from an input, a reference string, or a program's own keys.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+
+use super::decoders::{Decoder, Opened};
+use super::detection;
+use super::format::TraceFormat;
+use super::formats::keys;
+use super::options::TraceOptions;
+use super::sink::{Shape, Sink};
+use super::summary::TraceSummary;
+use super::supplied::{Keys, Slices};
+use crate::cache::model::{BATCH_LEN, Model};
+use crate::error::{Error, Result};
+use crate::input::{Input, Source};
+
+/// A trace whose format is known and whose requests are yet to be read. It is read once, as a stream.
+pub type Trace = BorrowedTrace<'static>;
+
+/// A [`Trace`] that may borrow its requests. Every function that takes a trace takes this.
+pub struct BorrowedTrace<'a> {
+    pub(super) decoder: Box<dyn Decoder + 'a>,
+    pub(super) sink: Sink,
+    /// Everything but the counts.
+    pub(super) summary: TraceSummary,
+    pub(super) has_empty_reads: bool,
+    pub(super) batch_len: usize,
+    pub(super) limit: u64,
+    /// The input's length, where it is known, and how much of it has been read.
+    pub(super) length: Option<u64>,
+    pub(super) bytes_read: Arc<AtomicU64>,
+    frames: Option<u64>,
+}
+
+impl Trace {
+    /// Reads the start of the input, and settles its format and columns.
+    pub fn open(input: Input, options: &TraceOptions) -> Result<Self> {
+        options.check()?;
+        let source = Source::open(input)?;
+        let (path, length, bytes_read) = (source.name.clone(), source.length, Arc::clone(&source.bytes_read));
+        let trace = detection::choose(source, options).and_then(|(format, source)| {
+            Self::from_opened(&path, format, (format.open)(source, options)?, options)
+        });
+        Ok(Self { length, bytes_read, ..trace.map_err(|error| error.in_file(&path))? })
+    }
+
+    /// A reference string: keys separated by spaces or commas, with `(w)` after one that is written.
+    pub fn from_refs(refs: &str, options: &TraceOptions) -> Result<Self> {
+        options.check()?;
+        if options.columns().next().is_some()
+            || options.table.delimiter.is_some()
+            || options.table.header.is_some()
+            || options.format.is_some_and(|format| format.name != keys::FORMAT.name)
+        {
+            return Err(Error::usage(
+                "a reference string has no format, columns, delimiter or header to choose",
+                "leave those out",
+            ));
+        }
+        Self::from_opened("(refs)", &keys::FORMAT, keys::open_reference_string(refs.into(), None), options)
+    }
+
+    /// A trace of numeric keys from your own program. The name appears in errors and in the summary.
+    pub fn from_keys(name: &str, keys: impl IntoIterator<Item = u64, IntoIter: Send + 'static>) -> Self {
+        Self::new(
+            name,
+            &keys::FORMAT,
+            Box::new(Keys(keys.into_iter())),
+            Shape::Keys,
+            &TraceOptions::default(),
+        )
+    }
+
+    fn from_opened(path: &str, format: &TraceFormat, opened: Opened, options: &TraceOptions) -> Result<Self> {
+        options.kv.check(options.model_or(format.model))?;
+        let mut trace = Self::new(path, format, opened.decoder, opened.shape, options);
+        (trace.summary.layout, trace.frames) = (opened.layout, opened.frames);
+        trace.has_empty_reads = opened.has_empty_reads;
+        opened.notes.into_iter().for_each(|note| trace.summary.note(note));
+        Ok(trace)
+    }
+}
+
+impl<'a> BorrowedTrace<'a> {
+    /// A trace of requests that are already in memory. They are not copied.
+    ///
+    /// ```
+    /// use ousted::cache::{BorrowedTrace, Capacity, Slices, simulate};
+    ///
+    /// let (keys, sizes, writes) = (vec![1, 2, 1], vec![600, 500, 600], vec![true, false, false]);
+    /// let mut slices = Slices::default();
+    /// slices.keys = &keys;
+    /// slices.sizes = Some(&sizes);
+    /// slices.writes = Some(&writes);
+    /// let trace = BorrowedTrace::from_slices("mine", slices, &Default::default())?;
+    /// let run = simulate(trace, &["lru".parse()?], &[Capacity::Bytes(1000)], &Default::default())?;
+    /// assert_eq!((run.results[0].misses, run.results[0].write_backs), (3, 1));
+    /// # Ok::<(), ousted::Error>(())
+    /// ```
+    pub fn from_slices(name: &str, slices: Slices<'a>, options: &TraceOptions) -> Result<Self> {
+        options.check()?;
+        options.kv.check(options.model_or(Model::Page))?;
+        Ok(Self::new(name, &keys::FORMAT, Box::new(slices), slices.check()?, options))
+    }
+
+    fn new(
+        path: &str,
+        format: &TraceFormat,
+        decoder: Box<dyn Decoder + 'a>,
+        shape: Shape,
+        options: &TraceOptions,
+    ) -> Self {
+        let sink = Sink::new(shape, options);
+        let bytes = (sink.has_sizes || sink.page_size.is_some()).then_some(0);
+        let summary = TraceSummary {
+            path: path.into(),
+            format: format.name,
+            model: options.model_or(format.model),
+            kv: options.kv.clone(),
+            page_size: sink.page_size,
+            bytes_requested: bytes,
+            footprint: bytes,
+            ..TraceSummary::default()
+        };
+        Self {
+            decoder,
+            sink,
+            summary,
+            has_empty_reads: true,
+            batch_len: BATCH_LEN,
+            limit: options.limit.unwrap_or(u64::MAX),
+            length: None,
+            bytes_read: Arc::default(),
+            frames: None,
+        }
+    }
+
+    /// The capacity that the trace itself names: the frame count of a `contest` trace.
+    pub fn frames(&self) -> Option<u64> {
+        self.frames
+    }
+
+    /// Whether its objects have sizes of their own. Only then does a capacity in bytes stay in bytes.
+    pub fn has_sizes(&self) -> bool {
+        self.sink.has_sizes
+    }
+
+    /// What its records mean.
+    pub fn model(&self) -> Model {
+        self.summary.model
+    }
+
+    /// The summary so far: everything but the counts.
+    pub(crate) fn start(&self) -> &TraceSummary {
+        &self.summary
+    }
+
+    pub(crate) fn note(&mut self, note: impl Into<crate::Message>) {
+        self.summary.note(note);
+    }
+
+    /// Keeps every move of the clock, where the page model would keep one a second.
+    pub(crate) fn with_exact_times(mut self) -> Self {
+        self.sink.clock.is_exact = true;
+        self
+    }
+
+    #[cfg(test)]
+    pub(crate) fn in_batches_of(self, batch_len: usize) -> Self {
+        Self { batch_len, ..self }
+    }
+}
+
+impl std::fmt::Debug for BorrowedTrace<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Trace")
+            .field("path", &self.summary.path)
+            .field("format", &self.summary.format)
+            .finish_non_exhaustive()
+    }
+}

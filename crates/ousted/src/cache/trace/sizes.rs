@@ -1,0 +1,133 @@
+//! Follows each key's size through a trace: the totals, and a stand-in for each size that is unknown.
+
+use super::summary::TraceSummary;
+use crate::cache::model::{Model, Op, Owned, Requests, UNKNOWN_SIZE};
+use crate::collections::{IdMap, PREFETCH_DISTANCE};
+use crate::error::{Error, Result};
+use crate::words::counted;
+
+#[derive(Default)]
+pub(super) struct Sizes {
+    model: Model,
+    /// What each request weighs on a trace without sizes: a page, or 0.
+    page_size: u64,
+    /// While every request has had one size, that size stands in for `last_sizes`.
+    only_size: Option<u64>,
+    /// Each key's last size plus 1, or 0 until it has had one.
+    last_sizes: Option<IdMap<u64>>,
+    totals: Totals,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Totals {
+    /// The requests that told their size, and the sum of those sizes.
+    told: u64,
+    told_bytes: u128,
+    /// The same for the requests that were given a stand-in.
+    guessed: u64,
+    guessed_bytes: u128,
+    /// The sum of each key's first size, and of every rise in a key's size after that.
+    footprint: u128,
+    growth: u128,
+    changes: u64,
+    zeros: u64,
+}
+
+impl Sizes {
+    pub(super) fn new(model: Model, page_size: Option<u64>) -> Self {
+        Self { model, page_size: page_size.unwrap_or(0), ..Self::default() }
+    }
+
+    pub(super) fn memory_per_key(&self) -> u64 {
+        if self.last_sizes.is_some() { 8 } else { 0 }
+    }
+
+    /// Leaves the batch with no unknown size. `earlier_keys` is how many keys came before it.
+    pub(super) fn follow(&mut self, batch: &mut Requests<Owned>, earlier_keys: usize) -> Result<()> {
+        let only_size = *self.only_size.get_or_insert(batch.sizes.first().copied().unwrap_or(self.page_size));
+        let is_uniform = self.last_sizes.is_none()
+            && only_size != UNKNOWN_SIZE
+            && (self.model == Model::Page || batch.sizes.is_empty())
+            && batch.sizes.iter().fold(0, |bits, size| bits | size ^ only_size) == 0;
+        if is_uniform {
+            self.totals.told += batch.ids.len() as u64;
+            self.totals.told_bytes += u128::from(only_size) * batch.ids.len() as u128;
+            self.totals.footprint += u128::from(only_size) * (batch.keys - earlier_keys) as u128;
+            self.totals.zeros += if only_size == 0 { batch.sizes.len() as u64 } else { 0 };
+            batch.same_size = only_size;
+            batch.sizes.clear();
+        } else {
+            self.follow_each(batch, earlier_keys, only_size);
+        }
+        // With this bound, no sum of sizes or weights anywhere else can overflow.
+        if self.totals.told_bytes + self.totals.guessed_bytes > i64::MAX as u128 {
+            return Err(Error::limit(
+                "the sizes add up to more than the limit of 8 EiB",
+                "check the size column",
+            ));
+        }
+        Ok(())
+    }
+
+    fn follow_each(&mut self, batch: &mut Requests<Owned>, earlier_keys: usize, earlier_size: u64) {
+        let last_sizes = self.last_sizes.get_or_insert_with(|| {
+            let mut sizes = IdMap::default();
+            sizes.reserve(earlier_keys);
+            sizes.values_mut().fill(earlier_size.wrapping_add(1));
+            sizes
+        });
+        last_sizes.reserve(batch.keys);
+        let ops = if self.model == Model::Kv { &batch.ops[..] } else { &[] };
+        let mut totals = self.totals;
+        for (index, (&id, size)) in batch.ids.iter().zip(&mut batch.sizes).enumerate() {
+            last_sizes.prefetch(batch.ids.get(index + PREFETCH_DISTANCE).copied().unwrap_or(0));
+            if matches!(ops.get(index), Some(&(Op::EMPTY_READ | Op::DELETE | Op::UNSIZED_UPDATE))) {
+                *size = 0;
+            } else if *size == UNKNOWN_SIZE {
+                *size = totals.guess(last_sizes[id].checked_sub(1));
+            } else {
+                totals.add(*size, std::mem::replace(&mut last_sizes[id], *size + 1).checked_sub(1));
+            }
+        }
+        self.totals = totals;
+    }
+
+    pub(super) fn summarise(&self, summary: &mut TraceSummary) {
+        let totals = self.totals;
+        (summary.size_changes, summary.zero_sizes) = (totals.changes, totals.zeros);
+        if summary.footprint.is_some() {
+            summary.bytes_requested = Some((totals.told_bytes + totals.guessed_bytes) as u64);
+            summary.footprint = Some(totals.footprint as u64);
+            summary.max_footprint = (totals.footprint + totals.growth + totals.guessed_bytes) as u64;
+        }
+        // Under kv a write changes a resident's size, as anyone would expect.
+        let changes = if self.model == Model::Page { totals.changes } else { 0 };
+        let doubts = [
+            (changes, "changed a key's size; a resident object keeps the size it was loaded with"),
+            (totals.zeros, "had size 0; such an object weighs 1 byte in the cache"),
+            (totals.guessed, "had no size, and took the key's last size or else the mean size so far"),
+        ];
+        for (count, what) in doubts.into_iter().filter(|&(count, _)| count > 0) {
+            summary.note(format!("{} {what}", counted(count, "request")));
+        }
+    }
+}
+
+impl Totals {
+    #[inline(always)]
+    fn add(&mut self, size: u64, last: Option<u64>) {
+        self.told += 1;
+        self.told_bytes += u128::from(size);
+        self.zeros += u64::from(size == 0);
+        self.footprint += u128::from(size * u64::from(last.is_none()));
+        self.growth += u128::from(size.saturating_sub(last.unwrap_or(size)));
+        self.changes += u64::from(last.unwrap_or(size) != size);
+    }
+
+    fn guess(&mut self, last: Option<u64>) -> u64 {
+        let size = last.unwrap_or_else(|| (self.told_bytes / u128::from(self.told.max(1))) as u64);
+        self.guessed += 1;
+        self.guessed_bytes += u128::from(size);
+        size
+    }
+}
