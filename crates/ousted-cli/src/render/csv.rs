@@ -2,9 +2,46 @@
 
 use std::io::{self, Write};
 
+use serde::Serialize;
 use serde_json::Value;
 
-use super::escape;
+use super::{escape, json};
+
+/// Each row is a struct or map with the same fields. A list becomes one cell, with spaces between its items.
+pub fn write(
+    out: &mut dyn Write,
+    no_header: bool,
+    rows: impl IntoIterator<Item: Serialize>,
+) -> io::Result<()> {
+    // Some spreadsheets split at semicolons. Naming one as the comment mark quotes each cell that has one.
+    let mut writer = csv::WriterBuilder::new().comment(Some(b';')).from_writer(out);
+    for (index, row) in rows.into_iter().enumerate() {
+        let fields = json::fields_of(row)?;
+        if index == 0 && !no_header {
+            writer.write_record(fields.keys()).map_err(io_error)?;
+        }
+        writer
+            .write_record(fields.values().map(|value| escape::spreadsheet(&cell(value))))
+            .map_err(io_error)?;
+    }
+    writer.flush()
+}
+
+/// As `write`, with the trace's path in front of each row, so that the output of many runs concatenates.
+pub fn write_with_path(
+    out: &mut dyn Write,
+    no_header: bool,
+    path: &str,
+    rows: impl IntoIterator<Item: Serialize>,
+) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct WithPath<'a, Row> {
+        trace: &'a str,
+        #[serde(flatten)]
+        row: Row,
+    }
+    write(out, no_header, rows.into_iter().map(|row| WithPath { trace: path, row }))
+}
 
 fn cell(value: &Value) -> String {
     match value {
@@ -15,32 +52,35 @@ fn cell(value: &Value) -> String {
     }
 }
 
-/// Each row is an object with the same fields. A list becomes one cell, with spaces between its items.
-pub fn write(out: &mut dyn Write, no_header: bool, rows: impl IntoIterator<Item = Value>) -> io::Result<()> {
-    for (index, row) in rows.into_iter().enumerate() {
-        let fields = || row.as_object().into_iter().flatten();
-        if index == 0 && !no_header {
-            writeln!(out, "{}", fields().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(","))?;
-        }
-        writeln!(
-            out,
-            "{}",
-            fields().map(|(_, value)| escape::csv(&cell(value))).collect::<Vec<_>>().join(",")
-        )?;
+/// The crate's own conversion hides the error's kind, by which a closed pipe is known.
+fn io_error(error: csv::Error) -> io::Error {
+    match error.kind() {
+        csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
+        _ => error.into(),
     }
-    Ok(())
 }
 
-/// As `write`, with the trace's path in front of each row, so that the output of many runs concatenates.
-pub fn write_with_path(
-    out: &mut dyn Write,
-    no_header: bool,
-    path: &str,
-    rows: impl IntoIterator<Item = Value>,
-) -> io::Result<()> {
-    let with_path = |mut row: Value| {
-        row.as_object_mut().map(|fields| fields.shift_insert(0, "trace".into(), path.into()));
-        row
-    };
-    write(out, no_header, rows.into_iter().map(with_path))
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(Serialize)]
+    struct Row {
+        key: &'static str,
+        ratio: Option<f64>,
+        evicted: Vec<u64>,
+    }
+
+    #[test]
+    fn cells_are_quoted_only_where_a_spreadsheet_would_split_them() {
+        let rows = [
+            Row { key: "a;=b", ratio: Some(1.0), evicted: vec![1, 2] },
+            Row { key: "=\"c\",\n", ratio: None, evicted: vec![] },
+        ];
+        let mut out = Vec::new();
+        write_with_path(&mut out, false, "t", rows).unwrap();
+        let text = String::from_utf8(out).unwrap();
+        let expected = ["trace,key,ratio,evicted", r#"t,"a;=b",1.0,1 2"#, r#"t,"'=""c"",\n",,"#, ""];
+        assert_eq!(text.split('\n').collect::<Vec<_>>(), expected);
+    }
 }

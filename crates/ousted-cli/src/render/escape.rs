@@ -37,12 +37,11 @@ pub fn markdown(text: &str) -> String {
     escaped.collect::<String>().replace("://", "\\://").replace("www.", "www\\.")
 }
 
-/// A CSV cell. A spreadsheet takes one that starts with an apostrophe for text, and never for a formula.
-pub fn csv(text: &str) -> String {
+/// The text of a cell. A spreadsheet takes one that starts with an apostrophe for text, and never for a formula.
+pub fn spreadsheet(text: &str) -> String {
     let is_number = text.parse::<f64>().is_ok_and(f64::is_finite);
     let could_run = text.trim_start().starts_with(['=', '+', '-', '@']) && !is_number && text != "-";
-    let text = format!("{}{}", if could_run { "'" } else { "" }, terminal(text));
-    if text.contains([',', ';', '"']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
+    if could_run { format!("'{}", terminal(text)) } else { terminal(text).into() }
 }
 
 #[cfg(test)]
@@ -55,8 +54,8 @@ mod tests {
         assert_eq!(markup("<a b='\"'>&"), "&lt;a b=&#39;&quot;&#39;&gt;&amp;");
         assert_eq!(markdown("[a](b)|<i>*"), r"\[a\](b)\|&lt;i&gt;\*");
         assert_eq!(
-            ["=1+1", " @x", "-1.5", "-", "-x", "a,\"b"].map(csv),
-            ["'=1+1", "' @x", "-1.5", "-", "'-x", "\"a,\"\"b\""]
+            ["=1+1", " @x", "-1.5", "-", "-x"].map(spreadsheet),
+            ["'=1+1", "' @x", "-1.5", "-", "'-x"]
         );
     }
 }

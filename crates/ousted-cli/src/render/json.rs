@@ -2,9 +2,33 @@
 
 use std::io::{self, Write};
 
-use serde_json::Value;
+use serde::Serialize;
+use serde_json::ser::{Formatter, Serializer};
+use serde_json::{Map, Value};
 
 use super::escape;
+
+/// The fields of a struct or map, in their order.
+pub fn fields_of(object: impl Serialize) -> io::Result<Map<String, Value>> {
+    match serde_json::to_value(object)? {
+        Value::Object(fields) => Ok(fields),
+        other => Err(io::Error::other(format!("{other} has no fields"))),
+    }
+}
+
+/// Compact JSON that also escapes the characters which JSON allows but a terminal would act on.
+struct TerminalSafe;
+
+impl Formatter for TerminalSafe {
+    fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, text: &str) -> io::Result<()> {
+        let mut written = 0;
+        for (at, letter) in text.char_indices().filter(|&(_, letter)| escape::is_unsafe(letter)) {
+            write!(out, "{}\\u{:04x}", &text[written..at], u32::from(letter))?;
+            written = at + letter.len_utf8();
+        }
+        out.write_all(&text.as_bytes()[written..])
+    }
+}
 
 /// The top-level object.
 pub struct Json<'a> {
@@ -18,47 +42,70 @@ impl<'a> Json<'a> {
     }
 
     fn name(&mut self, name: &str) -> io::Result<()> {
-        write!(self.out, "{}\n  \"{name}\": ", if std::mem::take(&mut self.is_empty) { '{' } else { ',' })
+        self.out.write_all(if self.is_empty { b"{\n  " } else { b",\n  " })?;
+        self.is_empty = false;
+        self.value(name)?;
+        self.out.write_all(b": ")
     }
 
-    /// JSON itself lets through some characters that a terminal would act on.
-    fn value(&mut self, value: Value) -> io::Result<()> {
-        let text = value.to_string();
-        let mut written = 0;
-        for (at, letter) in text.char_indices().filter(|&(_, letter)| escape::is_unsafe(letter)) {
-            write!(self.out, "{}\\u{:04x}", &text[written..at], u32::from(letter))?;
-            written = at + letter.len_utf8();
-        }
-        self.out.write_all(&text.as_bytes()[written..])
+    fn value(&mut self, value: impl Serialize) -> io::Result<()> {
+        Ok(value.serialize(&mut Serializer::with_formatter(&mut *self.out, TerminalSafe))?)
     }
 
-    pub fn field(mut self, name: &str, value: impl Into<Value>) -> io::Result<Self> {
+    pub fn field(mut self, name: &str, value: impl Serialize) -> io::Result<Self> {
         self.name(name)?;
-        self.value(value.into())?;
+        self.value(value)?;
         Ok(self)
     }
 
-    /// Adds each field of an object.
-    pub fn fields(self, object: &Value) -> io::Result<Self> {
-        object
-            .as_object()
-            .into_iter()
-            .flatten()
-            .try_fold(self, |json, (name, value)| json.field(name, value.clone()))
+    /// Adds each field of a struct or map.
+    pub fn fields(self, object: impl Serialize) -> io::Result<Self> {
+        fields_of(object)?.iter().try_fold(self, |json, (name, value)| json.field(name, value))
     }
 
-    pub fn list(mut self, name: &str, items: impl IntoIterator<Item: Into<Value>>) -> io::Result<Self> {
+    pub fn list(mut self, name: &str, items: impl IntoIterator<Item: Serialize>) -> io::Result<Self> {
         self.name(name)?;
-        let mut before = "[";
+        let mut has_items = false;
         for item in items {
-            write!(self.out, "{}\n    ", std::mem::replace(&mut before, ","))?;
-            self.value(item.into())?;
+            self.out.write_all(if has_items { b",\n    " } else { b"[\n    " })?;
+            has_items = true;
+            self.value(item)?;
         }
-        write!(self.out, "{}]", if before == "[" { before } else { "\n  " })?;
+        self.out.write_all(if has_items { b"\n  ]" } else { b"[]" })?;
         Ok(self)
     }
 
     pub fn end(self) -> io::Result<()> {
         writeln!(self.out, "\n}}")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(Serialize)]
+    struct Counts {
+        misses: u64,
+        key: &'static str,
+    }
+
+    #[test]
+    fn each_field_and_item_has_a_line_with_no_control_code() -> io::Result<()> {
+        let counts = Counts { misses: 2, key: "é\u{9b}\x1b" };
+        let mut out = Vec::new();
+        Json::new(&mut out).fields(&counts)?.list("none", [0; 0])?.list("rows", [&counts; 2])?.end()?;
+        let expected = r#"{
+  "misses": 2,
+  "key": "é\u009b\u001b",
+  "none": [],
+  "rows": [
+    {"misses":2,"key":"é\u009b\u001b"},
+    {"misses":2,"key":"é\u009b\u001b"}
+  ]
+}
+"#;
+        assert_eq!(String::from_utf8_lossy(&out), expected);
+        Ok(())
     }
 }

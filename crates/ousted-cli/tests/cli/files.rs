@@ -80,6 +80,7 @@ fn a_closed_pipe_ends_quietly() {
         "cache generate loop --requests 1000000000000 --keys 9",
         "rank solve t",
         "cache solve t --format json",
+        "cache solve t --format csv",
     ] {
         assert_eq!(shell.run(&format!("(ousted {command}; echo $? >&2) | head -c 9")).err, "0\n");
     }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use ousted::cache::{self, ByteSize, Inspection};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::args::ResourceArgs;
 use super::trace_args::TraceArgs;
@@ -59,7 +59,7 @@ impl Inspect {
                 let row = fields
                     .filter(|(name, _)| !["path", "notes"].contains(&name.as_str()))
                     .map(|(name, value)| (name, value.clone()));
-                csv::write_with_path(out, self.output.csv.no_header, &trace.path, [row.collect()])
+                csv::write_with_path(out, self.output.csv.no_header, &trace.path, [row.collect::<Value>()])
             }
         }?)
     }
