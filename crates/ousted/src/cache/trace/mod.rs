@@ -20,6 +20,7 @@ mod summary;
 mod supplied;
 #[cfg(test)]
 mod tests;
+mod timestamps;
 
 pub use detection::trace_formats;
 pub use format::TraceFormat;
