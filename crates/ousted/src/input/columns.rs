@@ -1,6 +1,6 @@
 //! Finding a table's columns by name or number.
 
-use super::Names;
+use super::{Names, scan};
 use crate::error::{Error, Result, quote};
 use crate::message::{Message, message, setting};
 use crate::words::a_few;
@@ -10,6 +10,25 @@ pub(crate) fn simplified(name: &str) -> String {
     let simple: String =
         name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect();
     if simple.is_empty() { name.into() } else { simple }
+}
+
+/// A name in lower case, without the marks that only set its words apart. Any other mark could change what
+/// the user means, as in `-score`, `car!` or `p99.9`, so it stays.
+fn without_word_breaks(name: &str) -> String {
+    let letters: Vec<char> = name.chars().collect();
+    let joins_words = |at: usize| {
+        let neighbours = at.checked_sub(1).map(|before| letters[before]).zip(letters.get(at + 1));
+        neighbours.is_some_and(|(before, &after)| {
+            let is_in_a_number = before.is_numeric() && after.is_numeric();
+            before.is_alphanumeric() && after.is_alphanumeric() && !is_in_a_number
+        })
+    };
+    let is_word_break = |at: usize| match letters[at] {
+        '_' | '(' | ')' | '[' | ']' => true,
+        '-' | '.' => joins_words(at),
+        letter => letter.is_whitespace(),
+    };
+    (0..letters.len()).filter(|&at| !is_word_break(at)).flat_map(|at| letters[at].to_lowercase()).collect()
 }
 
 #[derive(Clone, Debug)]
@@ -23,6 +42,11 @@ impl Columns {
     pub(super) fn named(header: &[Vec<u8>]) -> Self {
         let names: Vec<String> = header.iter().map(|name| Names::default().decode(name).into()).collect();
         Self { count: names.len(), names }
+    }
+
+    /// The columns of a format that has no header, by their usual names.
+    pub(crate) fn called(names: &[&str]) -> Self {
+        Self { count: names.len(), names: names.iter().map(|&name| name.into()).collect() }
     }
 
     pub(super) fn unnamed(count: usize) -> Self {
@@ -90,28 +114,42 @@ impl Columns {
 
     /// The column with this number from 1, or with this name in any letter case.
     pub(crate) fn find(&self, given: &str, setting_name: &'static str) -> Result<usize> {
-        let given = Names::default().decode(given.trim().as_bytes());
-        if let Some(number) = given.parse().ok().filter(|number| (1..=self.count).contains(number)) {
-            return Ok(number - 1);
-        }
-        let exact: Vec<usize> = (0..self.names.len()).filter(|&column| self.names[column] == given).collect();
-        let found = if exact.is_empty() { self.all_known(&[&simplified(&given)]) } else { exact };
+        let found = self.matching(given);
         if found.is_empty() {
-            let cause = format!("there is no column {}: {}", quote(&*given), self.seen());
-            return Err(Error::input(
-                cause,
-                message!("give ", setting(setting_name), " a column's name, or its number from 1"),
-            ));
+            let cause = format!("there is no column {}: {}", quote(given.trim()), self.seen());
+            let cure = message!("give ", setting(setting_name), " a column's name, or its number from 1");
+            return Err(Error::input(cause, cure));
         }
         self.only(&found, setting_name)
     }
 
     /// The columns that `a+b` names, unless one column has that whole name.
     pub(crate) fn find_joined(&self, given: &str, setting_name: &'static str) -> Result<Vec<usize>> {
-        if self.names.iter().any(|name| name.eq_ignore_ascii_case(given)) {
+        let has_empty_part = given.split('+').any(|part| part.trim().is_empty());
+        if has_empty_part || !self.matching(given).is_empty() {
             return Ok(vec![self.find(given, setting_name)?]);
         }
         given.split('+').map(|part| self.find(part, setting_name)).collect()
+    }
+
+    /// The columns that fit the user's text best. A header's marks may be left out, so `size` finds `size*`,
+    /// but the user's marks must be in the header, so `size*` does not find `size`.
+    fn matching(&self, given: &str) -> Vec<usize> {
+        let given = Names::default().decode(given.trim().as_bytes());
+        let number = scan::decimal(given.as_bytes());
+        if let Some(number) = number.filter(|number| (1..=self.count as u64).contains(number)) {
+            return vec![number as usize - 1];
+        }
+        let words = without_word_breaks(&given);
+        let tests: [&dyn Fn(&str) -> bool; 3] = [
+            &|name| name == given,
+            &|name| !words.is_empty() && without_word_breaks(name) == words,
+            &|name| !words.is_empty() && simplified(name) == words,
+        ];
+        let passing = |test: &dyn Fn(&str) -> bool| -> Vec<usize> {
+            (0..self.names.len()).filter(|&column| test(&self.names[column])).collect()
+        };
+        tests.into_iter().map(passing).find(|found| !found.is_empty()).unwrap_or_default()
     }
 
     fn only(&self, found: &[usize], setting_name: &'static str) -> Result<usize> {
@@ -124,5 +162,44 @@ impl Columns {
             ));
         }
         Ok(found[0])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const NAMES: [&str; 8] = ["", "obj_id", "score", "Score %", "size (bytes)", "p999", "#car", "a+b"];
+
+    #[test]
+    fn letter_case_and_word_breaks_are_free() {
+        let columns = Columns::called(&NAMES);
+        for (given, column) in [
+            ("Obj ID", 1),
+            ("obj-id", 1),
+            ("obj.id", 1),
+            (" 2 ", 1),
+            ("SCORE", 2),
+            ("score%", 3),
+            ("size_bytes", 4),
+            ("Size[bytes]", 4),
+            ("car", 6),
+            ("#CAR", 6),
+        ] {
+            assert_eq!(columns.find(given, "x").unwrap(), column, "{given}");
+        }
+        assert_eq!(columns.find_joined("A + B", "x").unwrap(), [7]);
+        assert_eq!(columns.find_joined("car + 3", "x").unwrap(), [6, 2]);
+    }
+
+    #[test]
+    fn a_mark_that_the_header_lacks_finds_no_column() {
+        let columns = Columns::called(&NAMES);
+        let marked =
+            "car! !car -score score- score* ~score score>  score+ +score +2 -2 p99.9 obj/id obj,id _";
+        for given in marked.split_whitespace() {
+            let error = columns.find_joined(given, "x").unwrap_err();
+            assert!(error.problem().starts_with(&format!("there is no column \"{given}\"")), "{error}");
+        }
     }
 }
