@@ -71,12 +71,17 @@ pub struct TableArgs {
     /// Whether the first row names the columns [default: detected]
     #[arg(long, value_enum, ignore_case = true)]
     header: Option<YesOrNo>,
+    /// Pass over the first N lines
+    #[arg(long, value_name = "N")]
+    skip_lines: Option<u64>,
 }
 
 impl TableArgs {
     pub fn options(&self) -> TableOptions {
         let mut options = TableOptions::default();
-        (options.delimiter, options.header) = (self.delimiter, self.header.map(|it| it == YesOrNo::Yes));
+        options.delimiter = self.delimiter;
+        options.header = self.header.map(|it| it == YesOrNo::Yes);
+        options.skip_lines = self.skip_lines.unwrap_or(0);
         options
     }
 }

@@ -70,7 +70,8 @@ impl ContestReader {
     }
 
     pub(crate) fn new(source: Source, problem: &'static Problem, strictness: Strictness) -> Result<Self> {
-        let words = Integers { source, values: Vec::new(), used: 0, line: 1, last_line: 1, gap: 0 };
+        let line = source.skipped_lines + 1;
+        let words = Integers { source, values: Vec::new(), used: 0, line, last_line: line, gap: 0 };
         let mut reader = Self { words, problem, strictness, size: 0, events: 0, earlier: 0, first: 0 };
         reader.size = reader.count(problem.size, (problem.sizes)(strictness))?;
         reader.events = reader.count(problem.events, (problem.event_counts)(strictness, reader.size))?;

@@ -152,6 +152,11 @@ impl Fields {
         Ok(true)
     }
 
+    /// The fields that `split_quoted` found, without their padding.
+    pub(super) fn trimmed(&self) -> Vec<Vec<u8>> {
+        self.ranges.iter().map(|range| trim(&self.unquoted[range.clone()]).to_vec()).collect()
+    }
+
     fn end_field(&mut self, delimiter: Delimiter) -> State {
         if self.state != State::BeforeField || delimiter != Delimiter::Spaces {
             self.ranges.push(self.ranges.last().map_or(0, |last| last.end)..self.unquoted.len());
@@ -161,10 +166,10 @@ impl Fields {
 }
 
 /// A line's fields, trimmed; `None` if its quotes do not close on it.
+#[cfg(test)]
 pub(super) fn split(line: &[u8], delimiter: Delimiter) -> Option<Vec<Vec<u8>>> {
     let mut fields = Fields::default();
-    fields.split_quoted(line, delimiter).ok()?.then_some(())?;
-    Some(fields.ranges.into_iter().map(|range| trim(&fields.unquoted[range]).to_vec()).collect())
+    fields.split_quoted(line, delimiter).ok()?.then(|| fields.trimmed())
 }
 
 #[cfg(test)]

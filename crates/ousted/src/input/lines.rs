@@ -23,7 +23,8 @@ pub(crate) struct Lines {
 impl Lines {
     /// The source must already be text.
     pub(crate) fn new(source: Source) -> Self {
-        Self { source, ends: Vec::new(), passed: 0, start: 0, next_start: 0, number: 0, may_hold_nul: false }
+        let number = source.skipped_lines;
+        Self { source, ends: Vec::new(), passed: 0, start: 0, next_start: 0, number, may_hold_nul: false }
     }
 
     /// Moves to the next line, and says whether there is one.
@@ -54,6 +55,13 @@ impl Lines {
         self.passed += taken;
         self.number += taken as u64;
         taken
+    }
+
+    /// Gives the source back, at the start of the next line.
+    pub(super) fn into_rest(mut self) -> Source {
+        self.source.consume(self.next_start);
+        self.source.skipped_lines = self.number;
+        self.source
     }
 
     pub(crate) fn skip(&mut self, count: usize) -> Result<()> {

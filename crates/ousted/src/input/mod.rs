@@ -5,8 +5,10 @@ mod columns;
 mod contest;
 mod fields;
 mod filter;
+mod heading;
 mod layout;
 mod lines;
+mod sample;
 pub(crate) mod scan;
 mod short_row;
 mod source;
@@ -24,7 +26,8 @@ pub(crate) use contest::{ContestReader, MAX_COUNT, Problem, check_count};
 pub use fields::Delimiter;
 pub use filter::Filter;
 pub(crate) use filter::RowFilter;
-pub(crate) use layout::{Hints, Layout, title_lines};
+pub(crate) use heading::{Heading, Hints, LineRules};
+pub(crate) use layout::Layout;
 pub(crate) use lines::Lines;
 pub(crate) use short_row::ShortRow;
 pub(crate) use source::Source;
@@ -74,7 +77,7 @@ impl std::fmt::Debug for Input {
     }
 }
 
-/// How to split a delimited file. What is `None` is detected.
+/// Where the data of a text file starts, and how to split it. What is `None` is detected.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct TableOptions {
@@ -82,4 +85,6 @@ pub struct TableOptions {
     pub delimiter: Option<Delimiter>,
     /// Whether a row of column names stands above the data.
     pub header: Option<bool>,
+    /// How many lines to pass over before anything is detected. Errors still count from the file's first line.
+    pub skip_lines: u64,
 }

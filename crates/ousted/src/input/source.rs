@@ -6,8 +6,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::scan::PADDING;
 use super::text::{self, UnixLineEnds, Utf16};
-use super::{Compression, Input};
+use super::{Compression, Input, Lines};
 use crate::error::{Error, Result};
+use crate::message::{message, setting};
+use crate::words::counted;
 
 /// How much is read at a time: small enough to be parsed while it is still in the processor's cache.
 const READ_SIZE: usize = 128 << 10;
@@ -29,6 +31,8 @@ pub(crate) struct Source {
     /// The input's length, where it is known, and how much of it has been read, both before decompression.
     pub(crate) length: Option<u64>,
     pub(crate) bytes_read: Arc<AtomicU64>,
+    /// How many of the file's lines stand above the first that is read.
+    pub(crate) skipped_lines: u64,
     compression: Option<Compression>,
     reader: Box<dyn Read + Send>,
     /// Holds the unread bytes at `start..end`, and at least `PADDING` bytes of anything after them.
@@ -47,6 +51,7 @@ impl Source {
             length: input.length,
             reader: Box::new(Counting(input.reader, Arc::clone(&bytes_read))),
             bytes_read,
+            skipped_lines: 0,
             compression: None,
             buffer: vec![0; PADDING],
             start: 0,
@@ -95,6 +100,23 @@ impl Source {
         }
         self.wrap(|bytes| Ok(Box::new(UnixLineEnds::new(bytes))))?;
         Ok(self)
+    }
+
+    /// Passes over the first lines of text, and samples what follows them.
+    pub(crate) fn skip_lines(self, count: u64) -> Result<Self> {
+        if count == 0 {
+            return Ok(self);
+        }
+        let mut lines = Lines::new(self);
+        while lines.number() < count && lines.advance()? {}
+        let mut rest = lines.into_rest();
+        rest.read_sample()?;
+        if rest.available().is_empty() {
+            let cause = format!("it has {}, so nothing is left to read", counted(rest.skipped_lines, "line"));
+            let cure = message!("give a smaller ", setting("skip_lines"));
+            return Err(Error::input(cause, cure).in_file(&rest.name));
+        }
+        Ok(rest)
     }
 
     /// Passes everything unread through another reader.

@@ -85,7 +85,7 @@ impl Table {
             self.fault = self.lines.check_is_text().err();
             let is_ordinary = !self.is_quoted
                 && self.fields.ranges.len() == self.layout.columns.count
-                && is_plainly_data(line, &self.layout.header_line);
+                && is_plainly_data(line, &self.layout.header_text);
             if is_ordinary || self.examine()? {
                 return Ok(true);
             }
@@ -97,7 +97,7 @@ impl Table {
     #[inline(always)]
     pub(crate) fn take_short_rows(&mut self, most: usize, mut take: impl FnMut(ShortRow<'_>) -> bool) {
         let (delimiter, width) = (self.layout.delimiter, self.layout.columns.count);
-        let header = &self.layout.header_line[..];
+        let header = &self.layout.header_text[..];
         let taken = self.lines.advance_while(
             most,
             #[inline(always)]
@@ -114,7 +114,7 @@ impl Table {
     /// Finishes a row that is out of the ordinary, and says whether it is data.
     fn examine(&mut self) -> Result<bool> {
         let (line, columns) = (trim(self.lines.line()), self.layout.columns.count);
-        if !line.is_empty() && line == self.layout.header_line {
+        if !line.is_empty() && line == self.layout.header_text {
             self.repeated_headers += 1;
             return Ok(false);
         }
@@ -125,7 +125,11 @@ impl Table {
             return Ok(false);
         }
         if self.is_quoted {
-            self.split_quoted()?;
+            let text = self.split_quoted()?;
+            if text.is_some_and(|text| trim(&text) == self.layout.header_text) {
+                self.repeated_headers += 1;
+                return Ok(false);
+            }
         }
         if self.fault.is_some() {
             return Ok(true);
@@ -143,11 +147,14 @@ impl Table {
         Ok(filled_width > 0)
     }
 
-    fn split_quoted(&mut self) -> Result<()> {
+    /// Reads on to the end of the row. It returns the row's text if that may be a header of several lines.
+    fn split_quoted(&mut self) -> Result<Option<Vec<u8>>> {
         let line = self.lines.line();
         let mut is_closed = self
             .fields
             .split_quoted(line.strip_prefix(super::text::BOM).unwrap_or(line), self.layout.delimiter);
+        let may_be_header = matches!(is_closed, Ok(false)) && self.layout.header_text.starts_with(trim(line));
+        let mut text = may_be_header.then(|| line.to_vec());
         while let Ok(false) = is_closed {
             if self.fields.unquoted.len() > MAX_LINE_LEN || !self.lines.advance()? {
                 let error = Error::input(
@@ -158,9 +165,13 @@ impl Table {
             }
             self.fault = self.fault.take().or(self.lines.check_is_text().err());
             is_closed = self.fields.continue_quoted(self.lines.line(), self.layout.delimiter);
+            if let Some(text) = &mut text {
+                text.push(b'\n');
+                text.extend_from_slice(self.lines.line());
+            }
         }
         self.fault = self.fault.take().or(is_closed.err());
-        Ok(())
+        Ok(text)
     }
 
     #[inline(always)]

@@ -67,7 +67,7 @@ pub fn read_laps(input: Input, options: &LapOptions) -> Result<LapStandings> {
             "give --lap-time-column or --elapsed-column",
         ));
     }
-    let source = Source::open_text(input)?;
+    let source = Source::open_text(input)?.skip_lines(options.table.skip_lines)?;
     let given = [&options.car_column, &options.lap_column, &options.lap_time_column, &options.elapsed_column];
     let hints = Hints::new(
         options.table,

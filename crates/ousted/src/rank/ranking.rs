@@ -47,7 +47,7 @@ pub struct Ranking {
 impl Ranking {
     /// Reads a plain list, one item a line and the best first, or a table.
     pub fn read(input: Input, options: &RankingOptions) -> Result<Self> {
-        let source = Source::open_text(input)?;
+        let source = Source::open_text(input)?.skip_lines(options.table.skip_lines)?;
         let order_column =
             options.order.as_ref().map(|(Order::Rank(column) | Order::Score(column))| column.as_str());
         let layout = Layout::detect(

@@ -2,8 +2,8 @@
 
 use super::sink::{Shape, Sink};
 use crate::error::{Error, Result};
-use crate::input::{Lines, Source, scan, title_lines};
-use crate::message::Message;
+use crate::input::{Heading, LineRules, Lines, Source, scan};
+use crate::message::{Message, message, setting};
 use crate::words::counted;
 
 /// Turns an input into requests.
@@ -42,73 +42,74 @@ impl Opened {
     }
 }
 
-struct LineDecoder<F> {
+/// Turns lines into requests. A format with nothing to note can be a closure: see `open_lines`.
+pub(super) trait LineParser: Send + 'static {
+    /// It gets each line that is neither empty nor a comment, trimmed.
+    fn parse(&mut self, line: &[u8], sink: &mut Sink) -> Result<()>;
+
+    /// What looked doubtful in the lines so far.
+    fn notes(&self) -> Vec<Message> {
+        Vec::new()
+    }
+}
+
+impl<F: FnMut(&[u8], &mut Sink) -> Result<()> + Send + 'static> LineParser for F {
+    #[inline(always)]
+    fn parse(&mut self, line: &[u8], sink: &mut Sink) -> Result<()> {
+        self(line, sink)
+    }
+}
+
+struct LineDecoder<P> {
     lines: Lines,
-    parse: F,
+    parser: P,
     comments: u64,
     /// Empty if there is none. A copy of it may be a key, or the seam between two files that were joined.
     header: Vec<u8>,
     first_copy_of_header: Option<u64>,
 }
 
-/// The `heading` of a format whose records look like no title: a header or a title directly above one.
-pub(super) fn heading(
-    header: Option<bool>,
-    is_record: impl Fn(&[u8]) -> bool,
-    is_header: impl Fn(&[u8]) -> bool,
-) -> impl Fn(&[&[u8]]) -> usize {
-    move |lines| {
-        let above = lines
-            .iter()
-            .take(3)
-            .take_while(|line| {
-                !is_record(line) && (is_header(line) || is_title(line, lines[lines.len() - 1]))
-            })
-            .count();
-        match header {
-            Some(false) => 0,
-            _ if above > 0 && lines.get(above).is_some_and(|line| is_record(line)) => above,
-            _ => usize::from(header.unwrap_or_else(|| lines.first().is_some_and(|line| is_header(line)))),
-        }
-    }
+/// How to find the title and header of a format whose records look like neither.
+pub(super) fn heading<R: Fn(&[u8]) -> bool, H: Fn(&[u8]) -> bool>(
+    has_header: Option<bool>,
+    is_record: R,
+    is_header: H,
+) -> LineRules<R, H> {
+    LineRules { has_header, is_record, is_header, is_free_text: false }
 }
 
-/// A damaged record is no title, and nor are unknown names for a record's fields: both must be refused.
-fn is_title(line: &[u8], record: &[u8]) -> bool {
-    let is_word = |word: &&[u8]| word.len() > 2 && !word.iter().any(u8::is_ascii_digit);
-    scan::words(line).next().filter(is_word).is_some()
-        && scan::words(line).filter(is_word).count() > 1
-        && scan::words(line).count() != scan::words(record).count()
-}
-
-/// Opens a format of one record a line. `parse` gets each line that is neither empty nor a comment,
-/// trimmed. `is_record` tells records from a title, and `heading` says how many of the first such lines are no data.
+/// Opens a format of one record a line. `parse` gets each line below the heading that is neither empty nor a
+/// comment, trimmed.
 pub(super) fn open_lines(
     source: Source,
     shape: Shape,
-    is_record: impl Fn(&[u8]) -> bool,
-    heading: impl Fn(&[&[u8]]) -> usize,
+    rules: LineRules<impl Fn(&[u8]) -> bool, impl Fn(&[u8]) -> bool>,
     parse: impl FnMut(&[u8], &mut Sink) -> Result<()> + Send + 'static,
 ) -> Result<Opened> {
-    let sample = source.sample_lines();
-    let (mut above, mut header) = (title_lines(&sample, is_record), Vec::new());
-    let filled = (above..sample.len()).filter(|&at| !scan::is_blank_or_comment(sample[at]));
-    let (places, filled): (Vec<_>, Vec<_>) = filled.map(|at| (at, scan::trim(sample[at]))).unzip();
-    if let Some(last) = heading(&filled).min(filled.len()).checked_sub(1) {
-        (above, header) = (places[last] + 1, filled[last].to_vec());
-    }
-    let passed = sample[..above].iter().filter(|line| !scan::is_blank_or_comment(line)).count() as u64;
+    let heading = Heading::above_records(&source.sample_lines(), &rules);
+    open_lines_below(source, shape, heading, parse)
+}
+
+/// As `open_lines`, for a format that has found its heading and keeps notes of its own.
+pub(super) fn open_lines_below(
+    source: Source,
+    shape: Shape,
+    heading: Heading,
+    parser: impl LineParser,
+) -> Result<Opened> {
     let mut lines = Lines::new(source);
-    lines.skip(above)?;
-    let mut opened =
-        Opened::new(LineDecoder { lines, parse, comments: 0, header, first_copy_of_header: None }, shape);
-    opened.notes.extend(
-        (passed > 0).then(|| format!("passed over {}", counted(passed, "title or header line")).into()),
-    );
+    lines.skip(heading.lines)?;
+    let passed = heading.title_lines as u64 + u64::from(!heading.header.is_empty());
+    let decoder =
+        LineDecoder { lines, parser, comments: 0, header: heading.header, first_copy_of_header: None };
+    let mut opened = Opened::new(decoder, shape);
+    if passed > 0 {
+        opened.notes.push(format!("passed over {}", counted(passed, "title or header line")).into());
+    }
     Ok(opened)
 }
 
-impl<F: FnMut(&[u8], &mut Sink) -> Result<()> + Send> Decoder for LineDecoder<F> {
+impl<P: LineParser> Decoder for LineDecoder<P> {
     fn fill(&mut self, sink: &mut Sink) -> Result<bool> {
         while !sink.is_full() {
             if !self.lines.advance()? {
@@ -117,7 +118,8 @@ impl<F: FnMut(&[u8], &mut Sink) -> Result<()> + Send> Decoder for LineDecoder<F>
             let line = scan::trim(self.lines.line());
             if !line.first().is_some_and(u8::is_ascii_alphanumeric) && scan::is_blank_or_comment(line) {
                 self.comments += u64::from(scan::is_comment(line));
-            } else if let Err(error) = self.lines.check_is_text().and_then(|()| (self.parse)(line, sink)) {
+            } else if let Err(error) = self.lines.check_is_text().and_then(|()| self.parser.parse(line, sink))
+            {
                 sink.reject(self.lines.locate(error), 1)?;
             } else if line == self.header {
                 self.first_copy_of_header.get_or_insert(self.lines.number());
@@ -132,7 +134,7 @@ impl<F: FnMut(&[u8], &mut Sink) -> Result<()> + Send> Decoder for LineDecoder<F>
         let copy = self.first_copy_of_header.map(|line| {
             format!("line {line} repeats the header, and was read as a key: remove it if files were joined")
         });
-        comments.into_iter().chain(copy).map(Message::from).collect()
+        comments.into_iter().chain(copy).map(Message::from).chain(self.parser.notes()).collect()
     }
 }
 
@@ -172,7 +174,10 @@ where
                 return if left == 0 {
                     Ok(false)
                 } else {
-                    Err(place(Error::input(cause, "copy it again, or check --trace-format")))
+                    Err(place(Error::input(
+                        cause,
+                        message!("copy it again, or check ", setting("trace_format")),
+                    )))
                 };
             }
         }

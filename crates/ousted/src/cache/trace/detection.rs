@@ -65,7 +65,7 @@ pub(super) fn choose(source: Source, options: &TraceOptions) -> Result<(&'static
         (None, true) => Content::Binary,
         (None, false) => Content::Text,
     };
-    let source = if content == Content::Text { source.into_text()? } else { source };
+    let source = content.prepare(source, options)?;
     let detected = || trace_formats().iter().find(|it| it.content == content && (it.fits)(&source, options));
     match given.or_else(detected) {
         Some(format) => Ok((format, source)),

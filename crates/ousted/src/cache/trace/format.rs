@@ -3,8 +3,9 @@
 use super::decoders::Opened;
 use super::options::TraceOptions;
 use crate::cache::model::Model;
-use crate::error::Result;
-use crate::input::{Source, scan, title_lines};
+use crate::error::{Error, Result};
+use crate::input::{Heading, Source, scan};
+use crate::message::{message, setting};
 
 /// A trace format, as [`trace_formats`](super::trace_formats) lists it. A reference to one parses from its name.
 #[derive(Debug)]
@@ -30,10 +31,24 @@ pub(super) enum Content {
     Binary,
 }
 
+impl Content {
+    /// Makes a source ready for a format with this content: text is decoded, and loses its skipped lines.
+    pub(super) fn prepare(self, source: Source, options: &TraceOptions) -> Result<Source> {
+        match self {
+            Self::Text => source.into_text()?.skip_lines(options.table.skip_lines),
+            Self::Binary if options.table.skip_lines > 0 => Err(Error::input(
+                "it is binary data, which has no lines to skip",
+                message!("leave out ", setting("skip_lines")),
+            )),
+            Self::Binary => Ok(source),
+        }
+    }
+}
+
 /// The sampled lines below any title that are neither empty nor comments.
 pub(super) fn record_lines(source: &Source, is_record: impl Fn(&[u8]) -> bool) -> Vec<&[u8]> {
     let lines = source.sample_lines();
-    let below_title = &lines[title_lines(&lines, is_record)..];
+    let below_title = &lines[Heading::without_header(&lines, is_record).lines..];
     below_title.iter().filter(|line| !scan::is_blank_or_comment(line)).map(|line| scan::trim(line)).collect()
 }
 

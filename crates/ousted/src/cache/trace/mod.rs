@@ -1,5 +1,6 @@
 //! Traces: bytes become records, and records become batches of dense ids.
 
+mod bad_lines;
 mod census;
 mod clock;
 mod decoders;

@@ -58,6 +58,10 @@ impl Trace {
                 "leave those out",
             ));
         }
+        if options.table.skip_lines > 0 {
+            let cure = crate::message::message!("leave out ", crate::message::setting("skip_lines"));
+            return Err(Error::usage("a reference string has no lines to skip", cure));
+        }
         Self::from_opened("(refs)", &keys::FORMAT, keys::open_reference_string(refs.into(), None), options)
     }
 

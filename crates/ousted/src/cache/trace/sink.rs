@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
+use super::bad_lines::BadLines;
 use super::clock::Clock;
 use super::ops::UnknownOps;
 use super::{PageSize, TraceOptions};
 use crate::cache::model::{NO_TTL_GIVEN, Nanos, Op, Owned, Requests, Tick};
 use crate::collections::{Key, KeyBatch};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::input::scan::canonical_decimal;
 use crate::message::Message;
 use crate::words::{counted, grouped};
@@ -45,15 +46,13 @@ pub(super) struct Sink {
     pub(super) has_sizes: bool,
     /// What to say of a page size on a trace that has no addresses.
     page_size_note: Option<&'static str>,
-    skips_bad_lines: bool,
     /// The pages of the last record that the batch had no room for, and its operation.
     pending: (Range<u64>, Op),
     pub(super) clock: Clock,
     /// What keeps the pages of one volume apart from another's. Empty if there is only one.
     pub(super) volume: Vec<u8>,
     pub(super) ops: UnknownOps,
-    pub(super) skipped_lines: u64,
-    first_skipped: Option<u64>,
+    pub(super) bad_lines: BadLines,
     empty_ranges: u64,
     pub(super) recovered_records: u64,
 }
@@ -77,7 +76,7 @@ impl Sink {
                 }
                 Shape::Addresses | Shape::Ranges => None,
             }),
-            skips_bad_lines: options.skip_bad_lines,
+            bad_lines: BadLines::new(options),
             ..Self::default()
         }
     }
@@ -205,24 +204,7 @@ impl Sink {
         self.volume = key;
     }
 
-    /// Stops at bad lines, or counts them if the user said to. A limit is never skipped.
-    #[cold]
-    pub(super) fn reject(&mut self, error: Error, lines: u64) -> Result<()> {
-        if error.kind() != ErrorKind::Input {
-            return Err(error);
-        }
-        if !self.skips_bad_lines {
-            return Err(error.or_else("pass --skip-bad-lines"));
-        }
-        self.skipped_lines += lines;
-        self.first_skipped = self.first_skipped.or(error.line());
-        Ok(())
-    }
-
     pub(super) fn notes(&self) -> impl Iterator<Item = Message> {
-        let skipped = self.first_skipped.map(|line| {
-            format!("skipped {}, the first at line {line}", counted(self.skipped_lines, "bad line"))
-        });
         let empty = (self.empty_ranges > 0)
             .then(|| format!("{} of length 0 requested one page each", counted(self.empty_ranges, "record")));
 
@@ -232,7 +214,7 @@ impl Sink {
                 counted(self.recovered_records, "record")
             )
         });
-        [skipped, empty, recovered, self.page_size_note.map(String::from), self.ops.note()]
+        [self.bad_lines.note(), empty, recovered, self.page_size_note.map(String::from), self.ops.note()]
             .into_iter()
             .flatten()
             .map(Message::from)

@@ -51,7 +51,8 @@ impl BorrowedTrace<'_> {
         let (mut records, mut parsed, mut has_more) = (Records::default(), 0, true);
         while has_more && parsed < self.limit {
             self.sink.start(parsed, (self.limit - parsed).min(self.batch_len as u64) as usize);
-            has_more = self.decoder.fill(&mut self.sink)?;
+            let filled = self.decoder.fill(&mut self.sink);
+            has_more = self.sink.check_lines().and(filled)?;
             std::mem::swap(&mut records, &mut self.sink.records);
             if records.keys.len() == 0 {
                 break;
@@ -100,7 +101,7 @@ impl BorrowedTrace<'_> {
 
     fn summarise(self, numbering: &Numbering) -> Result<TraceSummary> {
         let Self { mut summary, decoder, sink, limit, .. } = self;
-        summary.skipped_lines = sink.skipped_lines;
+        summary.skipped_lines = sink.bad_lines.count;
         decoder.notes().into_iter().chain(sink.notes()).for_each(|note| summary.note(note));
         numbering.summarise(&mut summary);
         if summary.requests == 0 {

@@ -99,7 +99,6 @@ fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
     let mut opened = open_lines(
         source,
         Shape::Addresses,
-        is_record,
         heading(options.table.header, is_record, is_header),
         move |line, sink| {
             let expected = || {

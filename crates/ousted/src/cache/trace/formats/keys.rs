@@ -4,7 +4,7 @@ use super::csv;
 use crate::cache::trace::format::record_lines;
 use crate::cache::trace::prelude::*;
 use crate::cache::trace::roles;
-use crate::input::Lines;
+use crate::input::{Heading, LineRules, Lines};
 
 pub(crate) const FORMAT: TraceFormat = TraceFormat {
     name: "keys",
@@ -51,22 +51,7 @@ fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
         return open_one_line(source);
     }
     let is_named_a_table = source.is_named(csv::ENDINGS);
-    let is_header =
-        |line: &[u8]| options.table.header.unwrap_or_else(|| is_named_a_table && roles::is_key_name(line));
-    let heading = |lines: &[&[u8]]| match lines {
-        // A title above a column's name shows by its spaces, or by the numbers that follow.
-        [title, name, keys @ ..]
-            if is_header(name)
-                && roles::is_key_name(name)
-                && !keys.is_empty()
-                && !scan::looks_numeric(title)
-                && (!is_one_field(title) && options.format.is_none()
-                    || keys.iter().all(|key| scan::looks_numeric(key))) =>
-        {
-            2
-        }
-        _ => usize::from(lines.first().is_some_and(|first| is_header(first))),
-    };
+    let heading = find_heading(&source, &records, options);
     let mut notes = Vec::new();
     if let [first, rest @ ..] = &records[..] {
         let is_number = |line: &&[u8]| scan::looks_numeric(line);
@@ -79,7 +64,7 @@ fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
             ));
         }
         if options.table.header.is_none()
-            && heading(&records) == 0
+            && heading.header.is_empty()
             && (roles::is_key_name(first) || is_odd_one_out)
         {
             notes.push(format!(
@@ -97,12 +82,11 @@ fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
     if takes_whole_lines && let Some(line) = records.iter().find(|line| !is_one_field(line)) {
         notes.push(format!("each whole line is one key, such as {}", quote(line)));
     }
-    let mut opened = open_lines(
+    let mut opened = crate::cache::trace::decoders::open_lines_below(
         source,
         Shape::Keys,
-        |line| takes_whole_lines || is_one_field(line),
         heading,
-        move |line, sink| {
+        move |line: &[u8], sink: &mut Sink| {
             match scan::canonical_decimal(line) {
                 Some(number) => sink.push(Key::Number(number), 0, Op::READ),
                 None if line == b"*" => {}
@@ -122,6 +106,20 @@ fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
     Ok(opened)
 }
 
+/// Any text can be a key, so a column's name is a header only in a file named as a table, or if the user says so.
+fn find_heading(source: &Source, records: &[&[u8]], options: &TraceOptions) -> Heading {
+    let may_have_header = options.table.header.unwrap_or_else(|| source.is_named(csv::ENDINGS));
+    let header = records.iter().take(2).position(|line| may_have_header && roles::is_key_name(line));
+    let is_header = |line: &[u8]| header.is_some_and(|at| line == records[at]);
+    let heads_numbers = header.is_some_and(|at| records[at + 1..].iter().all(|key| scan::looks_numeric(key)));
+    let is_key = |line: &[u8]| {
+        if heads_numbers { scan::looks_numeric(line) } else { options.format.is_some() || is_one_field(line) }
+    };
+    let is_record = |line: &[u8]| is_key(line) && !is_header(line);
+    let rules = LineRules { has_header: options.table.header, is_record, is_header, is_free_text: true };
+    Heading::above_records(&source.sample_lines(), &rules)
+}
+
 #[inline(always)]
 fn unquoted(key: &[u8]) -> &[u8] {
     match key {
@@ -132,7 +130,7 @@ fn unquoted(key: &[u8]) -> &[u8] {
 
 /// The sample may have ended before a second line, so this reads on to be sure that there is none.
 fn open_one_line(source: Source) -> Result<Opened> {
-    let title = crate::input::title_lines(&source.sample_lines(), is_one_field);
+    let title = Heading::without_header(&source.sample_lines(), is_one_field).lines;
     let (mut lines, mut found) = (Lines::new(source), None);
     lines.skip(title)?;
     while lines.advance()? {

@@ -67,7 +67,6 @@ fn open(source: Source, _: &TraceOptions) -> Result<Opened> {
     open_lines(
         source,
         Shape::Ranges,
-        |line| parse(line).is_some(),
         heading(None, |line| parse(line).is_some() || recover(line).is_some() || is_message(line), |_| false),
         |line, sink| match parse(line).or_else(|| recover(line).inspect(|_| sink.recovered_records += 1)) {
             Some(Access { address, length, is_write }) => {

@@ -23,20 +23,14 @@ fn parse(line: &[u8]) -> Option<(u64, u64)> {
 fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
     let is_record = |line: &[u8]| parse(line).is_some();
     let is_header = |line: &[u8]| scan::words(line).count() == 4 && !line.iter().any(u8::is_ascii_digit);
-    open_lines(
-        source,
-        Shape::Keys,
-        is_record,
-        heading(options.table.header, is_record, is_header),
-        |line, sink| {
-            let expected = || {
-                Error::input(
-                    "expected four whole numbers: first block, block count and two more",
-                    "mend the line",
-                )
-            };
-            let (first, count) = parse(line).ok_or_else(expected)?;
-            sink.push_pages(first, count, Op::READ)
-        },
-    )
+    open_lines(source, Shape::Keys, heading(options.table.header, is_record, is_header), |line, sink| {
+        let expected = || {
+            Error::input(
+                "expected four whole numbers: first block, block count and two more",
+                "mend the line",
+            )
+        };
+        let (first, count) = parse(line).ok_or_else(expected)?;
+        sink.push_pages(first, count, Op::READ)
+    })
 }

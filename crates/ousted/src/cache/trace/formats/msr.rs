@@ -42,21 +42,15 @@ fn is_header(line: &[u8]) -> bool {
 fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
     let is_record = |line: &[u8]| parse(line).is_some();
     let is_header = |line: &[u8]| !line.iter().any(u8::is_ascii_digit) && scan::words(line).count() >= 7;
-    open_lines(
-        source,
-        Shape::Ranges,
-        is_record,
-        heading(options.table.header, is_record, is_header),
-        |line, sink| {
-            let expected = || {
-                Error::input(
-                    "expected time, host, disk, Read or Write, offset, length and latency",
-                    "mend the line",
-                )
-            };
-            let Record { volume, is_write, offset, length } = parse(line).ok_or_else(expected)?;
-            join_key(&mut sink.volume, volume.into_iter());
-            sink.push_range(offset, 1, length, Op::write_if(is_write))
-        },
-    )
+    open_lines(source, Shape::Ranges, heading(options.table.header, is_record, is_header), |line, sink| {
+        let expected = || {
+            Error::input(
+                "expected time, host, disk, Read or Write, offset, length and latency",
+                "mend the line",
+            )
+        };
+        let Record { volume, is_write, offset, length } = parse(line).ok_or_else(expected)?;
+        join_key(&mut sink.volume, volume.into_iter());
+        sink.push_range(offset, 1, length, Op::write_if(is_write))
+    })
 }

@@ -49,7 +49,6 @@ fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
     open_lines(
         source,
         Shape::SizedKeys,
-        is_record,
         heading(options.table.header, is_record, |_| false),
         move |line, sink| {
             let Record { time, key, size, op, ttl } = parse(line).ok_or_else(expected)?;
