@@ -1,1 +1,49 @@
-//! Logs in their own formats.
+//! Logs as people have them: compressed, rotated, and piped in.
+
+use super::*;
+
+/// An access log with a request for `/a` at each of these minutes.
+fn access_log(minutes: &[u32]) -> String {
+    let line = |minute| format!("::1 - - [01/Mar/2026:10:{minute:02}:00 +0000] \"GET /a HTTP/1.1\" 200 9\n");
+    minutes.iter().map(line).collect()
+}
+
+/// Three files of one log, as `logrotate` leaves them.
+fn rotated() -> Shell {
+    let shell = Shell::new()
+        .with("access.log", access_log(&[40, 50]))
+        .with("access.log.1", access_log(&[20, 30]))
+        .with("access.log.2", access_log(&[0, 10]));
+    shell.out("touch -t 202603011030 access.log.1; touch -t 202603011010 access.log.2; gzip access.log.2");
+    shell.out("touch -t 202603011050 access.log");
+    shell
+}
+
+#[test]
+fn each_log_is_recognised_in_a_compressed_pipe() {
+    let program: String = (0..12).map(|step| format!("2 {:x}\n", 0x1a00 + 4 * step)).collect();
+    for (format, text) in [
+        ("twitter", "0,a,1,5,1,get,0\n"),
+        ("ibm", "5 REST.GET.OBJECT a1 9 0 8\n"),
+        ("access-log", &access_log(&[0])),
+        ("din", &program),
+        ("pinatrace", "0x40: R 0x1a00\n"),
+        ("blkparse", "8,0 1 1 0.000000000 9 Q R 8 + 8 [cat]\n"),
+    ] {
+        let found = Shell::new().with("t", text).json("gzip -c t t | ousted cache inspect -");
+        assert_eq!(found["trace"]["format"], format);
+        assert_eq!(found["trace"]["requests"], 2 * text.lines().count());
+    }
+}
+
+#[test]
+fn the_advice_on_joining_a_rotated_log_puts_it_in_order() {
+    let (shell, advice) = (rotated(), "zcat -f $(ls -tr access.log*)");
+    shell.refuses("cat access.log* | ousted cache inspect -", 1, advice);
+    let newest_first = shell.run("zcat -f access.log* | ousted cache inspect -");
+    assert!((newest_first.out + &newest_first.err).contains("out of order"));
+
+    let found = shell.json(&format!("{advice} | ousted cache inspect -"));
+    assert_eq!(found["trace"]["requests"], 6);
+    assert!(!found.to_string().contains("stepped back"), "{found}");
+}

@@ -1,5 +1,6 @@
 //! The loops that the formats share: one over lines, and one over binary records.
 
+use super::rotation::refuse_compressed_part;
 use super::sink::{Shape, Sink};
 use crate::error::{Error, Result};
 use crate::input::{Heading, LineRules, Lines, Source, scan};
@@ -120,6 +121,8 @@ impl<P: LineParser> Decoder for LineDecoder<P> {
                 self.comments += u64::from(scan::is_comment(line));
             } else if let Err(error) = self.lines.check_is_text().and_then(|()| self.parser.parse(line, sink))
             {
+                refuse_compressed_part(line)
+                    .map_err(|it| it.at(&self.lines.source.name, self.lines.number()))?;
                 sink.reject(self.lines.locate(error), 1)?;
             } else if line == self.header {
                 self.first_copy_of_header.get_or_insert(self.lines.number());

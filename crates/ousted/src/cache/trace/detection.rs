@@ -4,22 +4,31 @@ use std::str::FromStr;
 
 use super::format::{Content, TraceFormat};
 use super::formats::{
-    address, binary_keys, contest, csv, keys, lackey, lis, msr, oracle_general, twitter, vscsi,
+    access_log, address, binary_keys, blkparse, contest, csv, din, ibm, keys, lackey, lcs, lis, msr,
+    oracle_general, pinatrace, twitter, vscsi,
 };
 use super::options::TraceOptions;
+use super::rotation::refuse_compressed_part;
 use crate::error::{Error, Result};
 use crate::input::{Source, looks_binary};
+use crate::message::{Message, message, setting};
 use crate::words::unknown;
 
 /// Every trace format, in the order in which detection tries them.
 pub fn trace_formats() -> &'static [TraceFormat] {
     static FORMATS: &[TraceFormat] = &[
+        lcs::FORMAT,
         vscsi::FORMAT,
         oracle_general::FORMAT,
         lis::FORMAT,
+        din::FORMAT,
         lackey::FORMAT,
+        pinatrace::FORMAT,
+        blkparse::FORMAT,
         msr::FORMAT,
         twitter::FORMAT,
+        ibm::FORMAT,
+        access_log::FORMAT,
         address::FORMAT,
         contest::FORMAT,
         keys::FORMAT,
@@ -47,6 +56,7 @@ pub(super) fn choose(source: Source, options: &TraceOptions) -> Result<(&'static
     let sample = source.sample();
     let content = match (given, looks_binary(sample)) {
         (Some(format), true) if format.content == Content::Text => {
+            refuse_compressed_part(sample)?;
             return Err(Error::input(
                 format!("it is binary data, not {} text", format.name),
                 name_one_of(Content::Binary),
@@ -58,7 +68,7 @@ pub(super) fn choose(source: Source, options: &TraceOptions) -> Result<(&'static
         {
             return Err(Error::input(
                 format!("it is text, not {} records", format.name),
-                "leave out --trace-format",
+                message!("leave out ", setting("trace_format")),
             ));
         }
         (Some(format), _) => format.content,
@@ -69,15 +79,16 @@ pub(super) fn choose(source: Source, options: &TraceOptions) -> Result<(&'static
     let detected = || trace_formats().iter().find(|it| it.content == content && (it.fits)(&source, options));
     match given.or_else(detected) {
         Some(format) => Ok((format, source)),
-        None => Err(Error::input(
-            "it is binary data in no format that can be told from its content",
-            name_one_of(content),
-        )),
+        None => {
+            refuse_compressed_part(source.sample())?;
+            let cause = "it is binary data in no format that can be told from its content";
+            Err(Error::input(cause, name_one_of(content)))
+        }
     }
 }
 
-fn name_one_of(content: Content) -> String {
+fn name_one_of(content: Content) -> Message {
     let names: Vec<&str> =
         trace_formats().iter().filter(|it| it.content == content).map(|it| it.name).collect();
-    format!("give --trace-format one of {}", names.join(", "))
+    message!("give ", setting("trace_format"), " one of ", names.join(", "))
 }

@@ -58,6 +58,11 @@ const SAMPLES: &[(&str, &str, &str, &str)] = &[
         "0,4096,read 1,4096,read 2,4096,write",
     ),
     ("twitter", "t", "0,a,b,3,0,1,get,0\n0,a,b,3,7,1,set,60\n", "\"a,b\",0,read \"a,b\",10,write"),
+    ("ibm", "t", "5 REST.GET.OBJECT a1 9 0 8\n6 REST.HEAD.OBJECT a1 9\n", "a1,9"),
+    ("access-log", "t", "h - - [01/Mar/2026:10:00:00 +0000] \"GET /a HTTP/1.1\" 200 9\n", "/a,9"),
+    ("din", "t.din", "2 1a00\n1 2000 4\n", "1,4096,read 2,4096,write"),
+    ("pinatrace", "t", "0x40: R 0x1a00\n0x44: W 0x2000\n#eof\n", "1,4096,read 2,4096,write"),
+    ("blkparse", "t", "8,0 1 1 0.000000000 9 Q R 8 + 8 [cat]\n", "8:0:1,4096"),
     ("lis", "t.LIS", "5 3 0 0\n9 1 0 1\n", "5 6 7 9"),
     (
         "msr",
@@ -121,6 +126,8 @@ fn binary_formats_are_read_whole_or_refused() {
 fn every_format_of_the_registry_has_a_sample() {
     let sampled: Vec<&str> =
         SAMPLES.iter().map(|it| it.0).chain(binary_samples().iter().map(|it| it.0)).collect();
+    // Its header's count changes what being cut short means, so it has tests of its own.
+    let sampled = [&sampled[..], &["lcs"]].concat();
     assert!(trace_formats().iter().all(|format| sampled.contains(&format.name)));
 }
 

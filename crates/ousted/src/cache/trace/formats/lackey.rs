@@ -52,6 +52,16 @@ fn is_message(line: &[u8]) -> bool {
     })
 }
 
+/// Lackey can mark where each superblock of code is entered, perhaps behind the program's own output.
+fn is_superblock(line: &[u8]) -> bool {
+    let address = memchr::memmem::rfind(line, b"SB ").map(|start| &line[start + 3..]);
+    address.is_some_and(|address| address.len() >= 8 && scan::hexadecimal(address).is_some())
+}
+
+fn is_no_access(line: &[u8]) -> bool {
+    is_superblock(line) || is_message(line)
+}
+
 fn fits(source: &Source, _: &TraceOptions) -> bool {
     let is_banner = |line: &&[u8]| is_message(line) && memchr::memmem::find(line, b"Lackey").is_some();
     // The comma, or a capital, tells a record from one of the `address` format that has no `0x`.
@@ -60,19 +70,23 @@ fn fits(source: &Source, _: &TraceOptions) -> bool {
             && (line.contains(&b',') && line.contains(&b' ') || line.iter().any(|it| b"ILSM".contains(it)))
     };
     source.sample_lines().iter().any(is_banner)
-        || most_lines_fit(source, |line| is_message(line) || is_record(line))
+        || most_lines_fit(source, |line| is_no_access(line) || is_record(line))
 }
 
 fn open(source: Source, _: &TraceOptions) -> Result<Opened> {
     open_lines(
         source,
         Shape::Ranges,
-        heading(None, |line| parse(line).is_some() || recover(line).is_some() || is_message(line), |_| false),
+        heading(
+            None,
+            |line| parse(line).is_some() || recover(line).is_some() || is_no_access(line),
+            |_| false,
+        ),
         |line, sink| match parse(line).or_else(|| recover(line).inspect(|_| sink.recovered_records += 1)) {
             Some(Access { address, length, is_write }) => {
                 sink.push_range(address, 1, length, Op::write_if(is_write))
             }
-            None if is_message(line) => Ok(()),
+            None if is_no_access(line) => Ok(()),
             None => Err(Error::input(
                 "expected a record such as \"I  0401ab70,3\"",
                 "record with --log-file=FILE to keep the program's own output apart",

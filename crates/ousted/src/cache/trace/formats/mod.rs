@@ -1,13 +1,22 @@
 //! The trace formats, one to a file.
 
+pub(super) mod access_log;
 pub(super) mod address;
 pub(super) mod binary_keys;
+pub(super) mod blkparse;
 pub(super) mod contest;
 pub(super) mod csv;
+pub(super) mod din;
+pub(super) mod ibm;
 pub(super) mod keys;
 pub(super) mod lackey;
+pub(super) mod lcs;
 pub(super) mod lis;
 pub(super) mod msr;
 pub(super) mod oracle_general;
+pub(super) mod pinatrace;
 pub(super) mod twitter;
 pub(super) mod vscsi;
+
+#[cfg(test)]
+mod tests;

@@ -13,7 +13,12 @@ pub(crate) const FORMAT: TraceFormat = TraceFormat {
     open,
 };
 
+const NANOS_PER_TICK: Nanos = 100;
+/// Windows counts its ticks from 1601.
+const TICKS_UNTIL_1970: u64 = 116_444_736_000_000_000;
+
 struct Record<'a> {
+    ticks: &'a [u8],
     volume: [&'a [u8]; 2],
     is_write: bool,
     offset: u64,
@@ -23,14 +28,21 @@ struct Record<'a> {
 #[inline(always)]
 fn parse(line: &[u8]) -> Option<Record<'_>> {
     let mut words = scan::words(line);
-    let (_time, host, disk, op) = (words.next()?, words.next()?, words.next()?, words.next()?);
+    let (ticks, host, disk, op) = (words.next()?, words.next()?, words.next()?, words.next()?);
     let is_write = op.eq_ignore_ascii_case(b"write");
     let (offset, length, _latency) =
         (scan::whole_number(words.next()?)?, scan::whole_number(words.next()?)?, words.next()?);
     let is_sound = (is_write || op.eq_ignore_ascii_case(b"read"))
         && scan::whole_number(disk).is_some()
         && words.next().is_none();
-    is_sound.then_some(Record { volume: [host, disk].map(scan::trim), is_write, offset, length })
+    is_sound.then_some(Record { ticks, volume: [host, disk].map(scan::trim), is_write, offset, length })
+}
+
+/// Ticks that are too few to reach 1970 count from the start of the trace.
+#[inline(always)]
+fn time(ticks: &[u8]) -> Option<Nanos> {
+    let ticks = scan::decimal(ticks)?;
+    ticks.checked_sub(TICKS_UNTIL_1970).unwrap_or(ticks).checked_mul(NANOS_PER_TICK)
 }
 
 /// The traces have none, but their description names the columns, and people paste that in.
@@ -49,7 +61,15 @@ fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
                 "mend the line",
             )
         };
-        let Record { volume, is_write, offset, length } = parse(line).ok_or_else(expected)?;
+        let Record { ticks, volume, is_write, offset, length } = parse(line).ok_or_else(expected)?;
+        match time(ticks) {
+            Some(time) => sink.set_time(time),
+            None if sink.clock.has_given_up() => {}
+            None => sink.clock.give_up(Error::input(
+                format!("{} is not a number of ticks of 100 ns", quote(ticks)),
+                "use the original file: a spreadsheet drops the last digits of such a number",
+            ))?,
+        }
         join_key(&mut sink.volume, volume.into_iter());
         sink.push_range(offset, 1, length, Op::write_if(is_write))
     })

@@ -4,8 +4,10 @@
 
 use foldhash::HashMap;
 
+use super::lcs;
 use crate::cache::trace::decoders::field;
 use crate::cache::trace::prelude::*;
+use crate::message::{message, setting};
 
 pub(crate) const FORMAT: TraceFormat = TraceFormat {
     name: "oracle-general",
@@ -13,36 +15,60 @@ pub(crate) const FORMAT: TraceFormat = TraceFormat {
     sample: "u32 time, u64 key, u32 size, i64 position of the key's next request",
     content: Content::Binary,
     model: Model::Page,
-    fits: |source, _| is_named_so(&source.name) || has_consistent_links(source.sample().as_chunks().0),
+    fits: |source, _| {
+        file_name(source).contains("oraclegeneral")
+            || has_consistent_links(source.sample(), RECORD_LEN)
+            || longer_record_len(source.sample())
+                .is_some_and(|len| has_consistent_links(source.sample(), len))
+    },
     open,
 };
 
-type Record = [u8; 24];
+const RECORD_LEN: usize = 24;
+/// No trace has this many requests.
+const MAX_POSITION: i64 = 1 << 40;
+
+type Record = [u8; RECORD_LEN];
 
 #[inline(always)]
-fn key(record: &Record) -> u64 {
+fn seconds(record: &Record) -> u64 {
+    field::<4>(record, 0)
+}
+
+#[inline(always)]
+fn key(record: &[u8]) -> u64 {
     field::<8>(record, 4)
 }
 
-fn is_named_so(path: &str) -> bool {
-    let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
-    crate::input::simplified(name).contains("oraclegeneral")
+#[inline(always)]
+fn size(record: &Record) -> u64 {
+    field::<4>(record, 12)
+}
+
+/// The position of the key's next request, or `None` for never. It ends the longer records too.
+fn link(record: &[u8]) -> Option<i64> {
+    Some(field::<8>(record, record.len() - 8) as i64).filter(|&link| link != -1 && link != i64::MAX)
+}
+
+fn file_name(source: &Source) -> String {
+    crate::input::simplified(source.name.rsplit(['/', '\\']).next().unwrap_or(&source.name))
 }
 
 /// Whether each record says "never", or points at its key's next request, or points past the sample.
 /// Positions may all be off by one amount, as in a piece cut from a longer trace.
-fn has_consistent_links(records: &[Record]) -> bool {
+fn has_consistent_links(sample: &[u8], record_len: usize) -> bool {
+    let records = sample.chunks_exact(record_len);
+    let past_the_sample = records.len() as i64..MAX_POSITION;
     let (mut later, mut shift, mut is_confirmed) = (HashMap::default(), None, false);
-    let all_agree = records.iter().enumerate().rev().all(|(index, record)| {
-        let claimed = field::<8>(record, 16) as i64;
-        match later.insert(key(record), index as i64) {
-            _ if claimed == -1 || claimed == i64::MAX => is_confirmed = true,
-            Some(next)
+    let all_agree = records.enumerate().rev().all(|(index, record)| {
+        match (link(record), later.insert(key(record), index as i64)) {
+            (None, _) => is_confirmed = true,
+            (Some(claimed), Some(next))
                 if claimed > index as i64 && *shift.get_or_insert(claimed - next) == claimed - next =>
             {
                 is_confirmed = true
             }
-            None if (records.len() as i64..1 << 40).contains(&claimed) => {}
+            (Some(claimed), None) if past_the_sample.contains(&claimed) => {}
             _ => return false,
         }
         true
@@ -50,11 +76,56 @@ fn has_consistent_links(records: &[Record]) -> bool {
     all_agree && is_confirmed
 }
 
-fn open(source: Source, _: &TraceOptions) -> Result<Opened> {
-    open_records(source, Shape::SizedKeys, |records: &[Record], sink| {
-        sink.records.keys.extend(records.iter().map(key));
-        if sink.has_sizes {
-            sink.records.columns.sizes.extend(records.iter().map(|record| field::<4>(record, 12)));
+/// The length of the records, if they are a longer kind with more fields, as `oracleGeneralOpNS` is.
+/// Cut at any length but their own, records do not all end in something that could be a position.
+fn longer_record_len(sample: &[u8]) -> Option<usize> {
+    let ends_in_links = |len: usize| {
+        let mut links = sample.chunks_exact(len).filter_map(link);
+        sample.len() >= len && links.all(|link| (-2..MAX_POSITION).contains(&link))
+    };
+    if ends_in_links(RECORD_LEN) {
+        return None;
+    }
+    (RECORD_LEN + 1..2 * RECORD_LEN).find(|&len| ends_in_links(len))
+}
+
+/// Any bytes would replay as records of 24, so the formats that could be taken for this one are refused.
+fn refuse_lookalikes(source: &Source, options: &TraceOptions) -> Result<()> {
+    if lcs::starts_with_header(source) {
+        let cure = message!("leave out ", setting("trace_format"));
+        return Err(Error::input("it is lcs, not oracle-general", cure));
+    }
+    let is_named_op_ns = options.format.is_none() && file_name(source).contains("oraclegeneralopns");
+    let cause = match longer_record_len(source.sample()) {
+        Some(len) => format!("its records have {len} bytes, and oracle-general's have 24"),
+        None if is_named_op_ns => {
+            "oracleGeneralOpNS has records of 27 bytes, and oracle-general's have 24".into()
+        }
+        None => return Ok(()),
+    };
+    Err(Error::input(
+        cause,
+        "convert it to lcs or oracleGeneral with libCacheSim, or use the data set's CSV files",
+    ))
+}
+
+fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
+    refuse_lookalikes(&source, options)?;
+    let mut is_untimed = true;
+    open_records(source, Shape::SizedKeys, move |records: &[Record], sink| {
+        is_untimed = is_untimed && records.iter().fold(0, |bits, record| bits | seconds(record)) == 0;
+        // While every time is 0, as in a generated trace, the columns can be copied whole.
+        if is_untimed {
+            sink.set_time(0);
+            sink.records.keys.extend(records.iter().map(|record| key(record)));
+            if sink.has_sizes {
+                sink.records.columns.sizes.extend(records.iter().map(size));
+            }
+            return Ok(records.len());
+        }
+        for record in records {
+            sink.set_time(seconds(record) * SECOND);
+            sink.push(Key::Number(key(record)), size(record), Op::READ);
         }
         Ok(records.len())
     })

@@ -1,0 +1,50 @@
+//! What the formats of logs share. Some lines of a log are requests, and the others are counted in a note.
+
+use super::decoders::{LineParser, Opened, heading, open_lines_below};
+use super::format::record_lines;
+use super::options::TraceOptions;
+use super::roles::is_key_name;
+use super::sink::Shape;
+use crate::error::{Error, Result};
+use crate::input::{Heading, Source, scan};
+use crate::message::Message;
+use crate::words::counted;
+
+pub(super) trait Log: LineParser {
+    const SHAPE: Shape;
+
+    /// Whether a line is one of this format's, which tells it from a title.
+    fn is_record(line: &[u8]) -> bool;
+
+    /// Whether a line names this format's fields.
+    fn is_header(_: &[u8]) -> bool {
+        false
+    }
+}
+
+pub(super) fn open_log<L: Log>(source: Source, options: &TraceOptions, log: L) -> Result<Opened> {
+    let rules = heading(options.table.header, L::is_record, L::is_header);
+    let heading = Heading::above_records(&source.sample_lines(), &rules);
+    open_lines_below(source, L::SHAPE, heading, log)
+}
+
+/// Whether a line above the records names a key column. That makes a table of them, whatever they look like.
+pub(super) fn has_key_header(source: &Source, is_record: fn(&[u8]) -> bool) -> bool {
+    let is_header =
+        |line: &[u8]| !scan::words(line).any(scan::looks_numeric) && scan::words(line).any(is_key_name);
+    let lines = record_lines(source, is_record);
+    let mut above = lines.iter().take_while(|line| !is_record(line));
+    above.any(|line| is_header(line))
+}
+
+#[cold]
+pub(super) fn expected(what: &str) -> Error {
+    Error::input(format!("expected {what}"), "mend the line, or remove it if the file was cut short")
+}
+
+/// The note that lists what was passed over, if anything was. Each noun takes an `s` in the plural.
+pub(super) fn passed_over(counts: &[(u64, &str)]) -> Option<Message> {
+    let kinds: Vec<String> =
+        counts.iter().filter(|(count, _)| *count > 0).map(|&(count, noun)| counted(count, noun)).collect();
+    (!kinds.is_empty()).then(|| format!("passed over {}", kinds.join(", ")).into())
+}
