@@ -2,10 +2,11 @@
 
 use crate::cache::analysis::{DEFAULT_STEPS, Explanation, explain};
 use crate::cache::catalog::Lfu;
+use crate::cache::engine::FrameTable;
 use crate::cache::model::{Capacity, PROBLEM};
-use crate::cache::policy::{Frames, Observer, Policy, Reason, Request, Sealed};
+use crate::cache::policy::{Cache, Frames, Observer, Policy, Reason, Request, Sealed};
 use crate::cache::trace::Trace;
-use crate::collections::{Id, IdMap, KeyBatch, KeyTable, PREFETCH_DISTANCE};
+use crate::collections::{Id, KeyBatch, KeyTable, PREFETCH_DISTANCE};
 use crate::error::Result;
 use crate::input::{ContestReader, Input, Strictness, check_count};
 use crate::overlap::overlap;
@@ -48,11 +49,9 @@ impl Pages {
 }
 
 struct Memory {
-    lfu: Lfu<Frames>,
+    lfu: Cache<Lfu, Frames>,
     frame_count: u32,
-    /// The page in each frame that has been used, and the frame of each resident id.
-    frames: Vec<i64>,
-    frame_of: IdMap<u32>,
+    frames: FrameTable<i64>,
     requests: u64,
     misses: u64,
 }
@@ -72,24 +71,16 @@ impl Observer for Victim {
 impl Memory {
     fn serve(&mut self, Pages { pages, ids, keys }: &Pages) {
         self.lfu.reserve(*keys);
-        self.frame_of.reserve(*keys);
+        self.frames.reserve(*keys);
         for (index, (&id, page)) in ids.iter().zip(pages.numbers()).enumerate() {
             let coming = ids.get(index + PREFETCH_DISTANCE).copied().unwrap_or(0);
             self.lfu.prefetch(coming);
-            self.frame_of.prefetch(coming);
+            self.frames.prefetch(coming);
             self.requests += 1;
             let mut victim = Victim(None);
-            if !self.lfu.access(
-                Request { id, weight: 1, is_write: false, step: self.requests, next_use: None },
-                &mut victim,
-            ) {
+            if !self.lfu.access(Request { step: self.requests, ..Request::new(id) }, &mut victim) {
                 self.misses += 1;
-                let frame = victim.0.map_or(self.frames.len() as u32, |victim| self.frame_of[victim]);
-                self.frame_of[id] = frame;
-                match self.frames.get_mut(frame as usize) {
-                    Some(held) => *held = page.cast_signed(),
-                    None => self.frames.push(page.cast_signed()),
-                }
+                self.frames.place(id, page.cast_signed(), victim.0);
             }
         }
     }
@@ -99,12 +90,10 @@ impl LfuFrames {
     /// From 1 to 100,000,000 empty frames.
     pub fn new(frames: u32) -> Result<Self> {
         check_count(frames, &PROBLEM)?;
-        let lfu = Lfu::new(frames.into());
         let memory = Memory {
-            lfu,
+            lfu: Cache::of_objects(frames.into(), Lfu::default()),
             frame_count: frames,
-            frames: Vec::new(),
-            frame_of: IdMap::default(),
+            frames: FrameTable::default(),
             requests: 0,
             misses: 0,
         };
@@ -166,7 +155,7 @@ impl LfuFrames {
 
     /// The page in each frame, from frame 0.
     pub fn frames(&self) -> impl Iterator<Item = Option<i64>> {
-        (0..self.memory.frame_count as usize).map(|frame| self.memory.frames.get(frame).copied())
+        (0..self.memory.frame_count as usize).map(|frame| self.memory.frames.pages.get(frame).copied())
     }
 
     /// The requests so far that hit.

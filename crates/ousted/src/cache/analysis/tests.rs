@@ -59,7 +59,7 @@ fn a_size_is_the_first_capacity_that_reaches_the_target() {
         let sizing = recording.size(&specs(names), &targets, unit).unwrap();
         for Size { policy, target, outcome, is_exact, .. } in sizing.results {
             assert_eq!(outcome.is_none(), target.ratio() > sizing.max_hit_ratio);
-            assert_eq!(is_exact, unit == Unit::Objects && !policy.is("fifo"));
+            assert_eq!(is_exact, unit == Unit::Objects && policy.short_name() != "fifo");
             let Some(Outcome { capacity, .. }) = outcome else { continue };
             let sizes = [capacity, capacity - 1].into_iter().filter(|&it| it > 0);
             let sizes: Vec<_> =

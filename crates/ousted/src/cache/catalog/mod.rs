@@ -1,6 +1,7 @@
 //! The built-in policies, and the registry that names them.
 
 mod info;
+mod options;
 mod prelude;
 mod registry;
 mod research;
@@ -8,8 +9,11 @@ mod spec;
 #[cfg(test)]
 mod tests;
 mod textbook;
+#[cfg(test)]
+pub(crate) mod twins;
 
-pub use info::{PolicyInfo, PolicyOption};
+pub use info::PolicyInfo;
+pub use options::PolicyOption;
 pub use registry::policies;
 pub use spec::PolicySpec;
 pub(super) use textbook::lfu::Lfu;

@@ -1,8 +1,9 @@
 //! What every policy's file needs.
 
-pub(super) use super::info::{Memory, PolicyInfo, PolicyOption, Settings};
-pub(super) use crate::cache::engine::drive;
+pub(super) use super::info::{Abilities, Memory, PolicyInfo};
+pub(super) use super::options::{PolicyOption, Settings};
 pub(super) use crate::cache::policy::{
-    Bytes, Frames, History, Lists, Observer, Policy, Queue, Reason, Request, Space, Weights,
+    Bytes, Cache, Frames, Heap, History, Lists, Observer, Policy, Queue, Reason, Request, Rule, Space,
+    Weights,
 };
 pub(super) use crate::collections::{Id, IdMap};

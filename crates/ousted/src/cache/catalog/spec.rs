@@ -4,17 +4,17 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::info::PolicyInfo;
-use super::info::{Memory, Settings, Value};
+use super::info::{Abilities, AnyPolicy, Memory, PolicyInfo};
+use super::options::{PolicyOption, Settings, Value};
 use super::registry::policies;
-use crate::cache::engine::{Engine, drive};
+use crate::cache::engine::Engine;
 use crate::cache::model::Unit;
 use crate::cache::policy::Policy;
 use crate::error::{Error, Result, quote};
 use crate::words::unknown;
 
-/// A policy and its options. It parses from `name:option=value:option=value`, and displays with every
-/// option spelled out.
+/// A policy and its options. It parses from `name:option=value:option=value`, and displays with its
+/// options spelled out. A few, such as `rules` of `lirs`, are shown only when not at their default.
 ///
 /// ```
 /// let policy: ousted::cache::PolicySpec = "LFU:ties=lru".parse()?;
@@ -27,8 +27,10 @@ pub struct PolicySpec(Arc<Spec>);
 
 enum Spec {
     BuiltIn(&'static PolicyInfo, Settings),
-    Custom { name: String, serves_bytes: bool, build: Box<dyn Fn(u64) -> Box<dyn Engine> + Send + Sync> },
+    Custom { name: String, serves_bytes: bool, abilities: Abilities, build: Box<BuildCustom> },
 }
+
+type BuildCustom = dyn Fn(u64) -> Box<dyn AnyPolicy> + Send + Sync;
 
 impl PolicySpec {
     /// A policy of your own, which `build` makes for a capacity in objects.
@@ -51,13 +53,14 @@ impl PolicySpec {
         serves_bytes: bool,
         build: impl Fn(u64) -> P + Send + Sync + 'static,
     ) -> Self {
-        let build = Box::new(move |capacity| drive(build(capacity)));
-        Self(Arc::new(Spec::Custom { name: name.into(), serves_bytes, build }))
+        let build: Box<BuildCustom> = Box::new(move |capacity| Box::new(build(capacity)));
+        let abilities = Abilities::of_custom::<P>();
+        Self(Arc::new(Spec::Custom { name: name.into(), serves_bytes, abilities, build }))
     }
 
     /// The name with only the options that differ from their defaults.
     pub fn short_name(&self) -> String {
-        self.spelled(|default, value| default != value)
+        self.spelled(|_| false)
     }
 
     /// Whether the policy takes a capacity in bytes.
@@ -76,20 +79,19 @@ impl PolicySpec {
         }
     }
 
-    fn spelled(&self, is_shown: impl Fn(&str, &str) -> bool) -> String {
-        match &*self.0 {
-            Spec::Custom { name, .. } => name.clone(),
-            Spec::BuiltIn(info, settings) => {
-                let values = info
-                    .options
-                    .iter()
-                    .zip(&settings.0)
-                    .map(|(option, (_, value))| (option, value.to_string()));
-                let shown = values.filter(|(option, value)| is_shown(option.default, value));
-                shown
-                    .fold(info.name.into(), |text, (option, value)| format!("{text}:{}={value}", option.name))
+    /// The name, with the options that differ from their defaults or are always shown.
+    fn spelled(&self, is_always_shown: impl Fn(&PolicyOption) -> bool) -> String {
+        let (info, settings) = match &*self.0 {
+            Spec::Custom { name, .. } => return name.clone(),
+            Spec::BuiltIn(info, settings) => (info, settings),
+        };
+        let mut text = info.name.to_string();
+        for (option, (name, value)) in info.options.iter().zip(&settings.0) {
+            if is_always_shown(option) || value.to_string() != option.default {
+                text += &format!(":{name}={value}");
             }
         }
+        text
     }
 
     #[cfg(test)]
@@ -98,26 +100,46 @@ impl PolicySpec {
         settings
     }
 
-    pub(crate) fn is(&self, built_in: &str) -> bool {
-        self.info().is_some_and(|info| info.name == built_in)
+    fn abilities(&self) -> Abilities {
+        match &*self.0 {
+            Spec::BuiltIn(info, _) => info.abilities,
+            Spec::Custom { abilities, .. } => *abilities,
+        }
+    }
+
+    /// Whether it can forget an object that was deleted or has expired, which the kv model needs.
+    pub fn can_remove(&self) -> bool {
+        self.abilities().can_remove
+    }
+
+    /// Whether it needs to know when each key is requested next.
+    pub fn looks_ahead(&self) -> bool {
+        self.abilities().looks_ahead
+    }
+
+    /// Whether it is a reference to measure others against, such as `opt`, which no real cache can run.
+    pub fn is_bound(&self) -> bool {
+        self.abilities().is_bound
+    }
+
+    /// Whether, with a capacity in objects, it is known to keep every page that misses. Only then can it
+    /// never beat `opt`.
+    pub fn always_loads(&self) -> bool {
+        self.abilities().always_loads
     }
 
     /// Whether one pass over a trace gives its misses at every capacity.
     pub(crate) fn has_one_pass(&self, unit: Unit) -> bool {
-        self.is("lru") && unit == Unit::Objects
+        unit == Unit::Objects && self.abilities().has_one_pass
     }
 
     /// Whether its misses never rise with capacity.
     pub(crate) fn is_stack_algorithm(&self, unit: Unit) -> bool {
-        unit == Unit::Objects && (self.is("lru") || self.is("opt"))
+        unit == Unit::Objects && self.abilities().is_stack_algorithm
     }
 
     pub(crate) fn legend(&self) -> &'static str {
         self.info().map_or("", |info| info.legend)
-    }
-
-    pub(crate) fn looks_ahead(&self) -> bool {
-        self.build(1, Unit::Objects).looks_ahead()
     }
 
     pub(crate) fn check_serves(&self, unit: Unit) -> Result<()> {
@@ -135,6 +157,10 @@ impl PolicySpec {
 
     /// The unit must have passed `check_serves`.
     pub(crate) fn build(&self, capacity: u64, unit: Unit) -> Box<dyn Engine> {
+        self.build_policy(capacity, unit).into_engine()
+    }
+
+    pub(super) fn build_policy(&self, capacity: u64, unit: Unit) -> Box<dyn AnyPolicy> {
         match (&*self.0, unit) {
             (Spec::Custom { build, .. }, _) => build(capacity),
             (Spec::BuiltIn(info, settings), Unit::Objects) => (info.in_objects)(capacity, settings),
@@ -146,8 +172,10 @@ impl PolicySpec {
 
     /// The most memory that one simulation should take. A custom policy's is a guess.
     pub(crate) fn memory_for(&self, capacity: u64, unit: Unit, keys: u64) -> u64 {
-        let Memory { per_key, per_frame } =
-            self.info().map_or(Memory { per_key: 16, per_frame: 32 }, |info| info.memory);
+        let Memory { per_key, per_frame } = match &*self.0 {
+            Spec::BuiltIn(info, settings) => (info.memory)(settings),
+            Spec::Custom { .. } => Memory { per_key: 16, per_frame: 32 },
+        };
         let weight_and_dirty_flag = if unit == Unit::Bytes { 9 } else { 1 };
         (per_key + weight_and_dirty_flag) * keys + per_frame * capacity.min(keys)
     }
@@ -156,7 +184,7 @@ impl PolicySpec {
     pub(crate) fn conventions(&self) -> Vec<Self> {
         let Spec::BuiltIn(info, settings) = &*self.0 else { return vec![self.clone()] };
         let mut all = vec![settings.clone()];
-        for (index, option) in info.options.iter().enumerate() {
+        for (index, option) in info.options.iter().enumerate().filter(|(_, it)| !it.is_added_after_release) {
             let earlier = all.clone();
             for other in
                 option.choices.iter().map(|&it| Value::Choice(it)).filter(|&it| it != settings.0[index].1)
@@ -215,7 +243,7 @@ impl FromStr for PolicySpec {
 
 impl fmt::Display for PolicySpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.spelled(|_, _| true))
+        f.pad(&self.spelled(|option| !option.is_added_after_release))
     }
 }
 

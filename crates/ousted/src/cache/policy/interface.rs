@@ -4,7 +4,8 @@ use crate::collections::Id;
 
 /// A replacement policy at one capacity. It sees ids and weights, never text, and counts nothing itself.
 ///
-/// Run your own beside the built-in ones with [`PolicySpec::custom`](crate::cache::PolicySpec::custom).
+/// Run your own beside the built-in ones with [`PolicySpec::custom`](crate::cache::PolicySpec::custom),
+/// and test it with a [`Harness`](super::Harness).
 pub trait Policy: Send {
     /// Whether the policy reads [`Request::next_use`]. The whole trace is then stored before it runs.
     const LOOKS_AHEAD: bool = false;
@@ -52,6 +53,13 @@ pub struct Request {
     pub step: u64,
     /// The step of the key's next request, if there is one and the policy [looks ahead](Policy::LOOKS_AHEAD).
     pub next_use: Option<u64>,
+}
+
+impl Request {
+    /// A read of weight 1 at step 1, to give to a [`Harness`](super::Harness). Set its fields for any other.
+    pub fn new(id: Id) -> Self {
+        Self { id, weight: 1, is_write: false, step: 1, next_use: None }
+    }
 }
 
 /// What an explanation remembers of a resident page, so that a policy need not.

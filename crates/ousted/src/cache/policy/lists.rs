@@ -6,7 +6,8 @@
 
 use crate::collections::{Id, IdMap};
 
-/// An id's stamp above the number of its ring. Stamps start past 0, so an id whose place is 0 is in no list.
+/// An id's stamp in the high bits, and the number of its ring in the low `RING_BITS`. Stamps start past 0, so
+/// an id whose place is 0 is in no list.
 type Place = u64;
 const RING_BITS: u32 = 2;
 const FIRST_STAMP: u64 = 64;
@@ -169,7 +170,7 @@ impl<const RINGS: usize, const PARTS: usize> Lists<RINGS, PARTS> {
         let (ring, part) = (&mut self.rings[list / PARTS], list % PARTS);
         debug_assert!(ring.lens[part] > 0);
         ring.heads[part] = ring.first_member_from(ring.heads[part]);
-        // With no check that could fail, the load goes wherever the id is not used.
+        // Indexing could panic, and so would keep the compiler from dropping this read where the id is unused.
         ring.ids.get(ring.slot(ring.heads[part])).copied().unwrap_or_default()
     }
 

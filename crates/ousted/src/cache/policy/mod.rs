@@ -1,14 +1,24 @@
 //! The `Policy` trait, and the parts that policies are made of.
 
+mod circle;
+mod harness;
+mod heap;
 mod interface;
 mod lists;
 mod queue;
+mod rule;
 mod sketch;
 mod space;
+mod usage;
 
+pub(super) use circle::{Circle, Slot};
+pub use harness::{Harness, Served};
+pub(super) use heap::Heap;
 pub use interface::{History, Observer, Policy, Reason, Request};
 pub(super) use interface::{Sealed, Tie};
 pub(super) use lists::Lists;
 pub(super) use queue::Queue;
+pub(super) use rule::{Cache, Rule};
 pub(super) use sketch::Sketch;
 pub(super) use space::{Bytes, Frames, Space, Weights};
+pub(super) use usage::{Usage, Usages};

@@ -1,17 +1,31 @@
-//! A FIFO queue of ids.
+//! A FIFO queue of ids, which costs nothing for each key and can still remove one.
 //!
 //! `VecDeque` works out each push's place from its head and its length, and the profile showed later loads
 //! waiting on that. Here the place is one counter and a mask.
+//!
+//! The queue does not know where an id is. So a removal is only noted, and the id's entry is skipped when it
+//! reaches the front, or swept out with many others. Every operation is amortised O(1).
+
+use foldhash::HashMap;
 
 use crate::collections::Id;
 
+/// Fewer removals than this are not worth a sweep.
+const MIN_SWEPT: usize = 16;
+
 #[derive(Default)]
 pub(crate) struct Queue {
-    /// A power of two long, or empty.
+    /// A power of two long, or empty. An entry's slot is its position modulo that length.
     ids: Vec<Id>,
-    /// Both only rise. A place is one of them modulo the length of `ids`.
+    /// The position of the oldest entry, which is never a removed one.
     head: usize,
+    /// The position of the next push.
     tail: usize,
+    /// What `tail` was when each id was last removed. Its entries before that position no longer count.
+    removed_at: HashMap<Id, usize>,
+    /// The largest position in `removed_at`. From there on, no entry needs looking up.
+    last_removed_at: usize,
+    removals_since_sweep: usize,
 }
 
 impl Queue {
@@ -21,19 +35,38 @@ impl Queue {
     }
 
     #[inline(always)]
-    fn at(&self, count: usize) -> Id {
-        self.ids[count & (self.ids.len() - 1)]
+    fn slot(&self, position: usize) -> usize {
+        position & (self.ids.len() - 1)
+    }
+
+    #[inline(always)]
+    fn at(&self, position: usize) -> Id {
+        self.ids[self.slot(position)]
+    }
+
+    fn is_removed(&self, position: usize) -> bool {
+        position < self.last_removed_at
+            && self.removed_at.get(&self.at(position)).is_some_and(|&removed_at| position < removed_at)
     }
 
     /// From the oldest.
     pub(crate) fn iter(&self) -> impl Iterator<Item = Id> {
-        (self.head..self.tail).map(|count| self.at(count))
+        let positions = (self.head..self.tail).filter(|&position| !self.is_removed(position));
+        positions.map(|position| self.at(position))
+    }
+
+    #[inline(always)]
+    pub(crate) fn front(&self) -> Option<Id> {
+        (!self.is_empty()).then(|| self.at(self.head))
     }
 
     #[inline(always)]
     pub(crate) fn pop_front(&mut self) -> Option<Id> {
-        let id = (!self.is_empty()).then(|| self.at(self.head))?;
+        let id = self.front()?;
         self.head += 1;
+        if self.head < self.last_removed_at {
+            self.skip_removed();
+        }
         Some(id)
     }
 
@@ -42,15 +75,76 @@ impl Queue {
         if self.tail - self.head == self.ids.len() {
             self.double();
         }
-        let place = self.tail & (self.ids.len() - 1);
-        self.ids[place] = id;
+        let slot = self.slot(self.tail);
+        self.ids[slot] = id;
         self.tail += 1;
     }
 
-    /// With a copy of the ring after it, each id is at its place under the wider mask too.
+    /// Takes the id out if it is in the queue, where it must not be twice.
+    pub(crate) fn remove(&mut self, id: Id) {
+        if self.front().is_none_or(|front| front == id) {
+            self.pop_front();
+            return;
+        }
+        self.removed_at.insert(id, self.tail);
+        self.last_removed_at = self.tail;
+        self.removals_since_sweep += 1;
+        if self.removals_since_sweep > MIN_SWEPT.max((self.tail - self.head) / 2) {
+            self.sweep();
+        }
+    }
+
+    #[cold]
+    fn skip_removed(&mut self) {
+        while self.is_removed(self.head) {
+            self.head += 1;
+        }
+    }
+
+    fn sweep(&mut self) {
+        let kept: Vec<Id> = self.iter().collect();
+        self.tail = self.head;
+        kept.iter().for_each(|&id| self.push_back(id));
+        self.removed_at.clear();
+        // Clearing takes time in proportion to a map's room, so that must follow the queue's length down.
+        self.removed_at.shrink_to(kept.len().max(2 * MIN_SWEPT));
+        self.last_removed_at = 0;
+        self.removals_since_sweep = 0;
+    }
+
+    /// With a copy of the ring after it, each entry is in its slot under the wider mask too.
     #[cold]
     fn double(&mut self) {
         self.ids.extend_from_within(..);
         self.ids.resize(self.ids.len().max(4), 0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rng::Rng;
+
+    #[test]
+    fn behaves_as_a_plain_vector_does_and_removed_entries_never_pile_up() {
+        for keys in [3, 40, 200] {
+            let (mut rng, mut queue, mut twin) = (Rng::new(keys), Queue::default(), Vec::new());
+            for step in 0..8000 {
+                let id = rng.below(keys) as Id;
+                if rng.below(4) < step / 1000 % 3 {
+                    assert_eq!(queue.pop_front(), (!twin.is_empty()).then(|| twin.remove(0)));
+                } else {
+                    queue.remove(id);
+                    twin.retain(|&other| other != id);
+                    if rng.below(4) > 0 {
+                        queue.push_back(id);
+                        twin.push(id);
+                    }
+                }
+                assert_eq!(queue.front(), twin.first().copied());
+                assert!(step % 50 != 0 || queue.iter().eq(twin.iter().copied()));
+                assert!(queue.tail - queue.head <= 2 * keys as usize + MIN_SWEPT);
+            }
+        }
     }
 }

@@ -5,6 +5,9 @@ use crate::collections::{Id, IdMap};
 
 /// What resident objects weigh. A policy is compiled once for each kind, so objects pay nothing for bytes.
 pub(crate) trait Weights: Default + Send + 'static {
+    /// Whether all objects weigh the same, so that one victim always makes enough room.
+    const ARE_EQUAL: bool;
+
     fn of_request(request: Request) -> u64;
     fn of(&self, id: Id) -> u64;
     fn set(&mut self, id: Id, weight: u64);
@@ -16,6 +19,8 @@ pub(crate) trait Weights: Default + Send + 'static {
 pub(crate) struct Frames;
 
 impl Weights for Frames {
+    const ARE_EQUAL: bool = true;
+
     fn of_request(_: Request) -> u64 {
         1
     }
@@ -34,6 +39,8 @@ impl Weights for Frames {
 pub(crate) struct Bytes(IdMap<u64>);
 
 impl Weights for Bytes {
+    const ARE_EQUAL: bool = false;
+
     fn of_request(request: Request) -> u64 {
         request.weight
     }
@@ -81,6 +88,11 @@ impl<W: Weights> Space<W> {
     #[inline(always)]
     pub(crate) fn lacks_room_for(&self, request: Request) -> bool {
         self.used + W::of_request(request) > self.capacity
+    }
+
+    #[inline(always)]
+    pub(crate) fn used(&self) -> u64 {
+        self.used
     }
 
     #[inline(always)]

@@ -12,8 +12,9 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     about: "the oldest of a recency or a frequency list, whose sizes adapt",
     options: &[],
     legend: "its list, @ the step that requested it last",
-    memory: Memory { per_key: 8, per_frame: 124 },
-    in_objects: |capacity, _| drive(Arc { capacity, p: 0.0, lists: Lists::default() }),
+    abilities: Abilities::USUAL,
+    memory: |_| Memory { per_key: 8, per_frame: 124 },
+    in_objects: |capacity, _| Box::new(Arc { capacity, p: 0.0, lists: Lists::default() }),
     in_bytes: None,
 };
 
@@ -35,8 +36,12 @@ impl Arc {
         self.lists.len(list) as i64 as f64
     }
 
+    /// The paper's REPLACE. It does nothing while there is room, which a removal can leave at any time.
     #[inline(always)]
     fn replace(&mut self, was_in_b2: bool, observer: &mut impl Observer) {
+        if self.lists.len(T1) + self.lists.len(T2) < self.capacity {
+            return;
+        }
         let (t1, p) = (self.size(T1), self.p);
         if self.lists.len(T2) == 0 || t1 > 0.0 && (t1 > p || was_in_b2 && t1 == p) {
             let victim = self.lists.pop_oldest(T1);
@@ -53,9 +58,6 @@ impl Arc {
     fn make_room_for_a_stranger(&mut self, observer: &mut impl Observer) {
         let (t1, t2) = (self.lists.len(T1), self.lists.len(T2));
         let (b1, b2) = (self.lists.len(B1), self.lists.len(B2));
-        if t1 + t2 < self.capacity {
-            return;
-        }
         if t1 == self.capacity {
             // B1 is empty, and stays so.
             self.lists.pop_oldest(T1);
@@ -63,7 +65,7 @@ impl Arc {
         }
         if t1 + b1 == self.capacity {
             self.lists.pop_oldest(B1);
-        } else if b1 + b2 == self.capacity {
+        } else if t1 + t2 + b1 + b2 == self.capacity.saturating_mul(2) {
             self.lists.pop_oldest(B2);
         }
         self.replace(false, observer);
@@ -71,6 +73,8 @@ impl Arc {
 }
 
 impl Policy for Arc {
+    const REMOVES: bool = true;
+
     #[inline(always)]
     fn access(&mut self, Request { id, .. }: Request, observer: &mut impl Observer) -> bool {
         match self.lists.remove(id) {
@@ -95,6 +99,10 @@ impl Policy for Arc {
             }
         }
         false
+    }
+
+    fn remove(&mut self, id: Id) {
+        self.lists.remove(id);
     }
 
     fn reserve(&mut self, keys: usize) {

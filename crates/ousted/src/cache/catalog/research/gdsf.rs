@@ -5,9 +5,6 @@
 //! A miss loads first, so the newcomer can be its own victim. Among equal priorities the object requested
 //! longest ago goes. A hit costs O(1) and a miss amortised O(log C).
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use bytemuck::{Pod, Zeroable};
 
 use crate::cache::catalog::prelude::*;
@@ -18,9 +15,10 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     about: "the object with the fewest requests per byte, with ageing",
     options: &[],
     legend: "its priority, in millions",
-    memory: Memory { per_key: 24, per_frame: 64 },
-    in_objects: |capacity, _| drive(Gdsf::<Frames>::new(capacity)),
-    in_bytes: Some(|capacity, _| drive(Gdsf::<Bytes>::new(capacity))),
+    abilities: Abilities { always_loads: false, ..Abilities::USUAL },
+    memory: |_| Memory { per_key: 24, per_frame: 64 },
+    in_objects: |capacity, _| Box::new(Gdsf::<Frames>::new(capacity)),
+    in_bytes: Some(|capacity, _| Box::new(Gdsf::<Bytes>::new(capacity))),
 };
 
 const SCALE: f64 = 1_000_000.0;
@@ -35,17 +33,23 @@ struct Standing {
     count: u64,
 }
 
-/// As in `lfu`, a hit only raises a standing, so an object is filed again only when it comes up too early.
+impl Standing {
+    #[inline(always)]
+    fn if_resident(self) -> Option<Self> {
+        (self.count > 0).then_some(self)
+    }
+}
+
 struct Gdsf<W> {
     space: Space<W>,
     age: f64,
     standings: IdMap<Standing>,
-    heap: BinaryHeap<Reverse<(Standing, Id)>>,
+    heap: Heap<Standing>,
 }
 
 impl<W: Weights> Gdsf<W> {
     fn new(capacity: u64) -> Self {
-        Self { space: Space::new(capacity), age: 0.0, standings: IdMap::default(), heap: BinaryHeap::new() }
+        Self { space: Space::new(capacity), age: 0.0, standings: IdMap::default(), heap: Heap::default() }
     }
 
     #[inline(always)]
@@ -54,6 +58,13 @@ impl<W: Weights> Gdsf<W> {
         let priority = self.age + count as f64 * SCALE / self.space.weight(id) as f64;
         self.standings[id] = Standing { priority: priority.to_bits(), last_use: step, count };
         self.standings[id]
+    }
+
+    fn reason(&self, victim: Standing) -> Reason {
+        let is_tied = |standing: Standing| standing.priority == victim.priority;
+        let tied = self.heap.ids().filter(|&id| self.standings[id].if_resident().is_some_and(is_tied));
+        Reason::from(format!("lowest priority, {} million", in_millions(victim)))
+            .tied_with(tied, "requested longest ago")
     }
 }
 
@@ -65,6 +76,8 @@ fn in_millions(standing: Standing) -> String {
 }
 
 impl<W: Weights> Policy for Gdsf<W> {
+    const REMOVES: bool = true;
+
     #[inline(always)]
     fn access(&mut self, request: Request, observer: &mut impl Observer) -> bool {
         if self.standings[request.id].count > 0 {
@@ -76,28 +89,23 @@ impl<W: Weights> Policy for Gdsf<W> {
         }
         self.space.add(request);
         let standing = self.count(request);
-        self.heap.push(Reverse((standing, request.id)));
-        while self.space.is_overfull()
-            && let Some(Reverse((filed, id))) = self.heap.pop()
-        {
-            if filed != self.standings[id] {
-                self.heap.push(Reverse((self.standings[id], id)));
-                continue;
-            }
-            observer.evict(id, || {
-                let tied = self
-                    .heap
-                    .iter()
-                    .map(|entry| entry.0.1)
-                    .filter(|&it| self.standings[it].priority == filed.priority);
-                Reason::from(format!("lowest priority, {} million", in_millions(filed)))
-                    .tied_with(tied, "requested longest ago")
-            });
-            self.age = f64::from_bits(filed.priority);
-            self.standings[id].count = 0;
-            self.space.remove(id);
+        self.heap.push(standing, request.id);
+        while self.space.is_overfull() {
+            let victim = self.heap.pop_lowest(|id| self.standings[id].if_resident());
+            let standing = self.standings[victim];
+            self.age = f64::from_bits(standing.priority);
+            self.standings[victim].count = 0;
+            self.space.remove(victim);
+            observer.evict(victim, || self.reason(standing));
         }
         false
+    }
+
+    /// A removed object is no victim, so A stays as it is.
+    fn remove(&mut self, id: Id) {
+        self.standings[id].count = 0;
+        self.space.remove(id);
+        self.heap.note_removal(|id| self.standings[id].if_resident());
     }
 
     fn reserve(&mut self, keys: usize) {

@@ -12,13 +12,14 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     aliases: &["s3-fifo"],
     about: "the oldest object without hits in a small or a main FIFO",
     options: &[
-        PolicyOption::amount("small", "10%", "the small queue's quota"),
-        PolicyOption::amount("ghost", "90%", "how much evicted weight is remembered"),
+        PolicyOption::share("small", "10%", "the small queue's quota"),
+        PolicyOption::share("ghost", "90%", "how much evicted weight is remembered"),
     ],
     legend: "its queue, × its counter",
-    memory: Memory { per_key: 9, per_frame: 66 },
-    in_objects: |capacity, settings| drive(S3Fifo::<Frames>::new(capacity, settings)),
-    in_bytes: Some(|capacity, settings| drive(S3Fifo::<Bytes>::new(capacity, settings))),
+    abilities: Abilities::USUAL,
+    memory: |_| Memory { per_key: 9, per_frame: 66 },
+    in_objects: |capacity, settings| Box::new(S3Fifo::<Frames>::new(capacity, settings)),
+    in_bytes: Some(|capacity, settings| Box::new(S3Fifo::<Bytes>::new(capacity, settings))),
 };
 
 // An object's state. A resident's is its queue plus its counter, which need not count past 3.
@@ -42,8 +43,8 @@ struct S3Fifo<W> {
     small_quota: u64,
     main_load: Load,
     ghost_load: Load,
-    /// What is left of *small*'s quota, until the first step. After that *small* takes every new object.
-    small_room: Option<u64>,
+    /// Until the first step, new objects overflow into *main* while *small* is at its quota.
+    has_stepped: bool,
 }
 
 impl<W: Weights> S3Fifo<W> {
@@ -58,8 +59,13 @@ impl<W: Weights> S3Fifo<W> {
             small_quota: small,
             main_load: Load { weight: 0, quota: capacity - small },
             ghost_load: Load { weight: 0, quota: settings.quota("ghost", capacity) },
-            small_room: Some(small),
+            has_stepped: false,
         }
+    }
+
+    #[inline(always)]
+    fn small_weight(&self) -> u64 {
+        self.space.used() - self.main_load.weight
     }
 
     #[inline(always)]
@@ -112,6 +118,8 @@ impl<W: Weights> S3Fifo<W> {
 }
 
 impl<W: Weights> Policy for S3Fifo<W> {
+    const REMOVES: bool = true;
+
     #[inline(always)]
     fn access(&mut self, request @ Request { id, .. }: Request, observer: &mut impl Observer) -> bool {
         let state = self.states[id];
@@ -128,22 +136,33 @@ impl<W: Weights> Policy for S3Fifo<W> {
             return false;
         }
         while self.space.lacks_room_for(request) {
-            self.small_room = None;
+            self.has_stepped = true;
             if self.main_load.weight > self.main_load.quota || self.small.is_empty() {
                 self.main_step(observer);
             } else {
                 self.small_step(observer);
             }
         }
+        let overflows = !self.has_stepped && self.small_weight() >= self.small_quota;
         self.space.add(request);
-        if was_ghost || self.small_room == Some(0) {
+        if was_ghost || overflows {
             self.enter_main(id);
         } else {
             self.small.push_back(id);
-            self.small_room = self.small_room.map(|room| room.saturating_sub(W::of_request(request)));
             self.states[id] = IN_SMALL;
         }
         false
+    }
+
+    fn remove(&mut self, id: Id) {
+        if self.states[id] < IN_MAIN {
+            self.small.remove(id);
+        } else {
+            self.main.remove(id);
+            self.main_load.weight -= self.space.weight(id);
+        }
+        self.states[id] = ABSENT;
+        self.space.remove(id);
     }
 
     fn reserve(&mut self, keys: usize) {

@@ -14,70 +14,76 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     about: "the first unvisited object that the hand meets, from old to new",
     options: &[],
     legend: "v its visited bit, @ the step that loaded it; > the hand",
-    memory: Memory { per_key: 1, per_frame: 16 },
-    in_objects: |capacity, _| drive(Sieve::<Frames>::new(capacity)),
-    in_bytes: Some(|capacity, _| drive(Sieve::<Bytes>::new(capacity))),
+    abilities: Abilities::USUAL,
+    memory: |_| Memory { per_key: 1, per_frame: 16 },
+    in_objects: |capacity, _| Box::new(Cache::of_objects(capacity, Sieve::default())),
+    in_bytes: Some(|capacity, _| Box::new(Cache::of_bytes(capacity, Sieve::default()))),
 };
 
 const ABSENT: u8 = 0;
 const UNVISITED: u8 = 1;
 const VISITED: u8 = 2;
 
-/// The queue is cut at the hand, so that nothing is ever removed from a middle.
-struct Sieve<W> {
-    space: Space<W>,
-    /// From the oldest up to the hand, and from the hand to the newest.
+/// The queue is cut in two at the hand, so that a victim is always at the front of a part.
+#[derive(Default)]
+struct Sieve {
+    /// From the oldest up to the hand.
     behind: Queue,
+    /// From the hand to the newest.
     ahead: Queue,
     states: IdMap<u8>,
 }
 
-impl<W: Weights> Sieve<W> {
-    fn new(capacity: u64) -> Self {
-        Self {
-            space: Space::new(capacity),
-            behind: Queue::default(),
-            ahead: Queue::default(),
-            states: IdMap::default(),
+impl Sieve {
+    #[inline(always)]
+    fn wrap_if_past_the_newest(&mut self) {
+        if self.ahead.is_empty() {
+            std::mem::swap(&mut self.ahead, &mut self.behind);
         }
     }
 }
 
-impl<W: Weights> Policy for Sieve<W> {
+impl Rule for Sieve {
     #[inline(always)]
-    fn access(&mut self, request: Request, observer: &mut impl Observer) -> bool {
-        if self.states[request.id] != ABSENT {
+    fn hit(&mut self, request: Request) -> bool {
+        let is_hit = self.states[request.id] != ABSENT;
+        if is_hit {
             self.states[request.id] = VISITED;
-            return true;
         }
-        if self.space.declines(request, observer) {
-            return false;
-        }
-        let mut cleared = 0;
-        while self.space.lacks_room_for(request)
-            && let Some(object) = self.ahead.pop_front()
-        {
-            if self.states[object] == VISITED {
-                self.states[object] = UNVISITED;
-                self.behind.push_back(object);
-                cleared += 1;
-            } else {
-                observer.evict(object, || first_clear(std::mem::take(&mut cleared)));
-                self.states[object] = ABSENT;
-                self.space.remove(object);
-            }
-            if self.ahead.is_empty() {
-                std::mem::swap(&mut self.ahead, &mut self.behind);
-            }
-        }
+        is_hit
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, request: Request) {
         self.ahead.push_back(request.id);
         self.states[request.id] = UNVISITED;
-        self.space.add(request);
-        false
+    }
+
+    #[inline(always)]
+    fn victim(&mut self) -> (Id, impl FnOnce() -> Reason) {
+        let mut cleared = 0;
+        loop {
+            let object = self.ahead.pop_front().expect("an object is resident");
+            if self.states[object] != VISITED {
+                self.states[object] = ABSENT;
+                self.wrap_if_past_the_newest();
+                return (object, move || first_clear(cleared).into());
+            }
+            self.states[object] = UNVISITED;
+            self.behind.push_back(object);
+            self.wrap_if_past_the_newest();
+            cleared += 1;
+        }
+    }
+
+    fn remove(&mut self, id: Id) {
+        self.behind.remove(id);
+        self.ahead.remove(id);
+        self.states[id] = ABSENT;
+        self.wrap_if_past_the_newest();
     }
 
     fn reserve(&mut self, keys: usize) {
-        self.space.reserve(keys);
         self.states.reserve(keys);
     }
 
@@ -90,6 +96,6 @@ impl<W: Weights> Policy for Sieve<W> {
     }
 
     fn hand(&self) -> Option<Id> {
-        self.ahead.iter().next()
+        self.ahead.front()
     }
 }

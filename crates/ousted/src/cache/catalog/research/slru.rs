@@ -7,7 +7,7 @@
 use crate::cache::catalog::prelude::*;
 
 pub(super) const PROTECTED_OPTION: PolicyOption =
-    PolicyOption::amount("protected", "80%", "the protected segment's quota");
+    PolicyOption::share("protected", "80%", "the protected segment's quota");
 
 pub(crate) const INFO: PolicyInfo = PolicyInfo {
     name: "slru",
@@ -15,8 +15,11 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     about: "the oldest page on probation; a hit protects a page",
     options: &[PROTECTED_OPTION],
     legend: "its segment (probation or protected)",
-    memory: Memory { per_key: 8, per_frame: 75 },
-    in_objects: |capacity, settings| drive(Slru::<2>::new(capacity, settings)),
+    abilities: Abilities::USUAL,
+    memory: |_| Memory { per_key: 8, per_frame: 75 },
+    in_objects: |capacity, settings| {
+        Box::new(Cache::of_objects(capacity, Slru::<2>::new(capacity, settings)))
+    },
     in_bytes: None,
 };
 
@@ -25,19 +28,18 @@ const PROTECTED: usize = 1;
 
 /// The segments are the first two of `N` lists, so that `wtinylfu` can keep its window beside them.
 pub(super) struct Slru<const N: usize> {
-    capacity: u64,
     protected_quota: u64,
     pub(super) lists: Lists<N>,
 }
 
 impl<const N: usize> Slru<N> {
     pub(super) fn new(capacity: u64, settings: &Settings) -> Self {
-        Self { capacity, protected_quota: settings.quota("protected", capacity), lists: Lists::default() }
+        Self { protected_quota: settings.quota("protected", capacity), lists: Lists::default() }
     }
 
     #[inline(always)]
-    pub(super) fn is_full(&self) -> bool {
-        self.lists.len(PROBATION) + self.lists.len(PROTECTED) == self.capacity
+    pub(super) fn len(&self) -> u64 {
+        self.lists.len(PROBATION) + self.lists.len(PROTECTED)
     }
 
     /// The segment whose oldest page is the next victim, unless both are empty.
@@ -57,21 +59,30 @@ impl<const N: usize> Slru<N> {
     }
 }
 
-impl Policy for Slru<2> {
+impl Rule for Slru<2> {
     #[inline(always)]
-    fn access(&mut self, Request { id, .. }: Request, observer: &mut impl Observer) -> bool {
-        if self.lists.remove(id).is_some() {
-            self.protect(id);
-            return true;
+    fn hit(&mut self, request: Request) -> bool {
+        let is_hit = self.lists.remove(request.id).is_some();
+        if is_hit {
+            self.protect(request.id);
         }
-        if self.is_full()
-            && let Some(segment) = self.victim_segment()
-        {
-            let reasons = ["the oldest on probation", "the oldest protected page, as none is on probation"];
-            observer.evict(self.lists.pop_oldest(segment), || reasons[segment]);
-        }
-        self.lists.push(PROBATION, id);
-        false
+        is_hit
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, request: Request) {
+        self.lists.push(PROBATION, request.id);
+    }
+
+    #[inline(always)]
+    fn victim(&mut self) -> (Id, impl FnOnce() -> Reason) {
+        let segment = self.victim_segment().expect("a page is resident");
+        let reasons = ["the oldest on probation", "the oldest protected page, as none is on probation"];
+        (self.lists.pop_oldest(segment), move || reasons[segment].into())
+    }
+
+    fn remove(&mut self, id: Id) {
+        self.lists.remove(id);
     }
 
     fn reserve(&mut self, keys: usize) {

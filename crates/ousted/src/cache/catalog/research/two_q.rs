@@ -11,14 +11,15 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     aliases: &[],
     about: "the oldest of an entry FIFO, or of an LRU for pages that came back",
     options: &[
-        PolicyOption::amount("in", "25%", "the entry queue's quota"),
-        PolicyOption::amount("ghost", "50%", "how many evicted keys are remembered"),
+        PolicyOption::share("in", "25%", "the entry queue's quota"),
+        PolicyOption::share("ghost", "50%", "how many evicted keys are remembered"),
     ],
     legend: "its queue, @ the step that put it last there",
-    memory: Memory { per_key: 8, per_frame: 124 },
+    abilities: Abilities::USUAL,
+    memory: |_| Memory { per_key: 8, per_frame: 124 },
     in_objects: |capacity, settings| {
         let (in_quota, max_ghosts) = (settings.quota("in", capacity), settings.quota("ghost", capacity));
-        drive(TwoQ { capacity, in_quota, max_ghosts, lists: Lists::default() })
+        Box::new(TwoQ { capacity, in_quota, max_ghosts, lists: Lists::default() })
     },
     in_bytes: None,
 };
@@ -55,6 +56,8 @@ impl TwoQ {
 }
 
 impl Policy for TwoQ {
+    const REMOVES: bool = true;
+
     #[inline(always)]
     fn access(&mut self, Request { id, .. }: Request, observer: &mut impl Observer) -> bool {
         if self.lists.list_of(id) == Some(IN) {
@@ -67,6 +70,10 @@ impl Policy for TwoQ {
         }
         self.lists.push(if found.is_some() { MAIN } else { IN }, id);
         found == Some(MAIN)
+    }
+
+    fn remove(&mut self, id: Id) {
+        self.lists.remove(id);
     }
 
     fn reserve(&mut self, keys: usize) {

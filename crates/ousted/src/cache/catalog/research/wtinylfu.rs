@@ -12,14 +12,17 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     name: "wtinylfu",
     aliases: &["w-tinylfu"],
     about: "the rarer, by a sketch, of a window's oldest page and an slru's",
-    options: &[PolicyOption::amount("window", "1%", "the window's frames"), PROTECTED_OPTION],
+    options: &[PolicyOption::share("window", "1%", "the window's frames"), PROTECTED_OPTION],
     legend: "its segment (window, probation or protected), × its estimate",
-    memory: Memory { per_key: 8, per_frame: 108 },
+    abilities: Abilities::USUAL,
+    memory: |_| Memory { per_key: 8, per_frame: 108 },
     in_objects: |capacity, settings| {
         let window_frames = settings.quota("window", capacity);
-        drive(WTinyLfu {
+        let main_frames = capacity - window_frames;
+        Box::new(WTinyLfu {
             window_frames,
-            main: Slru::new(capacity - window_frames, settings),
+            main_frames,
+            main: Slru::new(main_frames, settings),
             sketch: Sketch::new(capacity),
         })
     },
@@ -30,6 +33,7 @@ const WINDOW: usize = 2;
 
 struct WTinyLfu {
     window_frames: u64,
+    main_frames: u64,
     main: Slru<3>,
     sketch: Sketch,
 }
@@ -37,7 +41,7 @@ struct WTinyLfu {
 impl WTinyLfu {
     #[inline(always)]
     fn admit_or_evict(&mut self, candidate: Id, observer: &mut impl Observer) {
-        if self.main.is_full() {
+        if self.main.len() == self.main_frames {
             let Some(segment) = self.main.victim_segment() else {
                 return observer.evict(candidate, || "the oldest of the window, which is the whole cache");
             };
@@ -61,6 +65,8 @@ impl WTinyLfu {
 }
 
 impl Policy for WTinyLfu {
+    const REMOVES: bool = true;
+
     #[inline(always)]
     fn access(&mut self, Request { id, .. }: Request, observer: &mut impl Observer) -> bool {
         self.sketch.add(id);
@@ -75,6 +81,11 @@ impl Policy for WTinyLfu {
         }
         self.sketch.age();
         found.is_some()
+    }
+
+    /// The sketch keeps the page's requests, as it cannot tell them from those of other pages.
+    fn remove(&mut self, id: Id) {
+        self.main.lists.remove(id);
     }
 
     fn reserve(&mut self, keys: usize) {

@@ -12,31 +12,31 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     about: "the first page past the hand whose use bit is clear",
     options: &[PolicyOption::choice("load-bit", &["1", "0"], "the use bit of a page just loaded")],
     legend: "u its use bit; > the hand",
-    memory: Memory { per_key: 1, per_frame: 8 },
-    in_objects: |capacity, settings| drive(Clock::<Frames>::new(capacity, settings)),
-    in_bytes: Some(|capacity, settings| drive(Clock::<Bytes>::new(capacity, settings))),
+    abilities: Abilities::USUAL,
+    memory: |_| Memory { per_key: 1, per_frame: 8 },
+    in_objects: |capacity, settings| Box::new(Cache::of_objects(capacity, Clock::new(settings))),
+    in_bytes: Some(|capacity, settings| Box::new(Cache::of_bytes(capacity, Clock::new(settings)))),
 };
 
 const ABSENT: u8 = 0;
 const UNUSED: u8 = 1;
 const USED: u8 = 2;
 
-struct Clock<W> {
-    space: Space<W>,
+struct Clock {
     on_load: u8,
-    /// The frames in the order that the hand will reach them.
+    /// The pages in the order that the hand will reach them, so the back is just behind the hand.
     circle: Queue,
     states: IdMap<u8>,
 }
 
-impl<W: Weights> Clock<W> {
-    fn new(capacity: u64, settings: &Settings) -> Self {
+impl Clock {
+    fn new(settings: &Settings) -> Self {
         let on_load = if settings.is("load-bit", "1") { USED } else { UNUSED };
-        Self { space: Space::new(capacity), on_load, circle: Queue::default(), states: IdMap::default() }
+        Self { on_load, circle: Queue::default(), states: IdMap::default() }
     }
 }
 
-/// Why a hand that cleared some bits on its way stopped here.
+/// The reason for a victim that the hand reached after it cleared so many bits.
 pub(crate) fn first_clear(cleared: u64) -> String {
     match cleared {
         0 => "under the hand, with its bit clear".into(),
@@ -44,38 +44,43 @@ pub(crate) fn first_clear(cleared: u64) -> String {
     }
 }
 
-impl<W: Weights> Policy for Clock<W> {
+impl Rule for Clock {
     #[inline(always)]
-    fn access(&mut self, request: Request, observer: &mut impl Observer) -> bool {
-        if self.states[request.id] != ABSENT {
+    fn hit(&mut self, request: Request) -> bool {
+        let is_hit = self.states[request.id] != ABSENT;
+        if is_hit {
             self.states[request.id] = USED;
-            return true;
         }
-        if self.space.declines(request, observer) {
-            return false;
-        }
-        let mut cleared = 0;
-        while self.space.lacks_room_for(request)
-            && let Some(page) = self.circle.pop_front()
-        {
-            if self.states[page] == USED {
-                self.states[page] = UNUSED;
-                self.circle.push_back(page);
-                cleared += 1;
-            } else {
-                observer.evict(page, || first_clear(std::mem::take(&mut cleared)));
-                self.states[page] = ABSENT;
-                self.space.remove(page);
-            }
-        }
+        is_hit
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, request: Request) {
         self.circle.push_back(request.id);
         self.states[request.id] = self.on_load;
-        self.space.add(request);
-        false
+    }
+
+    #[inline(always)]
+    fn victim(&mut self) -> (Id, impl FnOnce() -> Reason) {
+        let mut cleared = 0;
+        loop {
+            let page = self.circle.pop_front().expect("a page is resident");
+            if self.states[page] != USED {
+                self.states[page] = ABSENT;
+                return (page, move || first_clear(cleared).into());
+            }
+            self.states[page] = UNUSED;
+            self.circle.push_back(page);
+            cleared += 1;
+        }
+    }
+
+    fn remove(&mut self, id: Id) {
+        self.circle.remove(id);
+        self.states[id] = ABSENT;
     }
 
     fn reserve(&mut self, keys: usize) {
-        self.space.reserve(keys);
         self.states.reserve(keys);
     }
 
@@ -88,6 +93,6 @@ impl<W: Weights> Policy for Clock<W> {
     }
 
     fn hand(&self) -> Option<Id> {
-        self.circle.iter().next()
+        self.circle.front()
     }
 }

@@ -4,12 +4,11 @@
 //! that is unused and dirty, and clears the use bits that it passes. Then both repeat.
 //!
 //! The scheme in Stallings, "Operating Systems: Internals and Design Principles". The first match from the
-//! hand goes. Amortised O(log C) an access: the first turn is a search in a set, and each step of the
+//! hand goes. Amortised O(1) an access: the first turn takes the front of a queue, and each step of the
 //! second clears a bit that a request set.
 
-use std::collections::BTreeSet;
-
 use crate::cache::catalog::prelude::*;
+use crate::cache::policy::{Circle, Slot};
 
 pub(crate) const INFO: PolicyInfo = PolicyInfo {
     name: "enhanced-clock",
@@ -17,92 +16,114 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     about: "as clock, but a clean page before a dirty one",
     options: &[],
     legend: "u its use bit, d its dirty bit; > the hand",
-    memory: Memory { per_key: 4, per_frame: 28 },
-    in_objects: |capacity, _| drive(EnhancedClock { capacity, ..EnhancedClock::default() }),
+    abilities: Abilities::USUAL,
+    memory: |_| Memory { per_key: 4, per_frame: 40 },
+    in_objects: |capacity, _| Box::new(Cache::of_objects(capacity, EnhancedClock::default())),
     in_bytes: None,
 };
 
-struct Frame {
-    page: Id,
+struct Page {
+    id: Id,
     is_used: bool,
     is_dirty: bool,
 }
 
 #[derive(Default)]
 struct EnhancedClock {
-    capacity: u64,
-    frames: Vec<Frame>,
-    hand: usize,
-    /// Each page's frame plus 1, or 0 if it is not resident.
-    places: IdMap<u32>,
-    unused_and_clean: BTreeSet<usize>,
+    circle: Circle<Page>,
+    /// Each page's slot plus 1, or 0 if it is not resident.
+    slots: IdMap<Slot>,
+    /// The slots of the unused, clean pages, in the order that the hand will reach them. Only a second turn
+    /// adds any, and it starts with this empty. A slot whose use bit has been set since is passed over.
+    unused_and_clean: Queue,
 }
 
 impl EnhancedClock {
-    /// The victim's frame, and the turn of the hand that found it.
-    fn find_victim(&mut self) -> (usize, u32) {
+    #[inline(always)]
+    fn seek_unused_and_clean(&mut self) -> Option<Slot> {
+        std::iter::from_fn(|| self.unused_and_clean.pop_front()).find(|&slot| !self.circle[slot].is_used)
+    }
+
+    /// The first turn has failed, so any unused page is dirty.
+    fn seek_unused_and_dirty(&mut self) -> Option<Slot> {
+        let hand = self.circle.hand.expect("a page is resident");
+        let mut slot = hand;
+        while self.circle[slot].is_used {
+            self.circle[slot].is_used = false;
+            if !self.circle[slot].is_dirty {
+                self.unused_and_clean.push_back(slot);
+            }
+            slot = self.circle.after(slot);
+            if slot == hand {
+                return None;
+            }
+        }
+        Some(slot)
+    }
+
+    /// The victim's slot, and the turn of the hand that found it.
+    #[inline(always)]
+    fn find_victim(&mut self) -> (Slot, u32) {
         let mut turn = 1;
         loop {
-            if let Some(&at) =
-                self.unused_and_clean.range(self.hand..).next().or(self.unused_and_clean.first())
-            {
-                self.unused_and_clean.remove(&at);
-                return (at, turn);
+            if let Some(slot) = self.seek_unused_and_clean() {
+                return (slot, turn);
             }
-            for at in (self.hand..self.frames.len()).chain(0..self.hand) {
-                let frame = &mut self.frames[at];
-                if !std::mem::take(&mut frame.is_used) {
-                    return (at, turn + 1);
-                }
-                if !frame.is_dirty {
-                    self.unused_and_clean.insert(at);
-                }
+            if let Some(slot) = self.seek_unused_and_dirty() {
+                return (slot, turn + 1);
             }
             turn += 2;
         }
     }
 }
 
-impl Policy for EnhancedClock {
+impl Rule for EnhancedClock {
     #[inline(always)]
-    fn access(&mut self, Request { id, is_write, .. }: Request, observer: &mut impl Observer) -> bool {
-        if let Some(at) = (self.places[id] as usize).checked_sub(1) {
-            let frame = &mut self.frames[at];
-            if !std::mem::replace(&mut frame.is_used, true) {
-                self.unused_and_clean.remove(&at);
-            }
-            frame.is_dirty |= is_write;
-            return true;
-        }
-        let loaded = Frame { page: id, is_used: true, is_dirty: is_write };
-        if (self.frames.len() as u64) < self.capacity {
-            self.frames.push(loaded);
-            self.places[id] = self.frames.len() as u32;
-            return false;
-        }
-        let (at, turn) = self.find_victim();
-        let victim = std::mem::replace(&mut self.frames[at], loaded);
-        let kind = if victim.is_dirty { "dirty" } else { "clean" };
-        observer.evict(victim.page, || format!("the first unused, {kind} page, on turn {turn} of the hand"));
-        self.places[id] = std::mem::take(&mut self.places[victim.page]);
-        self.hand = (at + 1) % self.frames.len();
-        false
+    fn hit(&mut self, request: Request) -> bool {
+        let Some(slot) = self.slots[request.id].checked_sub(1) else { return false };
+        let page = &mut self.circle[slot];
+        page.is_used = true;
+        page.is_dirty |= request.is_write;
+        true
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, Request { id, is_write, .. }: Request) {
+        self.slots[id] = self.circle.insert_behind_hand(Page { id, is_used: true, is_dirty: is_write }) + 1;
+    }
+
+    #[inline(always)]
+    fn victim(&mut self) -> (Id, impl FnOnce() -> Reason) {
+        let (slot, turn) = self.find_victim();
+        let Page { id, is_dirty, .. } = self.circle[slot];
+        self.circle.hand = Some(slot);
+        self.circle.remove(slot);
+        self.slots[id] = 0;
+        let kind = if is_dirty { "dirty" } else { "clean" };
+        (id, move || format!("the first unused, {kind} page, on turn {turn} of the hand").into())
+    }
+
+    fn remove(&mut self, id: Id) {
+        let slot = std::mem::take(&mut self.slots[id]) - 1;
+        // The slot may still be queued, and must be passed over there.
+        self.circle[slot].is_used = true;
+        self.circle.remove(slot);
     }
 
     fn reserve(&mut self, keys: usize) {
-        self.places.reserve(keys);
+        self.slots.reserve(keys);
     }
 
     fn prefetch(&self, id: Id) {
-        self.places.prefetch(id);
+        self.slots.prefetch(id);
     }
 
     fn describe(&self, id: Id, _: &History) -> String {
-        let frame = &self.frames[self.places[id] as usize - 1];
-        format!("u{}d{}", u8::from(frame.is_used), u8::from(frame.is_dirty))
+        let page = &self.circle[self.slots[id] - 1];
+        format!("u{}d{}", u8::from(page.is_used), u8::from(page.is_dirty))
     }
 
     fn hand(&self) -> Option<Id> {
-        self.frames.get(self.hand).map(|frame| frame.page)
+        self.circle.hand.map(|slot| self.circle[slot].id)
     }
 }

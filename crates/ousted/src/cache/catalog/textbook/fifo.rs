@@ -11,47 +11,43 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     about: "the page loaded longest ago",
     options: &[],
     legend: "@ the step that loaded it",
-    memory: Memory { per_key: 1, per_frame: 8 },
-    in_objects: |capacity, _| drive(Fifo::<Frames>::new(capacity)),
-    in_bytes: Some(|capacity, _| drive(Fifo::<Bytes>::new(capacity))),
+    abilities: Abilities::USUAL,
+    memory: |_| Memory { per_key: 1, per_frame: 8 },
+    in_objects: |capacity, _| Box::new(Cache::of_objects(capacity, Fifo::default())),
+    in_bytes: Some(|capacity, _| Box::new(Cache::of_bytes(capacity, Fifo::default()))),
 };
 
-struct Fifo<W> {
-    space: Space<W>,
+#[derive(Default)]
+struct Fifo {
     queue: Queue,
     is_resident: IdMap<u8>,
 }
 
-impl<W: Weights> Fifo<W> {
-    fn new(capacity: u64) -> Self {
-        Self { space: Space::new(capacity), queue: Queue::default(), is_resident: IdMap::default() }
-    }
-}
-
-impl<W: Weights> Policy for Fifo<W> {
+impl Rule for Fifo {
     #[inline(always)]
-    fn access(&mut self, request: Request, observer: &mut impl Observer) -> bool {
-        if self.is_resident[request.id] == 1 {
-            return true;
-        }
-        if self.space.declines(request, observer) {
-            return false;
-        }
-        while self.space.lacks_room_for(request)
-            && let Some(victim) = self.queue.pop_front()
-        {
-            observer.evict(victim, || "loaded longest ago");
-            self.is_resident[victim] = 0;
-            self.space.remove(victim);
-        }
+    fn hit(&mut self, request: Request) -> bool {
+        self.is_resident[request.id] == 1
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, request: Request) {
         self.queue.push_back(request.id);
         self.is_resident[request.id] = 1;
-        self.space.add(request);
-        false
+    }
+
+    #[inline(always)]
+    fn victim(&mut self) -> (Id, impl FnOnce() -> Reason) {
+        let oldest = self.queue.pop_front().expect("a page is resident");
+        self.is_resident[oldest] = 0;
+        (oldest, || "loaded longest ago".into())
+    }
+
+    fn remove(&mut self, id: Id) {
+        self.queue.remove(id);
+        self.is_resident[id] = 0;
     }
 
     fn reserve(&mut self, keys: usize) {
-        self.space.reserve(keys);
         self.is_resident.reserve(keys);
     }
 

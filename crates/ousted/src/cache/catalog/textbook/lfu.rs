@@ -3,93 +3,91 @@
 //! A textbook policy, and the contest problem. Among equal counts the page loaded earliest goes or, with
 //! `ties=lru`, the one requested longest ago. A hit costs O(1) and a miss amortised O(log C).
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-use super::usage::{self, Usage, Usages};
 use crate::cache::catalog::prelude::*;
+use crate::cache::policy::{Usage, Usages};
 
 pub(crate) const INFO: PolicyInfo = PolicyInfo {
     name: "lfu",
     aliases: &[],
     about: "the page requested least often",
-    options: usage::OPTIONS,
-    legend: usage::LEGEND,
-    memory: Memory { per_key: 16, per_frame: 56 },
-    in_objects: |capacity, settings| {
-        drive(Lfu::<Frames> { usages: Usages::new(settings), ..Lfu::new(capacity) })
-    },
-    in_bytes: Some(|capacity, settings| {
-        drive(Lfu::<Bytes> { usages: Usages::new(settings), ..Lfu::new(capacity) })
-    }),
+    options: &[
+        PolicyOption::choice(
+            "ties",
+            &["load", "lru"],
+            "among equal counts, the page loaded or requested longest ago",
+        ),
+        PolicyOption::choice("counts", &["reset", "keep"], "whether a count survives eviction"),
+    ],
+    legend: "× its count, @ the step that breaks a tie",
+    abilities: Abilities::USUAL,
+    memory: |_| Memory { per_key: 16, per_frame: 56 },
+    in_objects: |capacity, settings| Box::new(Cache::of_objects(capacity, Lfu::new(settings))),
+    in_bytes: Some(|capacity, settings| Box::new(Cache::of_bytes(capacity, Lfu::new(settings)))),
 };
 
-/// Each resident page is filed once, under a usage that it had. A hit only raises a usage, so it can
-/// leave the filing alone: a page that comes up too early is filed again.
-pub(crate) struct Lfu<W> {
-    space: Space<W>,
+pub(super) fn usages(settings: &Settings) -> Usages {
+    Usages {
+        ties_by_last_use: settings.is("ties", "lru"),
+        keeps_counts: settings.is("counts", "keep"),
+        of: IdMap::default(),
+    }
+}
+
+/// The default has the contest's conventions.
+#[derive(Default)]
+pub(crate) struct Lfu {
     usages: Usages,
-    /// Pages filed with a count of 1, in order of loading. Most victims come from here.
+    /// Pages that were loaded with a count of 1, in that order. Most victims come from here. A page that
+    /// has been hit since moves to `often` when it reaches the front.
     once: Queue,
-    often: BinaryHeap<Reverse<(Usage, Id)>>,
+    often: Heap<Usage>,
 }
 
-impl<W: Weights> Lfu<W> {
-    /// With the contest's conventions.
-    pub(crate) fn new(capacity: u64) -> Self {
-        Self {
-            space: Space::new(capacity),
-            usages: Usages::default(),
-            once: Queue::default(),
-            often: BinaryHeap::new(),
-        }
+impl Lfu {
+    fn new(settings: &Settings) -> Self {
+        Self { usages: usages(settings), ..Self::default() }
     }
 
     #[inline(always)]
-    fn take_least_used(&mut self) -> Id {
-        loop {
-            let (filed_count, id) = match self.once.pop_front() {
-                Some(id) => (1, id),
-                None => self
-                    .often
-                    .pop()
-                    .map(|Reverse((filed, id))| (filed.count, id))
-                    .expect("a full cache holds a page"),
-            };
-            let usage = self.usages.of[id];
-            if usage.count == filed_count {
-                return id;
+    fn pop_least_used(&mut self) -> Id {
+        while let Some(id) = self.once.pop_front() {
+            match self.usages.of[id] {
+                Usage { count: 1, .. } => return id,
+                usage => self.often.push(usage, id),
             }
-            self.often.push(Reverse((usage, id)));
         }
+        self.often.pop_lowest(|id| self.usages.of_resident(id))
     }
 }
 
-impl<W: Weights> Policy for Lfu<W> {
+impl Rule for Lfu {
     #[inline(always)]
-    fn access(&mut self, request: Request, observer: &mut impl Observer) -> bool {
-        if self.usages.hit(request) {
-            return true;
-        }
-        if self.space.declines(request, observer) {
-            return false;
-        }
-        while self.space.lacks_room_for(request) {
-            let victim = self.take_least_used();
-            let others = self.once.iter().chain(self.often.iter().map(|entry| entry.0.1));
-            self.usages.evict(victim, "smallest", others, observer);
-            self.space.remove(victim);
-        }
+    fn hit(&mut self, request: Request) -> bool {
+        self.usages.hit(request)
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, request: Request) {
         match self.usages.load(request) {
             Usage { count: 1, .. } => self.once.push_back(request.id),
-            usage => self.often.push(Reverse((usage, request.id))),
+            usage => self.often.push(usage, request.id),
         }
-        self.space.add(request);
-        false
+    }
+
+    #[inline(always)]
+    fn victim(&mut self) -> (Id, impl FnOnce() -> Reason) {
+        let victim = self.pop_least_used();
+        self.usages.evict(victim);
+        (victim, move || self.usages.reason(victim, "smallest", self.once.iter().chain(self.often.ids())))
+    }
+
+    fn remove(&mut self, id: Id) {
+        self.usages.forget(id);
+        self.once.remove(id);
+        self.often.note_removal(|id| self.usages.of_resident(id));
     }
 
     fn reserve(&mut self, keys: usize) {
-        self.space.reserve(keys);
         self.usages.of.reserve(keys);
     }
 

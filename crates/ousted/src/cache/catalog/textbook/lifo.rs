@@ -10,34 +10,40 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     about: "the page loaded last",
     options: &[],
     legend: "@ the step that loaded it",
-    memory: Memory { per_key: 1, per_frame: 0 },
-    in_objects: |capacity, _| {
-        drive(Lifo { free_frames: capacity, loaded_last: 0, is_resident: IdMap::default() })
-    },
+    abilities: Abilities::USUAL,
+    memory: |_| Memory { per_key: 1, per_frame: 0 },
+    in_objects: |capacity, _| Box::new(Cache::of_objects(capacity, Lifo::default())),
     in_bytes: None,
 };
 
+#[derive(Default)]
 struct Lifo {
-    free_frames: u64,
+    /// One page is enough to remember. If it is removed, no victim is needed until another is loaded.
     loaded_last: Id,
     is_resident: IdMap<u8>,
 }
 
-impl Policy for Lifo {
+impl Rule for Lifo {
     #[inline(always)]
-    fn access(&mut self, Request { id, .. }: Request, observer: &mut impl Observer) -> bool {
-        if self.is_resident[id] == 1 {
-            return true;
-        }
-        if self.free_frames == 0 {
-            observer.evict(self.loaded_last, || "loaded last");
-            self.is_resident[self.loaded_last] = 0;
-        } else {
-            self.free_frames -= 1;
-        }
-        self.is_resident[id] = 1;
-        self.loaded_last = id;
-        false
+    fn hit(&mut self, request: Request) -> bool {
+        self.is_resident[request.id] == 1
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, request: Request) {
+        self.is_resident[request.id] = 1;
+        self.loaded_last = request.id;
+    }
+
+    #[inline(always)]
+    fn victim(&mut self) -> (Id, impl FnOnce() -> Reason) {
+        self.remove(self.loaded_last);
+        (self.loaded_last, || "loaded last".into())
+    }
+
+    #[inline(always)]
+    fn remove(&mut self, id: Id) {
+        self.is_resident[id] = 0;
     }
 
     fn reserve(&mut self, keys: usize) {

@@ -11,39 +11,44 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     about: "the page requested longest ago",
     options: &[],
     legend: "@ the step that requested it last",
-    memory: Memory { per_key: 8, per_frame: 50 },
-    in_objects: |capacity, _| drive(Lru::<Frames> { space: Space::new(capacity), list: Lists::default() }),
-    in_bytes: Some(|capacity, _| drive(Lru::<Bytes> { space: Space::new(capacity), list: Lists::default() })),
+    abilities: Abilities { has_one_pass: true, is_stack_algorithm: true, ..Abilities::USUAL },
+    memory: |_| Memory { per_key: 8, per_frame: 50 },
+    in_objects: |capacity, _| Box::new(Cache::of_objects(capacity, Lru::default())),
+    in_bytes: Some(|capacity, _| Box::new(Cache::of_bytes(capacity, Lru::default()))),
 };
 
 const BY_LAST_USE: usize = 0;
 
-struct Lru<W> {
-    space: Space<W>,
+#[derive(Default)]
+struct Lru {
     list: Lists<1>,
 }
 
-impl<W: Weights> Policy for Lru<W> {
+impl Rule for Lru {
     #[inline(always)]
-    fn access(&mut self, request: Request, observer: &mut impl Observer) -> bool {
+    fn hit(&mut self, request: Request) -> bool {
         let is_hit = self.list.remove(request.id).is_some();
-        if !is_hit {
-            if self.space.declines(request, observer) {
-                return false;
-            }
-            while self.space.lacks_room_for(request) {
-                let victim = self.list.pop_oldest(BY_LAST_USE);
-                observer.evict(victim, || "requested longest ago");
-                self.space.remove(victim);
-            }
-            self.space.add(request);
+        if is_hit {
+            self.list.push(BY_LAST_USE, request.id);
         }
-        self.list.push(BY_LAST_USE, request.id);
         is_hit
     }
 
+    #[inline(always)]
+    fn insert(&mut self, request: Request) {
+        self.list.push(BY_LAST_USE, request.id);
+    }
+
+    #[inline(always)]
+    fn victim(&mut self) -> (Id, impl FnOnce() -> Reason) {
+        (self.list.pop_oldest(BY_LAST_USE), || "requested longest ago".into())
+    }
+
+    fn remove(&mut self, id: Id) {
+        self.list.remove(id);
+    }
+
     fn reserve(&mut self, keys: usize) {
-        self.space.reserve(keys);
         self.list.reserve(keys);
     }
 

@@ -5,25 +5,27 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::usage::{self, Usage, Usages};
+use super::lfu;
 use crate::cache::catalog::prelude::*;
+use crate::cache::policy::{Usage, Usages};
 
 pub(crate) const INFO: PolicyInfo = PolicyInfo {
     name: "mfu",
     aliases: &[],
     about: "the page requested most often",
-    options: usage::OPTIONS,
-    legend: usage::LEGEND,
-    memory: Memory { per_key: 16, per_frame: 96 },
-    in_objects: |capacity, settings| drive(Mfu::<Frames>::new(capacity, settings)),
-    in_bytes: Some(|capacity, settings| drive(Mfu::<Bytes>::new(capacity, settings))),
+    options: lfu::INFO.options,
+    legend: lfu::INFO.legend,
+    abilities: Abilities::USUAL,
+    memory: |_| Memory { per_key: 16, per_frame: 96 },
+    in_objects: |capacity, settings| Box::new(Cache::of_objects(capacity, Mfu::new(settings))),
+    in_bytes: Some(|capacity, settings| Box::new(Cache::of_bytes(capacity, Mfu::new(settings)))),
 };
 
 /// A count, a step and a page.
 type Entry = (u64, Reverse<u64>, Id);
 
-struct Mfu<W> {
-    space: Space<W>,
+#[derive(Default)]
+struct Mfu {
     usages: Usages,
     resident: usize,
     /// An entry for each request. Only a resident page's latest is current.
@@ -34,48 +36,57 @@ fn is_current(usages: &Usages, &(count, Reverse(step), id): &Entry) -> bool {
     usages.of[id] == Usage { count, step }
 }
 
-impl<W: Weights> Mfu<W> {
-    fn new(capacity: u64, settings: &Settings) -> Self {
-        Self {
-            space: Space::new(capacity),
-            usages: Usages::new(settings),
-            resident: 0,
-            heap: BinaryHeap::new(),
+impl Mfu {
+    fn new(settings: &Settings) -> Self {
+        Self { usages: lfu::usages(settings), ..Self::default() }
+    }
+
+    #[inline(always)]
+    fn file(&mut self, id: Id) {
+        let Usage { count, step } = self.usages.of[id];
+        self.heap.push((count, Reverse(step), id));
+        if self.heap.len() > 2 * self.resident {
+            self.heap.retain(|entry| is_current(&self.usages, entry));
         }
     }
 }
 
-impl<W: Weights> Policy for Mfu<W> {
+impl Rule for Mfu {
     #[inline(always)]
-    fn access(&mut self, request: Request, observer: &mut impl Observer) -> bool {
+    fn hit(&mut self, request: Request) -> bool {
         let is_hit = self.usages.hit(request);
-        if !is_hit {
-            if self.space.declines(request, observer) {
-                return false;
-            }
-            while self.space.lacks_room_for(request)
-                && let Some(entry @ (.., victim)) = self.heap.pop()
-            {
-                if is_current(&self.usages, &entry) {
-                    self.usages.evict(victim, "largest", self.heap.iter().map(|entry| entry.2), observer);
-                    self.space.remove(victim);
-                    self.resident -= 1;
-                }
-            }
-            self.usages.load(request);
-            self.space.add(request);
-            self.resident += 1;
-        }
-        let Usage { count, step } = self.usages.of[request.id];
-        self.heap.push((count, Reverse(step), request.id));
-        if self.heap.len() > 2 * self.resident {
-            self.heap.retain(|entry| is_current(&self.usages, entry));
+        if is_hit {
+            self.file(request.id);
         }
         is_hit
     }
 
+    #[inline(always)]
+    fn insert(&mut self, request: Request) {
+        self.usages.load(request);
+        self.resident += 1;
+        self.file(request.id);
+    }
+
+    #[inline(always)]
+    fn victim(&mut self) -> (Id, impl FnOnce() -> Reason) {
+        let victim = loop {
+            let entry @ (.., id) = self.heap.pop().expect("a page is resident");
+            if is_current(&self.usages, &entry) {
+                break id;
+            }
+        };
+        self.usages.evict(victim);
+        self.resident -= 1;
+        (victim, move || self.usages.reason(victim, "largest", self.heap.iter().map(|&(.., id)| id)))
+    }
+
+    fn remove(&mut self, id: Id) {
+        self.usages.forget(id);
+        self.resident -= 1;
+    }
+
     fn reserve(&mut self, keys: usize) {
-        self.space.reserve(keys);
         self.usages.of.reserve(keys);
     }
 
@@ -91,20 +102,23 @@ impl<W: Weights> Policy for Mfu<W> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cache::engine::Log;
 
     #[test]
     fn stale_entries_are_swept_out_in_bulk_and_never_pile_up() {
-        let (mut policy, mut longest) = (
-            Mfu::<Frames>::new(4, "mfu".parse::<crate::cache::catalog::PolicySpec>().unwrap().settings()),
-            0,
-        );
-        policy.reserve(10);
-        // Ten pages pass through four frames, and then one of them hits for ever.
+        let (mut mfu, mut longest) = (Mfu::default(), 0);
+        mfu.reserve(5);
+        // Three pages wait, while a fourth hits, and now and then is removed or evicted.
         for step in 1..200 {
-            let (id, next_use) = (step.min(9) as Id, None);
-            policy.access(Request { id, weight: 1, is_write: false, step, next_use }, &mut Log::default());
-            longest = longest.max(policy.heap.len());
+            let request = Request { step, ..Request::new(step.min(4) as Id) };
+            if !mfu.hit(request) {
+                mfu.insert(request);
+            }
+            longest = longest.max(mfu.heap.len());
+            match step % 20 {
+                10 => mfu.remove(4),
+                0 => assert_eq!(mfu.victim().0, 4),
+                _ => {}
+            }
         }
         assert_eq!(longest, 8);
     }

@@ -10,4 +10,3 @@ pub(super) mod mfu;
 pub(super) mod mru;
 pub(super) mod opt;
 pub(super) mod random;
-mod usage;

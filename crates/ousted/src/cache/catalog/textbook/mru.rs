@@ -11,33 +11,44 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     about: "the page requested last",
     options: &[],
     legend: "@ the step that requested it last",
-    memory: Memory { per_key: 1, per_frame: 0 },
-    in_objects: |capacity, _| {
-        drive(Mru { free_frames: capacity, requested_last: 0, is_resident: IdMap::default() })
-    },
+    abilities: Abilities::USUAL,
+    memory: |_| Memory { per_key: 1, per_frame: 0 },
+    in_objects: |capacity, _| Box::new(Cache::of_objects(capacity, Mru::default())),
     in_bytes: None,
 };
 
+#[derive(Default)]
 struct Mru {
-    free_frames: u64,
+    /// One page is enough to remember. If it is removed, no victim is needed until another is loaded.
     requested_last: Id,
     is_resident: IdMap<u8>,
 }
 
-impl Policy for Mru {
+impl Rule for Mru {
     #[inline(always)]
-    fn access(&mut self, Request { id, .. }: Request, observer: &mut impl Observer) -> bool {
-        let previous = std::mem::replace(&mut self.requested_last, id);
-        if std::mem::replace(&mut self.is_resident[id], 1) == 1 {
-            return true;
+    fn hit(&mut self, request: Request) -> bool {
+        let is_hit = self.is_resident[request.id] == 1;
+        if is_hit {
+            self.requested_last = request.id;
         }
-        if self.free_frames == 0 {
-            observer.evict(previous, || "requested last");
-            self.is_resident[previous] = 0;
-        } else {
-            self.free_frames -= 1;
-        }
-        false
+        is_hit
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, request: Request) {
+        self.is_resident[request.id] = 1;
+        self.requested_last = request.id;
+    }
+
+    #[inline(always)]
+    fn victim(&mut self) -> (Id, impl FnOnce() -> Reason) {
+        self.remove(self.requested_last);
+        (self.requested_last, || "requested last".into())
+    }
+
+    #[inline(always)]
+    fn remove(&mut self, id: Id) {
+        self.is_resident[id] = 0;
     }
 
     fn reserve(&mut self, keys: usize) {

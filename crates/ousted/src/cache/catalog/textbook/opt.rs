@@ -15,12 +15,14 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     about: "the page needed furthest ahead: the best possible",
     options: &[],
     legend: "→ the step that requests it next",
-    memory: Memory { per_key: 4, per_frame: 48 },
-    in_objects: |capacity, _| drive(Opt { capacity, ..Opt::default() }),
+    abilities: Abilities { looks_ahead: true, is_stack_algorithm: true, is_bound: true, ..Abilities::USUAL },
+    memory: |_| Memory { per_key: 4, per_frame: 48 },
+    in_objects: |capacity, _| Box::new(Cache::of_objects(capacity, Opt::default())),
     in_bytes: None,
 };
 
-/// A step above an id, which orders as one integer. Looking ahead limits steps to 32 bits.
+/// A step in the high 32 bits and an id in the low 32, so entries sort by step. A trace is refused a
+/// look-ahead if its steps would not fit.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Entry(u64);
 
@@ -40,54 +42,88 @@ impl Entry {
 
 #[derive(Default)]
 struct Opt {
-    capacity: u64,
-    resident: u64,
+    resident: usize,
     /// The step that loaded each page, or 0 if it is not resident.
     loaded: IdMap<u32>,
     /// Pages by their next request. A hit leaves its entry behind: that step is past, so it never comes top.
     needed: BinaryHeap<Entry>,
     /// Pages that have no next request, by the step that loaded them.
     finished: BinaryHeap<Reverse<Entry>>,
+    /// Each has left an entry behind, in one heap or the other.
+    removals_since_sweep: usize,
 }
 
 impl Opt {
     #[inline(always)]
-    fn evict(&mut self, observer: &mut impl Observer) {
-        if let Some(Reverse(victim)) = self.finished.pop() {
-            let others = self.finished.iter().map(|other| other.0.id());
-            observer.evict(victim.id(), || {
-                Reason::from("never requested again").tied_with(others, "loaded earliest")
-            });
-            self.loaded[victim.id()] = 0;
-        } else if let Some(victim) = self.needed.pop() {
-            observer.evict(victim.id(), || format!("needed furthest ahead, at step {}", victim.step()));
-            self.loaded[victim.id()] = 0;
-        }
-    }
-}
-
-impl Policy for Opt {
-    const LOOKS_AHEAD: bool = true;
-
-    #[inline(always)]
-    fn access(&mut self, Request { id, step, next_use, .. }: Request, observer: &mut impl Observer) -> bool {
-        let is_hit = self.loaded[id] != 0;
-        if !is_hit {
-            if self.resident == self.capacity {
-                self.evict(observer);
-            } else {
-                self.resident += 1;
-            }
-            self.loaded[id] = step as u32;
-        }
+    fn file(&mut self, Request { id, step, next_use, .. }: Request) {
         match next_use {
             Some(next) => self.needed.push(Entry::new(next, id)),
             None => self.finished.push(Reverse(Entry::new(self.loaded[id].into(), id))),
         }
-        if self.needed.len() as u64 > 2 * self.resident {
+        if self.needed.len() > 2 * (self.resident + self.removals_since_sweep) {
             self.needed.retain(|entry| entry.step() > step);
         }
+    }
+
+    /// Takes out the page that is needed furthest ahead, with the step that needs it.
+    #[inline(always)]
+    fn pop_furthest(&mut self) -> (Id, Option<u64>) {
+        loop {
+            let (id, next_use) = match self.finished.pop() {
+                Some(Reverse(entry)) => (entry.id(), None),
+                None => self.needed.pop().map(|it| (it.id(), Some(it.step()))).expect("a page is resident"),
+            };
+            if self.removals_since_sweep == 0 || self.loaded[id] != 0 {
+                return (id, next_use);
+            }
+        }
+    }
+
+    fn reason(&self, next_use: Option<u64>) -> Reason {
+        if let Some(step) = next_use {
+            return format!("needed furthest ahead, at step {step}").into();
+        }
+        let others = self.finished.iter().map(|other| other.0.id()).filter(|&id| self.loaded[id] != 0);
+        Reason::from("never requested again").tied_with(others, "loaded earliest")
+    }
+}
+
+impl Rule for Opt {
+    const LOOKS_AHEAD: bool = true;
+
+    #[inline(always)]
+    fn hit(&mut self, request: Request) -> bool {
+        let is_hit = self.loaded[request.id] != 0;
+        if is_hit {
+            self.file(request);
+        }
         is_hit
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, request: Request) {
+        self.loaded[request.id] = request.step as u32;
+        self.resident += 1;
+        self.file(request);
+    }
+
+    #[inline(always)]
+    fn victim(&mut self) -> (Id, impl FnOnce() -> Reason) {
+        let (victim, next_use) = self.pop_furthest();
+        self.loaded[victim] = 0;
+        self.resident -= 1;
+        (victim, move || self.reason(next_use))
+    }
+
+    fn remove(&mut self, id: Id) {
+        self.loaded[id] = 0;
+        self.resident -= 1;
+        self.removals_since_sweep += 1;
+        if self.removals_since_sweep > self.resident {
+            self.needed.retain(|entry| self.loaded[entry.id()] != 0);
+            self.finished.retain(|entry| self.loaded[entry.0.id()] != 0);
+            self.removals_since_sweep = 0;
+        }
     }
 
     fn reserve(&mut self, keys: usize) {
@@ -106,18 +142,26 @@ impl Policy for Opt {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cache::engine::Log;
 
     #[test]
     fn stale_entries_are_swept_out_in_bulk_and_never_pile_up() {
-        let (mut policy, mut longest) = (Opt { capacity: 4, ..Opt::default() }, 0);
-        policy.reserve(10);
-        // Ten pages pass through four frames, and then one of them hits for ever.
-        for step in 1..200 {
-            let (id, next_use) = (step.min(9) as Id, Some(if step < 9 { 1000 + step } else { step + 1 }));
-            policy.access(Request { id, weight: 1, is_write: false, step, next_use }, &mut Log::default());
-            longest = longest.max(policy.needed.len());
+        let (mut opt, mut longest) = (Opt::default(), 0);
+        opt.reserve(200);
+        // Three pages wait, while a fourth hits for ever.
+        for step in 1..100 {
+            let next_use = Some(if step < 4 { 1000 + step } else { step + 1 });
+            let request = Request { step, next_use, ..Request::new(step.min(4) as Id) };
+            if !opt.hit(request) {
+                opt.insert(request);
+            }
+            longest = longest.max(opt.needed.len());
         }
         assert_eq!(longest, 8);
+
+        for id in 100..200 {
+            opt.insert(Request { step: id.into(), ..Request::new(id) });
+            opt.remove(id);
+            assert!(opt.finished.len() <= 4);
+        }
     }
 }

@@ -1,7 +1,13 @@
 //! Random: evict any resident page, each as likely as the next.
 //!
 //! Belady, "A study of replacement algorithms for a virtual-storage computer", 1966.
-//! One seed gives one run, on every platform. O(1) an access.
+//! One seed gives one run, on every platform. O(1) an access, or O(log C) while a removal has left
+//! frames empty.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use foldhash::HashMap;
 
 use crate::cache::catalog::prelude::*;
 use crate::rng::Rng;
@@ -10,42 +16,80 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     name: "random",
     aliases: &[],
     about: "any page, by chance",
-    options: &[PolicyOption::amount("seed", "0", "fixes the run")],
+    options: &[PolicyOption::number("seed", "0", "fixes the run")],
     legend: "",
-    memory: Memory { per_key: 1, per_frame: 8 },
-    in_objects: |capacity, settings| {
-        drive(Random {
-            capacity,
-            rng: Rng::new(settings.number("seed")),
-            frames: Vec::new(),
-            is_resident: IdMap::default(),
-        })
-    },
+    abilities: Abilities::USUAL,
+    memory: |_| Memory { per_key: 1, per_frame: 8 },
+    in_objects: |capacity, settings| Box::new(Cache::of_objects(capacity, Random::new(settings))),
     in_bytes: None,
 };
 
 struct Random {
-    capacity: u64,
     rng: Rng,
+    /// The page that was last loaded into each frame. A victim is drawn only when none is empty.
     frames: Vec<Id>,
     is_resident: IdMap<u8>,
+    victims_frame: Option<usize>,
+    /// `None` until the first removal, so that a run without any pays nothing for them.
+    removals: Option<Removals>,
 }
 
-impl Policy for Random {
+struct Removals {
+    frame_of: HashMap<Id, usize>,
+    emptied: BinaryHeap<Reverse<usize>>,
+}
+
+impl Random {
+    fn new(settings: &Settings) -> Self {
+        Self {
+            rng: Rng::new(settings.number("seed")),
+            frames: Vec::new(),
+            is_resident: IdMap::default(),
+            victims_frame: None,
+            removals: None,
+        }
+    }
+}
+
+impl Rule for Random {
     #[inline(always)]
-    fn access(&mut self, Request { id, .. }: Request, observer: &mut impl Observer) -> bool {
-        if std::mem::replace(&mut self.is_resident[id], 1) == 1 {
-            return true;
+    fn hit(&mut self, request: Request) -> bool {
+        self.is_resident[request.id] == 1
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, Request { id, .. }: Request) {
+        let lowest_emptied = || Some(self.removals.as_mut()?.emptied.pop()?.0);
+        let frame = self.victims_frame.take().or_else(lowest_emptied).unwrap_or(self.frames.len());
+        match self.frames.get_mut(frame) {
+            Some(page) => *page = id,
+            None => self.frames.push(id),
         }
-        if (self.frames.len() as u64) < self.capacity {
-            self.frames.push(id);
-        } else {
-            let frame = self.rng.below(self.capacity) as usize;
-            let victim = std::mem::replace(&mut self.frames[frame], id);
-            observer.evict(victim, || format!("the draw fell on frame {frame}"));
-            self.is_resident[victim] = 0;
+        self.is_resident[id] = 1;
+        if let Some(removals) = &mut self.removals {
+            removals.frame_of.insert(id, frame);
         }
-        false
+    }
+
+    #[inline(always)]
+    fn victim(&mut self) -> (Id, impl FnOnce() -> Reason) {
+        let frame = self.rng.below(self.frames.len() as u64) as usize;
+        let victim = self.frames[frame];
+        self.victims_frame = Some(frame);
+        self.is_resident[victim] = 0;
+        if let Some(removals) = &mut self.removals {
+            removals.frame_of.remove(&victim);
+        }
+        (victim, move || format!("the draw fell on frame {frame}").into())
+    }
+
+    fn remove(&mut self, id: Id) {
+        let removals = self.removals.get_or_insert_with(|| Removals {
+            frame_of: self.frames.iter().copied().zip(0..).collect(),
+            emptied: BinaryHeap::new(),
+        });
+        removals.emptied.extend(removals.frame_of.remove(&id).map(Reverse));
+        self.is_resident[id] = 0;
     }
 
     fn reserve(&mut self, keys: usize) {

@@ -1,0 +1,120 @@
+//! The options that a policy declares, and the values chosen for them.
+
+use crate::cache::model::Share;
+use crate::error::{Error, Result, quote};
+use crate::words::unknown;
+
+/// An option of a policy.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct PolicyOption {
+    /// The option's name.
+    pub name: &'static str,
+    /// Its value when none is given.
+    pub default: &'static str,
+    /// Every value, the default first, if the option is a choice. Otherwise empty.
+    pub choices: &'static [&'static str],
+    /// What it sets, in a few words.
+    pub about: &'static str,
+    kind: Kind,
+    /// Whether the policy was released without it. So that what was printed then stays the same, such an
+    /// option is left out of the policy's name while at its default, and is not tried as a convention.
+    pub(super) is_added_after_release: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Kind {
+    Choice,
+    Share,
+    Number,
+}
+
+impl PolicyOption {
+    const fn new(kind: Kind, name: &'static str, default: &'static str, about: &'static str) -> Self {
+        Self { name, default, choices: &[], about, kind, is_added_after_release: false }
+    }
+
+    /// One of some words, of which the first is the default.
+    pub(super) const fn choice(
+        name: &'static str,
+        choices: &'static [&'static str],
+        about: &'static str,
+    ) -> Self {
+        Self { choices, ..Self::new(Kind::Choice, name, choices[0], about) }
+    }
+
+    /// A percentage.
+    pub(super) const fn share(name: &'static str, default: &'static str, about: &'static str) -> Self {
+        Self::new(Kind::Share, name, default, about)
+    }
+
+    /// A whole number.
+    pub(super) const fn number(name: &'static str, default: &'static str, about: &'static str) -> Self {
+        Self::new(Kind::Number, name, default, about)
+    }
+
+    pub(super) const fn added_after_release(self) -> Self {
+        Self { is_added_after_release: true, ..self }
+    }
+
+    pub(super) fn parse(&self, text: &str) -> Result<Value> {
+        let refusal = |wanted: &str| {
+            let cause = format!("{} takes {wanted}, not {}", self.name, quote(text));
+            Error::usage(cause, format!("write it as in {}={}", self.name, self.default))
+        };
+        match self.kind {
+            Kind::Choice => {
+                let mut choices = self.choices.iter().copied();
+                let found = choices.find(|choice| choice.eq_ignore_ascii_case(text)).map(Value::Choice);
+                let what = format!("value of {}", self.name);
+                found.ok_or_else(|| unknown(&what, text, self.choices.iter().copied()))
+            }
+            Kind::Share => text.parse().map(Value::Share).map_err(|_| refusal("a share from 0% to 100%")),
+            Kind::Number => text.parse().map(Value::Number).map_err(|_| refusal("a whole number")),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Value {
+    Choice(&'static str),
+    Share(Share),
+    Number(u64),
+}
+
+impl std::fmt::Display for Value {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Choice(choice) => choice.fmt(f),
+            Self::Share(share) => share.fmt(f),
+            Self::Number(number) => number.fmt(f),
+        }
+    }
+}
+
+/// A value for each of a policy's options. Asking for one that it does not declare is a bug.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Settings(pub(super) Vec<(&'static str, Value)>);
+
+impl Settings {
+    fn get(&self, option: &str) -> Value {
+        self.0.iter().find(|(name, _)| *name == option).expect("the policy declares the option").1
+    }
+
+    pub(super) fn is(&self, option: &str, choice: &'static str) -> bool {
+        self.get(option) == Value::Choice(choice)
+    }
+
+    /// The option's share of `whole`, rounded down, but not below 1.
+    pub(super) fn quota(&self, option: &str, whole: u64) -> u64 {
+        let Value::Share(share) = self.get(option) else { unreachable!("{option} is declared as a share") };
+        share.of(whole).max(1)
+    }
+
+    pub(super) fn number(&self, option: &str) -> u64 {
+        let Value::Number(number) = self.get(option) else {
+            unreachable!("{option} is declared as a number")
+        };
+        number
+    }
+}

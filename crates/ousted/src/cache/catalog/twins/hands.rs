@@ -1,0 +1,141 @@
+//! The policies with a hand, which here is an index into one vector of pages.
+
+use super::{Stepped, declined, hit, missed};
+use crate::cache::catalog::options::Settings;
+use crate::cache::policy::{Request, Served};
+use crate::collections::Id;
+
+struct Page {
+    id: Id,
+    weight: u64,
+    bit: bool,
+    is_dirty: bool,
+}
+
+struct Face {
+    capacity: u64,
+    pages: Vec<Page>,
+    hand: usize,
+}
+
+impl Face {
+    fn new(capacity: u64) -> Self {
+        Self { capacity, pages: Vec::new(), hand: 0 }
+    }
+
+    /// Serves a request up to the point where a page that missed would be loaded.
+    fn hit_or_make_room(&mut self, request: Request, find_victim: fn(&mut Self) -> usize) -> Served {
+        if let Some(page) = self.pages.iter_mut().find(|page| page.id == request.id) {
+            page.bit = true;
+            page.is_dirty |= request.is_write;
+            return hit();
+        }
+        if request.weight > self.capacity {
+            return declined();
+        }
+        let mut evicted = Vec::new();
+        while self.pages.iter().map(|page| page.weight).sum::<u64>() + request.weight > self.capacity {
+            self.hand = find_victim(self);
+            let victim = self.pages[self.hand].id;
+            self.remove(victim);
+            evicted.push(victim);
+        }
+        missed(evicted)
+    }
+
+    fn remove(&mut self, id: Id) {
+        let at = self.pages.iter().position(|page| page.id == id).unwrap();
+        self.pages.remove(at);
+        if at < self.hand {
+            self.hand -= 1;
+        }
+        if self.hand == self.pages.len() {
+            self.hand = 0;
+        }
+    }
+
+    fn turn(&self) -> Vec<usize> {
+        (self.hand..self.pages.len()).chain(0..self.hand).collect()
+    }
+
+    fn first_clear(&mut self) -> usize {
+        self.turn().into_iter().cycle().find(|&at| !std::mem::take(&mut self.pages[at].bit)).unwrap()
+    }
+
+    fn first_unused_preferring_clean(&mut self) -> usize {
+        loop {
+            for at in self.turn() {
+                if !self.pages[at].bit && !self.pages[at].is_dirty {
+                    return at;
+                }
+            }
+            for at in self.turn() {
+                if !self.pages[at].bit && self.pages[at].is_dirty {
+                    return at;
+                }
+                self.pages[at].bit = false;
+            }
+        }
+    }
+}
+
+fn new_page(request: Request, bit: bool) -> Page {
+    Page { id: request.id, weight: request.weight, bit, is_dirty: request.is_write }
+}
+
+pub(super) struct Clock {
+    face: Face,
+    load_bit: bool,
+    find_victim: fn(&mut Face) -> usize,
+}
+
+impl Clock {
+    pub(super) fn plain(capacity: u64, settings: &Settings) -> Self {
+        let load_bit = settings.is("load-bit", "1");
+        Self { face: Face::new(capacity), load_bit, find_victim: Face::first_clear }
+    }
+
+    pub(super) fn enhanced(capacity: u64) -> Self {
+        Self { face: Face::new(capacity), load_bit: true, find_victim: Face::first_unused_preferring_clean }
+    }
+}
+
+impl Stepped for Clock {
+    fn access(&mut self, request: Request) -> Served {
+        let face = &mut self.face;
+        let served = face.hit_or_make_room(request, self.find_victim);
+        if !served.is_hit && !served.is_declined {
+            // Just behind the hand, which is also where a victim was.
+            face.pages.insert(face.hand, new_page(request, self.load_bit));
+            face.hand = (face.hand + 1) % face.pages.len();
+        }
+        served
+    }
+
+    fn remove(&mut self, id: Id) {
+        self.face.remove(id);
+    }
+}
+
+/// Its pages are in load order.
+pub(super) struct Sieve(Face);
+
+impl Sieve {
+    pub(super) fn new(capacity: u64) -> Self {
+        Self(Face::new(capacity))
+    }
+}
+
+impl Stepped for Sieve {
+    fn access(&mut self, request: Request) -> Served {
+        let served = self.0.hit_or_make_room(request, Face::first_clear);
+        if !served.is_hit && !served.is_declined {
+            self.0.pages.push(new_page(request, false));
+        }
+        served
+    }
+
+    fn remove(&mut self, id: Id) {
+        self.0.remove(id);
+    }
+}

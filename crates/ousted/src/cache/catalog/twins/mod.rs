@@ -1,0 +1,80 @@
+//! Each policy again, written from its rule over plain vectors, with the oldest page first.
+
+mod arc;
+mod hands;
+mod lirs;
+mod random;
+mod ranked;
+mod s3fifo;
+pub(super) mod segmented;
+mod two_q;
+
+use ranked::{Order, Ranked};
+
+use super::PolicySpec;
+use crate::cache::policy::{Harness, Policy, Request, Served};
+use crate::collections::Id;
+
+/// A cache that is driven one step at a time: a twin, or a real policy in a harness.
+pub(crate) trait Stepped {
+    /// Each request's `step` must be above the last one's. Only `opt` reads `next_use`.
+    fn access(&mut self, request: Request) -> Served;
+
+    /// The object must be resident.
+    fn remove(&mut self, id: Id);
+}
+
+impl<P: Policy> Stepped for Harness<P> {
+    fn access(&mut self, request: Request) -> Served {
+        self.serve(request)
+    }
+
+    fn remove(&mut self, id: Id) {
+        assert!(Harness::remove(self, id), "{id} is not resident");
+    }
+}
+
+/// The twin of a built-in policy. It takes bytes if the policy does: give each request its weight.
+pub(crate) fn twin_of(policy: &PolicySpec, capacity: u64) -> Box<dyn Stepped> {
+    let settings = policy.settings();
+    let ranked = |order| Box::new(Ranked::new(order, capacity));
+    let counting = |order| Box::new(Ranked::counting(order, capacity, settings));
+    match policy.info().expect("the policy is built in").name {
+        "fifo" => ranked(Order::Fifo),
+        "lifo" => ranked(Order::Lifo),
+        "lru" => ranked(Order::Lru),
+        "mru" => ranked(Order::Mru),
+        "opt" => ranked(Order::Opt),
+        "gdsf" => ranked(Order::Gdsf),
+        "lfu" => counting(Order::Lfu),
+        "mfu" => counting(Order::Mfu),
+        "random" => Box::new(random::Random::new(capacity, settings)),
+        "clock" => Box::new(hands::Clock::plain(capacity, settings)),
+        "enhanced-clock" => Box::new(hands::Clock::enhanced(capacity)),
+        "sieve" => Box::new(hands::Sieve::new(capacity)),
+        "arc" => Box::new(arc::Arc::new(capacity)),
+        "2q" => Box::new(two_q::TwoQ::new(capacity, settings)),
+        "s3fifo" => Box::new(s3fifo::S3Fifo::new(capacity, settings)),
+        "lirs" => Box::new(lirs::Lirs::new(capacity, settings)),
+        "slru" => Box::new(segmented::Slru::new(capacity, settings)),
+        "wtinylfu" => Box::new(segmented::WTinyLfu::new(capacity, settings)),
+        name => panic!("{name} has no twin"),
+    }
+}
+
+fn hit() -> Served {
+    Served { is_hit: true, ..Served::default() }
+}
+
+fn missed(evicted: impl IntoIterator<Item = Id>) -> Served {
+    Served { evicted: evicted.into_iter().collect(), ..Served::default() }
+}
+
+fn declined() -> Served {
+    Served { is_declined: true, ..Served::default() }
+}
+
+/// Takes the id out of the list, and says whether it was there.
+fn take(list: &mut Vec<Id>, id: Id) -> bool {
+    list.iter().position(|&other| other == id).map(|at| list.remove(at)).is_some()
+}

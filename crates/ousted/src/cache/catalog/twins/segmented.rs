@@ -1,0 +1,137 @@
+//! `slru`, and `wtinylfu`, which is built on it.
+
+use std::collections::HashMap;
+
+use super::{Stepped, hit, missed, take};
+use crate::cache::catalog::options::Settings;
+use crate::cache::policy::{Request, Served};
+use crate::collections::Id;
+
+#[derive(Default)]
+pub(super) struct Slru {
+    capacity: usize,
+    protected_quota: usize,
+    probation: Vec<Id>,
+    protected: Vec<Id>,
+}
+
+impl Slru {
+    pub(super) fn new(capacity: u64, settings: &Settings) -> Self {
+        let protected_quota = settings.quota("protected", capacity) as usize;
+        Self { capacity: capacity as usize, protected_quota, ..Self::default() }
+    }
+
+    fn protect_if_resident(&mut self, id: Id) -> bool {
+        let is_resident = take(&mut self.probation, id) || take(&mut self.protected, id);
+        if is_resident {
+            self.protected.push(id);
+        }
+        if self.protected.len() > self.protected_quota {
+            self.probation.push(self.protected.remove(0));
+        }
+        is_resident
+    }
+
+    fn victim_if_full(&self) -> Option<Id> {
+        let is_full = self.probation.len() + self.protected.len() == self.capacity;
+        self.probation.first().or(self.protected.first()).copied().filter(|_| is_full)
+    }
+}
+
+impl Stepped for Slru {
+    fn access(&mut self, Request { id, .. }: Request) -> Served {
+        if self.protect_if_resident(id) {
+            return hit();
+        }
+        let victim = self.victim_if_full();
+        if let Some(victim) = victim {
+            self.remove(victim);
+        }
+        self.probation.push(id);
+        missed(victim)
+    }
+
+    fn remove(&mut self, id: Id) {
+        take(&mut self.probation, id);
+        take(&mut self.protected, id);
+    }
+}
+
+pub(crate) struct WTinyLfu {
+    capacity: u64,
+    window_frames: usize,
+    window: Vec<Id>,
+    main: Slru,
+    requests: u64,
+    /// The sketch, by row and column.
+    counters: HashMap<(usize, u64), u8>,
+    /// The columns in each row.
+    pub(crate) width: u64,
+}
+
+impl WTinyLfu {
+    pub(in crate::cache::catalog) fn new(capacity: u64, settings: &Settings) -> Self {
+        let window_frames = settings.quota("window", capacity);
+        Self {
+            capacity,
+            window_frames: window_frames as usize,
+            window: Vec::new(),
+            main: Slru::new(capacity - window_frames, settings),
+            requests: 0,
+            counters: HashMap::new(),
+            width: (8 * capacity).next_power_of_two().clamp(1 << 10, 1 << 25),
+        }
+    }
+
+    /// The id's counter in each row. The hash is written out again because results depend on it.
+    fn cells(&self, id: Id) -> Vec<(usize, u64)> {
+        const MULTIPLIERS: [u64; 4] =
+            [0xbf58_476d_1ce4_e5b9, 0x94d0_49bb_1331_11eb, 0xd6e8_feb8_6659_fd93, 0xc2b2_ae3d_27d4_eb4f];
+        let spread = 0x9e37_79b9_7f4a_7c15_u64.wrapping_mul(u64::from(id) + 1);
+        let hashes = MULTIPLIERS.map(|multiplier| multiplier.wrapping_mul(spread ^ (spread >> 32)) >> 32);
+        hashes.into_iter().map(|hash| hash % self.width).enumerate().collect()
+    }
+
+    fn count(&mut self, id: Id) {
+        if self.requests.is_multiple_of(10 * self.capacity) {
+            self.counters.values_mut().for_each(|counter| *counter /= 2);
+        }
+        self.requests += 1;
+        for cell in self.cells(id) {
+            let counter = self.counters.entry(cell).or_default();
+            *counter = (*counter + 1).min(15);
+        }
+    }
+
+    fn estimate(&self, id: Id) -> u8 {
+        self.cells(id).iter().map(|cell| self.counters[cell]).min().unwrap()
+    }
+}
+
+impl Stepped for WTinyLfu {
+    fn access(&mut self, request @ Request { id, .. }: Request) -> Served {
+        self.count(id);
+        if self.main.protect_if_resident(id) {
+            return hit();
+        }
+        let was_in_window = take(&mut self.window, id);
+        self.window.push(id);
+        if was_in_window {
+            return hit();
+        }
+        if self.window.len() <= self.window_frames {
+            return missed(None);
+        }
+        let candidate = self.window.remove(0);
+        let is_admitted = match self.main.victim_if_full() {
+            Some(victim) => self.estimate(candidate) > self.estimate(victim),
+            None => self.main.capacity > 0,
+        };
+        if is_admitted { self.main.access(Request { id: candidate, ..request }) } else { missed([candidate]) }
+    }
+
+    fn remove(&mut self, id: Id) {
+        take(&mut self.window, id);
+        self.main.remove(id);
+    }
+}

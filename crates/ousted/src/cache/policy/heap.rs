@@ -1,0 +1,77 @@
+//! A heap of residents for a policy in which a hit can only raise an object's rank.
+//!
+//! The policy keeps the ranks. Each resident is filed under a rank that it once had, so a hit can leave the
+//! heap alone: an object that comes up too early is filed again. Every operation is amortised O(log C).
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use crate::collections::Id;
+
+/// In each method, `rank_of` gives an object's present rank, or `None` if it is not resident.
+pub(crate) struct Heap<Rank> {
+    /// A removal leaves the object's entry behind. If it is loaded again, it has two, which does no harm.
+    entries: BinaryHeap<Reverse<(Rank, Id)>>,
+    removals_since_sweep: usize,
+}
+
+impl<Rank: Ord> Default for Heap<Rank> {
+    fn default() -> Self {
+        Self { entries: BinaryHeap::new(), removals_since_sweep: 0 }
+    }
+}
+
+impl<Rank: Ord + Copy> Heap<Rank> {
+    #[inline(always)]
+    pub(crate) fn push(&mut self, rank: Rank, id: Id) {
+        self.entries.push(Reverse((rank, id)));
+    }
+
+    /// Takes out the resident of lowest rank. There must be one.
+    #[inline(always)]
+    pub(crate) fn pop_lowest(&mut self, rank_of: impl Fn(Id) -> Option<Rank>) -> Id {
+        loop {
+            let Reverse((filed, id)) = self.entries.pop().expect("every resident is filed");
+            match rank_of(id) {
+                Some(rank) if rank == filed => return id,
+                Some(rank) => self.push(rank, id),
+                None => {}
+            }
+        }
+    }
+
+    /// Call this after a resident was removed, so that the entries left behind never pile up.
+    pub(crate) fn note_removal(&mut self, rank_of: impl Fn(Id) -> Option<Rank>) {
+        self.removals_since_sweep += 1;
+        if self.removals_since_sweep > self.entries.len() / 2 {
+            let mut ids: Vec<Id> = self.ids().collect();
+            ids.sort_unstable();
+            ids.dedup();
+            self.entries = ids.into_iter().filter_map(|id| Some(Reverse((rank_of(id)?, id)))).collect();
+            self.removals_since_sweep = 0;
+        }
+    }
+
+    /// Every object that is filed, in no order. Some may come twice, or be resident no longer.
+    pub(crate) fn ids(&self) -> impl Iterator<Item = Id> {
+        self.entries.iter().map(|&Reverse((_, id))| id)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_object_that_is_removed_and_loaded_again_and_again_leaves_no_pile() {
+        let mut heap = Heap::default();
+        (0..10).for_each(|id| heap.push(id, id));
+        for _ in 0..100 {
+            heap.note_removal(|id| (id != 7).then_some(id));
+            heap.push(7, 7);
+            assert!(heap.entries.len() <= 20);
+        }
+        assert_eq!(heap.pop_lowest(|id| (id >= 7).then_some(id)), 7);
+        assert_eq!(heap.pop_lowest(|id| (id > 7).then_some(id)), 8);
+    }
+}
