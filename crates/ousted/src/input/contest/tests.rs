@@ -79,6 +79,23 @@ fn strict_input_keeps_each_number_on_its_line() {
 }
 
 #[test]
+fn strict_input_spells_each_number_in_one_way() {
+    assert_eq!(
+        read(Input::from_bytes("t", "1 3\n0\n-10\n100\n"), Strictness::Strict).unwrap(),
+        [0, -10, 100]
+    );
+    for (word, value) in [("+1", 1), ("007", 7), ("-0", 0), ("+0", 0), ("00", 0), ("-07", -7)] {
+        let text = format!("1 2\n5\n{word}\n");
+        assert_eq!(read(Input::from_bytes("t", &*text), Strictness::Lenient).unwrap(), [5, value]);
+        let (line, message) = fault(&text, Strictness::Strict);
+        assert!(line == Some(3) && message.contains(&format!("\"{word}\"")), "{message}");
+    }
+    for text in ["01 1\n5\n", "1 +1\n5\n", "1 -0\n"] {
+        assert_eq!(fault(text, Strictness::Strict).0, Some(1), "{text:?}");
+    }
+}
+
+#[test]
 fn endless_input_is_refused() {
     for (byte, phrase) in [(b'7', "found \"777"), (b'0', "found \"000"), (b' ', "white space")] {
         let error = read(Input::from_reader("t", std::io::repeat(byte)), Strictness::Lenient).unwrap_err();
