@@ -58,8 +58,14 @@ impl Setting {
 
     fn as_flag(&self) -> String {
         let flag = format!("--{}", self.name.replace('_', "-"));
-        self.value().map_or(flag.clone(), |value| format!("{flag} {value}"))
+        self.value().map_or(flag.clone(), |value| format!("{flag} {}", as_one_word(value)))
     }
+}
+
+/// A value can come from the user's file, so it is quoted where a shell would split it or act on it.
+fn as_one_word(value: &str) -> String {
+    let is_plain = value.chars().all(|letter| letter.is_alphanumeric() || "_-+=.,:/%".contains(letter));
+    if is_plain { value.into() } else { format!("'{}'", value.replace('\'', "'\\''")) }
 }
 
 impl Message {

@@ -1,7 +1,11 @@
 //! Race standings: from overtakes on a loop ([`Overtakes`]), or from a timing export ([`read_laps`]).
 
 mod export;
+#[cfg(feature = "serde")]
+mod json;
 mod overtakes;
+mod roles;
+mod rows;
 mod standings;
 #[cfg(test)]
 mod tests;

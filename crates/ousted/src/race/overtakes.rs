@@ -68,9 +68,13 @@ pub enum PassKind {
 
 /// A car's place in the standings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Standing {
+    /// Its place, from 1.
+    pub position: u32,
     /// The car's number.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "super::json::car"))]
     pub car: u32,
     /// The whole laps by which the winner leads it.
     pub laps_behind: u64,
@@ -92,19 +96,22 @@ impl Overtakes {
     pub fn read(input: Input, strictness: Strictness) -> Result<Self> {
         let reader = ContestReader::open(input, &PROBLEM, strictness)?;
         let mut race = Self::new(reader.size)?;
-        let (is_long, count) = (reader.is_long(), race.cars);
+        let is_long = reader.is_long();
+        let count = race.cars;
         let check = |emit: &mut dyn FnMut(&mut Vec<u32>) -> Result<()>| {
             let mut indexes = Vec::new();
             reader.for_each_batch(|cars| {
                 indexes.resize(cars.len(), 0);
-                if !with_best_instructions(
+                let are_in_range = with_best_instructions(
                     &mut indexes[..],
                     #[inline(always)]
                     |indexes| to_indexes(cars, count, indexes),
-                ) {
-                    cars.iter().enumerate().try_for_each(|(at, &car)| {
-                        index_of(car, count).map(drop).map_err(|error| (at, error))
-                    })?;
+                );
+                if !are_in_range {
+                    // Go through them again, one at a time, to find which is not.
+                    for (at, &car) in cars.iter().enumerate() {
+                        index_of(car, count).map_err(|error| (at, error))?;
+                    }
                 }
                 emit(&mut indexes).map_err(|error| (0, error))
             })
@@ -167,17 +174,19 @@ impl Overtakes {
         }
         let mut leaders = leaders.into_vec();
         leaders.sort_unstable();
-        let standing = |&(behind, car): &(i64, u32)| Standing {
+        let standing = |(position, &(behind, car)): (u32, &(i64, u32))| Standing {
+            position,
             car: car + 1,
             laps_behind: behind.abs_diff(leaders[0].0) / u64::from(self.cars),
         };
-        leaders.iter().map(standing).collect()
+        (1..).zip(&leaders).map(standing).collect()
     }
 
     fn place(&self, car: u32) -> u32 {
         self.place_of.get(car) ^ car
     }
 
+    /// How far the car is past the place where car 1 started, in places. The standings are in this order.
     fn distance(&self, car: u32) -> i64 {
         self.laps_gained.get(car) * i64::from(self.cars) - i64::from(self.place(car))
     }
@@ -217,8 +226,10 @@ fn swap_while_plain<'a>(place_of: &mut [u32], car_at: &mut [u32], cars: &'a [u32
         let place = place_of[car as usize] ^ car;
         let Some(ahead) = place.checked_sub(1) else { return &cars[index..] };
         let passed = car_at[ahead as usize] ^ ahead;
-        (place_of[car as usize], car_at[ahead as usize]) = (car ^ ahead, car ^ ahead);
-        (place_of[passed as usize], car_at[place as usize]) = (passed ^ place, passed ^ place);
+        place_of[car as usize] = car ^ ahead;
+        car_at[ahead as usize] = car ^ ahead;
+        place_of[passed as usize] = passed ^ place;
+        car_at[place as usize] = passed ^ place;
     }
     &[]
 }

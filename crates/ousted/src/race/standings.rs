@@ -1,25 +1,14 @@
 //! From each car's laps to the order by time.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::time::Duration;
 
+#[cfg(feature = "serde")]
+use super::json;
 use crate::error::{Error, Result, quote};
 use crate::input::Names;
+use crate::message::{Message, message, setting};
 use crate::words::a_few;
-
-/// What a time column holds.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Timing {
-    LapTime,
-    Elapsed,
-}
-
-pub(super) struct LapRow {
-    pub(super) lap: u64,
-    pub(super) time: Duration,
-    pub(super) line: u64,
-}
 
 /// The order by time: most laps first, then least time. It is not an official result, as stewards'
 /// decisions are not in a timing export.
@@ -27,134 +16,126 @@ pub(super) struct LapRow {
 /// Of two cars with equal laps and time, the one that led on the lap before is ahead, and on lap 1 the one
 /// whose name sorts first.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct LapStandings {
     /// Every car, the winner first.
     pub standings: Vec<LapStanding>,
     /// What was assumed or passed over.
     pub notes: Vec<String>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    messages: Vec<Message>,
 }
 
 /// One car's race.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct LapStanding {
-    /// The car's name.
+    /// Its place in the standings, from 1.
+    pub position: usize,
+    /// The car's name. One that several columns name has `+` between the parts.
     pub car: String,
-    /// The laps that it completed.
+    /// The laps that it completed, which may be none.
     pub laps: usize,
     /// Its time for those, with its penalties.
+    #[cfg_attr(feature = "serde", serde(rename = "total_ms", serialize_with = "json::milliseconds"))]
     pub total: Duration,
     /// Its penalties.
+    #[cfg_attr(feature = "serde", serde(rename = "penalty_ms", serialize_with = "json::milliseconds"))]
     pub penalty: Duration,
     /// The winner's laps less its own.
     pub laps_behind: usize,
     /// Its total less the winner's, if it completed as many laps.
+    #[cfg_attr(feature = "serde", serde(rename = "gap_ms", serialize_with = "json::gap"))]
     pub gap: Option<Duration>,
-    /// Its shortest lap.
+    /// Its shortest lap, or zero if it completed none.
+    #[cfg_attr(feature = "serde", serde(rename = "best_lap_ms", serialize_with = "json::best_lap"))]
     pub best_lap: Duration,
-    /// That lap's number, the earliest among equals.
+    /// That lap's number, the earliest among equals, or 0 if it completed none.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "json::lap_number"))]
     pub best_lap_number: usize,
     /// Its position at the end of each of its laps, from 1, without penalties.
     pub positions: Vec<usize>,
 }
 
-/// A car's time at the end of each lap. Its laps must be 1, 2, 3 and so on, once each.
-fn crossings(path: &str, car: &str, mut rows: Vec<LapRow>, timing: Timing) -> Result<Vec<Duration>> {
-    rows.sort_by_key(|row| (row.lap, row.line));
-    let (car, mut crossings) = (quote(car), Vec::<Duration>::new());
-    for (expected, row) in (1..).zip(&rows) {
-        let before = crossings.last().copied().unwrap_or_default();
-        let crossing = if timing == Timing::Elapsed { row.time } else { before + row.time };
-        let error = if row.lap < expected {
-            let cause = format!(
-                "car {car} has lap {} twice, first on line {}",
-                row.lap,
-                rows[crossings.len() - 1].line
-            );
-            Error::input(
-                cause,
-                "give two cars two names, remove a repeated row, or pick one race with --where",
-            )
-        } else if row.lap > expected {
-            Error::input(
-                format!("car {car} has lap {} but no lap {expected}", row.lap),
-                "add the missing lap",
-            )
-        } else if crossing <= before {
-            let cause = format!("the elapsed time of car {car} does not rise on lap {}", row.lap);
-            Error::input(cause, "mend it, or use --lap-time-column if the column holds each lap's own time")
-        } else {
-            crossings.push(crossing);
-            continue;
-        };
-        return Err(error.at(path, row.line));
+impl LapStanding {
+    /// A car on its own, before it is compared with the others.
+    fn new(car: &str, crossings: &[Duration]) -> Self {
+        let starts = std::iter::once(&Duration::ZERO).chain(crossings);
+        let lap_times = crossings.iter().zip(starts).map(|(&end, &start)| end - start);
+        let (best_lap, best_lap_number) = lap_times.zip(1..).min().unwrap_or_default();
+        Self {
+            position: 0,
+            car: car.into(),
+            laps: crossings.len(),
+            total: crossings.last().copied().unwrap_or_default(),
+            penalty: Duration::ZERO,
+            laps_behind: 0,
+            gap: None,
+            best_lap,
+            best_lap_number,
+            positions: Vec::new(),
+        }
     }
-    Ok(crossings)
 }
 
 impl LapStandings {
-    pub(super) fn from_rows(
-        path: &str,
-        cars: BTreeMap<String, Vec<LapRow>>,
-        timing: Timing,
-        penalties: &[(String, Duration)],
-    ) -> Result<Self> {
-        let (mut standings, mut times) = (Vec::new(), Vec::new());
-        for (car, rows) in cars {
-            let crossings = crossings(path, &car, rows, timing)?;
-            let starts = [Duration::ZERO].into_iter().chain(crossings.iter().copied());
-            let (best_lap, best_lap_number) = crossings
-                .iter()
-                .zip(starts)
-                .map(|(&end, start)| end - start)
-                .zip(1..)
-                .min()
-                .unwrap_or_default();
-            let (laps, total, penalty) = (crossings.len(), crossings[crossings.len() - 1], Duration::ZERO);
-            standings.push(LapStanding {
-                car,
-                laps,
-                total,
-                penalty,
-                laps_behind: 0,
-                gap: None,
-                best_lap,
-                best_lap_number,
-                positions: Vec::new(),
-            });
-            times.push(crossings);
-        }
-
-        // The sort is stable, so a tie keeps the order of the lap before.
-        let mut running: Vec<usize> = (0..standings.len()).collect();
-        for lap in 0..times.iter().map(Vec::len).max().unwrap_or(0) {
-            running.retain(|&car| lap < times[car].len());
-            running.sort_by_key(|&car| times[car][lap]);
-            (1..).zip(&running).for_each(|(position, &car)| standings[car].positions.push(position));
-        }
-
+    /// `cars` holds at least one car, in the order of their names, with its time at the end of each lap.
+    pub(super) fn new(cars: &[(String, Vec<Duration>)], penalties: &[(String, Duration)]) -> Result<Self> {
+        let standings = cars.iter().map(|(car, crossings)| LapStanding::new(car, crossings)).collect();
+        let mut race = Self { standings, notes: Vec::new(), messages: Vec::new() };
+        race.record_positions(cars);
         for (car, penalty) in penalties {
-            let name = Names::default().decode(car.trim().as_bytes());
-            let Some(standing) = standings.iter_mut().find(|standing| standing.car == name) else {
-                let cause = format!(
-                    "there is no car {} to penalise: the cars are {}",
-                    quote(car),
-                    a_few(standings.iter().map(|it| &it.car), 60)
-                );
-                return Err(
-                    Error::input(cause, "give --penalty a car's name as the file spells it").in_file(path)
-                );
-            };
-            (standing.penalty, standing.total) =
-                (standing.penalty.saturating_add(*penalty), standing.total.saturating_add(*penalty));
+            race.penalise(car, *penalty)?;
         }
-        standings.sort_by_key(|car| (Reverse(car.laps), car.total, car.positions.last().copied()));
-        let (most_laps, winning_time) = (standings[0].laps, standings[0].total);
-        for car in &mut standings {
+        race.put_in_order();
+        Ok(race)
+    }
+
+    /// The [`notes`](Self::notes), with the settings that each mentions.
+    pub fn messages(&self) -> &[Message] {
+        &self.messages
+    }
+
+    pub(super) fn set_notes(&mut self, messages: Vec<Message>) {
+        self.notes = messages.iter().map(Message::to_string).collect();
+        self.messages = messages;
+    }
+
+    fn record_positions(&mut self, cars: &[(String, Vec<Duration>)]) {
+        let crossings = |car: usize| &cars[car].1;
+        let most_laps = self.standings.iter().map(|car| car.laps).max().unwrap_or(0);
+        let mut running: Vec<usize> = (0..cars.len()).collect();
+        for lap in 0..most_laps {
+            running.retain(|&car| lap < crossings(car).len());
+            // The sort is stable, so a tie keeps the order of the lap before.
+            running.sort_by_key(|&car| crossings(car)[lap]);
+            for (position, &car) in (1..).zip(&running) {
+                self.standings[car].positions.push(position);
+            }
+        }
+    }
+
+    fn penalise(&mut self, car: &str, penalty: Duration) -> Result<()> {
+        let name = Names::default().decode(car.trim().as_bytes());
+        let Some(standing) = self.standings.iter_mut().find(|standing| standing.car == name) else {
+            let cars = a_few(self.standings.iter().map(|standing| &standing.car), 60);
+            let cause = format!("there is no car {} to penalise: the cars are {cars}", quote(car));
+            return Err(Error::input(cause, message!("give ", setting("penalty"), " one of those names")));
+        };
+        standing.penalty = standing.penalty.saturating_add(penalty);
+        standing.total = standing.total.saturating_add(penalty);
+        Ok(())
+    }
+
+    fn put_in_order(&mut self) {
+        self.standings.sort_by_key(|car| (Reverse(car.laps), car.total, car.positions.last().copied()));
+        let LapStanding { laps: most_laps, total: winning_time, .. } = self.standings[0];
+        for (position, car) in (1..).zip(&mut self.standings) {
+            car.position = position;
             car.laps_behind = most_laps - car.laps;
             car.gap = (car.laps == most_laps).then(|| car.total - winning_time);
         }
-        Ok(Self { standings, notes: Vec::new() })
     }
 }

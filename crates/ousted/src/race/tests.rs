@@ -76,9 +76,13 @@ fn overtakes_equal_the_statement() {
             assert_eq!(race.overtake(car).unwrap(), seen[seen.len() - 1]);
             text += &format!(" {car}");
         }
-        let expected: Vec<_> = order
-            .iter()
-            .map(|&car| Standing { car, laps_behind: lead(&passes, order[0], car) as u64 })
+        let expected: Vec<_> = (1..)
+            .zip(&order)
+            .map(|(position, &car)| Standing {
+                position,
+                car,
+                laps_behind: lead(&passes, order[0], car) as u64,
+            })
             .collect();
         assert_eq!(
             (race.standings(cars), race.standings(2), race.cars()),
@@ -166,7 +170,7 @@ fn doubtful_laps_are_refused_at_their_line() {
         ("1,ann,1,60\n1,ann,1,61", "lap 1 twice, first on line 2"),
         ("1,ann,1,60\n1,ann,2,", "car \"ann\" has no time for lap 2"),
         ("1,ann,1,60\n1,ann,2,60,5", "expected 4 fields, found 5"),
-        ("1,ann,1,60\n2,bob,1,61", "--where \"race=1\""),
+        ("1,ann,1,60\n2,bob,1,61", "--where race=1"),
     ] {
         let error = laps(format!("race,car,lap,lap_time\n{rows}"), &LapOptions::default()).unwrap_err();
         assert!(error.line() == Some(3) && error.to_string().contains(phrase), "{error}");

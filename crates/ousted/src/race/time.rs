@@ -26,6 +26,12 @@ pub(super) fn read_time(text: &str, is_in_milliseconds: bool) -> Result<Duration
     nanos.map(Duration::from_nanos).ok_or_else(|| Error::input(format!("{} is no time", quote(text)), cure))
 }
 
+/// `1:00:19.288`, for a note.
+pub(super) fn clock(time: Duration) -> String {
+    let seconds = time.as_secs();
+    format!("{}:{:02}:{:02}.{:03}", seconds / 3600, seconds / 60 % 60, seconds % 60, time.subsec_millis())
+}
+
 fn nanoseconds(text: &str, is_in_milliseconds: bool) -> Option<u64> {
     if let Some((days, clock)) = text.split_once(" days ").or_else(|| text.split_once(" day ")) {
         let clock = on_a_clock(clock).filter(|_| clock.matches(':').count() == 2)?;
@@ -45,16 +51,16 @@ fn milliseconds(text: &str) -> Option<u64> {
         .filter(|_| text.split_once(['.', ',']).is_none_or(|(_, fraction)| fraction.len() != 3))
 }
 
+/// `83.456`, `1:23.456` or `1:01:23.456`. Only the first part may reach 60.
 fn on_a_clock(text: &str) -> Option<u64> {
-    let parts: Vec<&str> = text.split(':').collect();
-    let (seconds, larger) = parts.split_last().filter(|(_, larger)| larger.len() <= 2)?;
-    let seconds = scaled(seconds, SECOND).filter(|&seconds| larger.is_empty() || seconds < 60 * SECOND)?;
-    let minutes = match larger {
-        [hours, minutes] => decimal(hours.as_bytes())?
-            .checked_mul(60)?
-            .checked_add(decimal(minutes.as_bytes()).filter(|&it| it < 60)?)?,
-        [minutes] => decimal(minutes.as_bytes())?,
-        _ => 0,
+    let Some((larger, seconds)) = text.rsplit_once(':') else { return scaled(text, SECOND) };
+    let seconds = scaled(seconds, SECOND).filter(|&seconds| seconds < 60 * SECOND)?;
+    let minutes = match larger.split_once(':') {
+        Some((hours, minutes)) => {
+            let minutes = decimal(minutes.as_bytes()).filter(|&minutes| minutes < 60)?;
+            decimal(hours.as_bytes())?.checked_mul(60)?.checked_add(minutes)?
+        }
+        None => decimal(larger.as_bytes())?,
     };
     minutes.checked_mul(60 * SECOND)?.checked_add(seconds)
 }
@@ -62,10 +68,12 @@ fn on_a_clock(text: &str) -> Option<u64> {
 /// A decimal number of units, to the nearest nanosecond, so that a float's `61.299999999999997` is 61.3.
 fn scaled(text: &str, unit: u64) -> Option<u64> {
     let (whole, fraction) = text.split_once(['.', ',']).unwrap_or((text, "0"));
-    fraction.bytes().all(|byte| byte.is_ascii_digit()).then_some(())?;
+    if !fraction.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    // One digit past the nanosecond is enough to round by.
     let fraction = &fraction[..fraction.len().min(10)];
     let divisor = 10u64.pow(fraction.len() as u32);
-    decimal(whole.as_bytes())?
-        .checked_mul(unit)?
-        .checked_add((decimal(fraction.as_bytes())? * unit + divisor / 2) / divisor)
+    let fraction_nanos = (decimal(fraction.as_bytes())? * unit + divisor / 2) / divisor;
+    decimal(whole.as_bytes())?.checked_mul(unit)?.checked_add(fraction_nanos)
 }

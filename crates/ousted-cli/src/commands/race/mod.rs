@@ -2,6 +2,7 @@
 
 mod laps;
 mod solve;
+mod story;
 
 use std::io::Write;
 
