@@ -1,10 +1,13 @@
-//! How far apart two rankings are, by Knight's method (1966): sort by one, count inversions in the other.
+//! How far apart two rankings are, and which items moved most.
 
 use std::cmp::Reverse;
 
-use super::{Ranking, count_inversions};
+use super::Ranking;
+use super::pairs::PairCounts;
+use super::ranking::notes_on;
 use crate::collections::{Id, KeyTable};
 use crate::error::{Error, Result};
+use crate::message::{Message, message, setting};
 use crate::words::{a_few, counted};
 
 const MAX_MOVES: usize = 10;
@@ -24,6 +27,7 @@ pub enum Missing {
 
 /// Every pair of items, sorted into five kinds.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(into = "super::json::ComparisonJson"))]
 #[non_exhaustive]
 pub struct Comparison {
     /// The items compared.
@@ -46,17 +50,22 @@ pub struct Comparison {
     pub only_second: u64,
     /// Of the items in both, up to ten that moved furthest, the furthest first.
     pub moved_most: Vec<Move>,
+    /// The notes on both rankings, each after its file's name.
+    pub notes: Vec<String>,
+    messages: Vec<Message>,
 }
 
-/// An item's places among the items compared. Tied items share the best of their places.
+/// An item's ranks as the two files have them, whatever items were left out of the comparison. With scores, a
+/// rank is the item's place in its file, and tied items share the best of their places.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Move {
     /// The item.
     pub item: String,
-    /// Its place in the first ranking, from 1.
+    /// Its rank in the first ranking.
     pub first: u32,
-    /// Its place in the second.
+    /// Its rank in the second.
     pub second: u32,
 }
 
@@ -64,35 +73,22 @@ impl Comparison {
     /// Kendall's tau-b, from -1 to 1. It is undefined if either ranking ties every pair.
     pub fn tau_b(&self) -> Option<f64> {
         let ordered = self.concordant + self.discordant;
-        let scale =
-            ((ordered + self.tied_first_only) as f64 * (ordered + self.tied_second_only) as f64).sqrt();
-        (scale > 0.0)
-            .then(|| ((self.concordant as i64 - self.discordant as i64) as f64 / scale).clamp(-1.0, 1.0))
+        let untied_in_second = (ordered + self.tied_first_only) as f64;
+        let untied_in_first = (ordered + self.tied_second_only) as f64;
+        let scale = (untied_in_second * untied_in_first).sqrt();
+        let agreement = (self.concordant as i64 - self.discordant as i64) as f64;
+        (scale > 0.0).then(|| (agreement / scale).clamp(-1.0, 1.0))
     }
-}
 
-/// Each id's place among the compared items, from 1, or 0 if the ranking lacks it. Also the place after the last.
-fn places(
-    ranking: &Ranking,
-    ids: &[Id],
-    is_compared: impl Fn(Id) -> bool,
-    id_count: usize,
-) -> (Vec<u32>, u32) {
-    let (mut places, mut next, mut tie) = (vec![0; id_count], 1, (f64::NAN, 0));
-    for index in
-        ranking.best_first().into_iter().map(|index| index as usize).filter(|&index| is_compared(ids[index]))
-    {
-        if ranking.values[index] != tie.0 {
-            tie = (ranking.values[index], next);
-        }
-        places[ids[index] as usize] = tie.1;
-        next += 1;
+    /// The share of all the items that is in both rankings.
+    pub fn overlap(&self) -> f64 {
+        self.common as f64 / (self.common + self.only_first + self.only_second) as f64
     }
-    (places, next)
-}
 
-fn pairs_among(count: u64) -> u64 {
-    count * count.saturating_sub(1) / 2
+    /// The [`notes`](Self::notes), with the settings that each mentions.
+    pub fn messages(&self) -> &[Message] {
+        &self.messages
+    }
 }
 
 /// Counts every pair exactly, in O(n log n).
@@ -109,69 +105,110 @@ pub fn compare(first: &Ranking, second: &Ranking, missing: Missing) -> Result<Co
     first.check_has_items()?;
     second.check_has_items()?;
     let mut table = KeyTable::new();
-    // An id below the first ranking's length is an index into it.
-    let (first_ids, second_ids) = (first.ids(&mut table)?, second.ids(&mut table)?);
-    let mut is_in_second = vec![false; table.len()];
-    second_ids.iter().for_each(|&id| is_in_second[id as usize] = true);
-    let is_common = |id: Id| (id as usize) < first_ids.len() && is_in_second[id as usize];
-    let (only_first, only_second) =
-        ((table.len() - second_ids.len()) as u64, (table.len() - first_ids.len()) as u64);
-    if missing == Missing::Refuse && only_first + only_second > 0 {
-        let sides = [(first, &first_ids, only_first), (second, &second_ids, only_second)]
-            .into_iter()
-            .filter(|side| side.2 > 0);
-        let sides = sides.map(|(ranking, ids, count)| {
-            let names =
-                (0..ids.len()).filter(|&index| !is_common(ids[index])).map(|index| ranking.name(index));
-            format!("only {} has {} ({})", ranking.path, counted(count, "item"), a_few(names, 3))
-        });
-        let cure = "pass --missing common to leave them out, or --missing last to rank them last, tied";
-        return Err(Error::input(sides.collect::<Vec<_>>().join(", and "), cure));
+    let first = Side::new(first, &mut table)?;
+    let second = Side::new(second, &mut table)?;
+
+    // The first ranking was numbered first, so an id below its length is also an index into it.
+    let mut is_common = vec![false; table.len()];
+    for &id in &second.ids {
+        is_common[id as usize] = (id as usize) < first.ids.len();
+    }
+    let common = (first.ids.len() + second.ids.len() - table.len()) as u64;
+    if missing == Missing::Refuse && common < table.len() as u64 {
+        return Err(unshared_items([&first, &second], &is_common));
     }
 
-    let is_compared = |id: Id| missing == Missing::Last || is_common(id);
-    let [(one, one_last), (other, other_last)] = [(first, &first_ids), (second, &second_ids)]
-        .map(|(ranking, ids)| places(ranking, ids, is_compared, table.len()));
-    let or_last = |place: u32, last: u32| u64::from(if place == 0 { last } else { place });
-    let compared = (0..table.len()).filter(|&id| is_compared(id as Id));
-    let mut pairs: Vec<u64> =
-        compared.map(|id| or_last(one[id], one_last) << 32 | or_last(other[id], other_last)).collect();
-    pairs.sort_unstable();
+    let is_compared = |id: usize| missing == Missing::Last || is_common[id];
+    let first_places = first.places(table.len(), is_compared);
+    let second_places = second.places(table.len(), is_compared);
+    let compared = (0..table.len()).filter(|&id| is_compared(id));
+    let counts = PairCounts::of(compared.map(|id| (first_places[id], second_places[id])));
 
-    let tied = |shift: u32| {
-        pairs.chunk_by(|a, b| a >> shift == b >> shift).map(|run| pairs_among(run.len() as u64)).sum::<u64>()
-    };
-    let (tied_first, tied_both) = (tied(32), tied(0));
-    // Items tied in the second ranking take its next places in turn, which makes them no inversion.
-    let (mut taken, mut tied_second) = (vec![0; pairs.len() + 2], 0);
-    let untied = pairs.iter().map(|&pair| {
-        let earlier = &mut taken[pair as u32 as usize];
-        tied_second += u64::from(*earlier);
-        *earlier += 1;
-        pair as u32 + *earlier
-    });
-    let discordant = count_inversions(&untied.collect::<Vec<u32>>());
-
-    let moved = (0..first_ids.len()).filter(|&id| is_in_second[id] && one[id] != other[id]);
-    let mut moved: Vec<_> = moved.map(|id| (Reverse(one[id].abs_diff(other[id])), one[id], id)).collect();
-    if moved.len() > MAX_MOVES {
-        moved.select_nth_unstable(MAX_MOVES);
-        moved.truncate(MAX_MOVES);
-    }
-    moved.sort_unstable();
+    let messages = notes_on([first.ranking, second.ranking]);
     Ok(Comparison {
-        items: pairs.len() as u64,
-        concordant: pairs_among(pairs.len() as u64) + tied_both - tied_first - tied_second - discordant,
-        discordant,
-        tied_first_only: tied_first - tied_both,
-        tied_second_only: tied_second - tied_both,
-        tied_both,
-        common: first_ids.len() as u64 - only_first,
-        only_first,
-        only_second,
-        moved_most: moved
-            .into_iter()
-            .map(|(_, _, id)| Move { item: first.name(id), first: one[id], second: other[id] })
-            .collect(),
+        items: counts.items,
+        concordant: counts.concordant(),
+        discordant: counts.discordant,
+        tied_first_only: counts.tied_first - counts.tied_both,
+        tied_second_only: counts.tied_second - counts.tied_both,
+        tied_both: counts.tied_both,
+        common,
+        only_first: first.ids.len() as u64 - common,
+        only_second: second.ids.len() as u64 - common,
+        moved_most: moved_most(&first, &second),
+        notes: messages.iter().map(Message::to_string).collect(),
+        messages,
     })
+}
+
+/// One of the two rankings, with each item's id among the items of both.
+struct Side<'a> {
+    ranking: &'a Ranking,
+    ids: Vec<Id>,
+    best_first: Vec<u32>,
+}
+
+impl<'a> Side<'a> {
+    fn new(ranking: &'a Ranking, table: &mut KeyTable) -> Result<Self> {
+        Ok(Self { ranking, ids: ranking.ids(table)?, best_first: ranking.best_first() })
+    }
+
+    /// Each id's place among the compared items, from 1. Those that this ranking lacks tie after all of its own.
+    fn places(&self, id_count: usize, is_compared: impl Fn(usize) -> bool) -> Vec<u32> {
+        let mut places = vec![self.ids.len() as u32 + 1; id_count];
+        let compared = self.best_first.iter().copied().filter(|&index| is_compared(self.id(index as usize)));
+        for (index, place) in self.ranking.places(compared) {
+            places[self.id(index)] = place;
+        }
+        places
+    }
+
+    fn id(&self, index: usize) -> usize {
+        self.ids[index] as usize
+    }
+}
+
+fn unshared_items(sides: [&Side<'_>; 2], is_common: &[bool]) -> Error {
+    let describe = |side: &Side<'_>| {
+        let indexes: Vec<usize> = (0..side.ids.len()).filter(|&index| !is_common[side.id(index)]).collect();
+        let count = counted(indexes.len() as u64, "item");
+        let names = a_few(indexes.iter().map(|&index| side.ranking.name(index)), 3);
+        (!indexes.is_empty()).then(|| format!("only {} has {count} ({names})", side.ranking.path))
+    };
+    let cause = sides.into_iter().filter_map(describe).collect::<Vec<_>>().join(", and ");
+    if !is_common.contains(&true) {
+        let cure = message!(
+            "no item is in both: check that the two spell their items alike, and ",
+            setting("item_column"),
+            " if they are tables"
+        );
+        return Error::input(cause, cure);
+    }
+    let cure = message!(
+        "pass ",
+        setting("missing").to("common"),
+        " to leave them out, or ",
+        setting("missing").to("last"),
+        " to rank them last, tied"
+    );
+    Error::input(cause, cure)
+}
+
+fn moved_most(first: &Side<'_>, second: &Side<'_>) -> Vec<Move> {
+    let first_ranks = first.ranking.own_ranks(&first.best_first);
+    let second_ranks = second.ranking.own_ranks(&second.best_first);
+    // These sort with the furthest move first, and among equals by the first ranking.
+    let mut moves = Vec::new();
+    for (&id, &to) in second.ids.iter().zip(&second_ranks) {
+        if let Some(&from) = first_ranks.get(id as usize).filter(|&&from| from != to) {
+            moves.push((Reverse(from.abs_diff(to)), from, id, to));
+        }
+    }
+    if moves.len() > MAX_MOVES {
+        moves.select_nth_unstable(MAX_MOVES);
+        moves.truncate(MAX_MOVES);
+    }
+    moves.sort_unstable();
+    let named = |(_, from, id, to)| Move { item: first.ranking.name(id as usize), first: from, second: to };
+    moves.into_iter().map(named).collect()
 }

@@ -1,20 +1,35 @@
 //! The contest problem on named items.
 
+use super::ranking::notes_on;
 use super::{Prefix, Ranking};
 use crate::collections::KeyTable;
 use crate::error::{Error, Result, quote};
+use crate::message::Message;
 use crate::words::{a_few, counted};
 
 /// A top list, finished.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Completion {
     /// Every item: the top list, then the rest in the reference's order.
     pub order: Vec<String>,
     /// How many of them the top list fixed.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub fixed: usize,
     /// The pairs that stand the other way round in the reference. No other way to finish has as few.
     pub inversions: u64,
+    /// The notes on both rankings, each after its file's name.
+    pub notes: Vec<String>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    messages: Vec<Message>,
+}
+
+impl Completion {
+    /// The [`notes`](Self::notes), with the settings that each mentions.
+    pub fn messages(&self) -> &[Message] {
+        &self.messages
+    }
 }
 
 /// Keeps `top`, and finishes it with the fewest inversions against `reference`, in O(n log n).
@@ -43,20 +58,25 @@ pub fn complete(top: &Ranking, reference: &Ranking) -> Result<Completion> {
             .at(&top.path, top.lines[first]));
     }
 
+    // With each item replaced by its place in the reference, this is the contest's problem.
     let by_place = strict_order(reference)?;
     let mut places = vec![0; size];
-    (1..).zip(&by_place).for_each(|(place, &index)| places[index as usize] = place);
+    for (place, &index) in (1..).zip(&by_place) {
+        places[index as usize] = place;
+    }
     let mut prefix = Prefix::new(size as u32)?;
-    strict_order(top)?
-        .into_iter()
-        .try_for_each(|index| prefix.push(places[top_ids[index as usize] as usize]))?;
-    let order = prefix
-        .values()
-        .iter()
-        .copied()
-        .chain(prefix.completion())
-        .map(|place| reference.name(by_place[place as usize - 1] as usize));
-    Ok(Completion { order: order.collect(), fixed: top_ids.len(), inversions: prefix.inversions() })
+    for index in strict_order(top)? {
+        prefix.push(places[top_ids[index as usize] as usize])?;
+    }
+    let finished = prefix.values().iter().copied().chain(prefix.completion());
+    let messages = notes_on([top, reference]);
+    Ok(Completion {
+        order: finished.map(|place| reference.name(by_place[place as usize - 1] as usize)).collect(),
+        fixed: top_ids.len(),
+        inversions: prefix.inversions(),
+        notes: messages.iter().map(Message::to_string).collect(),
+        messages,
+    })
 }
 
 fn strict_order(ranking: &Ranking) -> Result<Vec<u32>> {

@@ -4,11 +4,14 @@
 mod compare;
 mod complete;
 mod inversions;
+#[cfg(feature = "serde")]
+mod json;
+mod pairs;
 mod prefix;
 mod ranking;
+mod read;
 #[cfg(test)]
 mod tests;
-mod values;
 
 pub use compare::{Comparison, Missing, Move, compare};
 pub use complete::{Completion, complete};

@@ -1,6 +1,7 @@
 //! The contest problem: the fewest inversions after a fixed start.
 
 use super::count_inversions;
+use super::pairs::pairs_among;
 use crate::collections::PREFETCH_DISTANCE;
 use crate::error::{Error, Result};
 use crate::input::scan::set_bits;
@@ -109,10 +110,11 @@ impl Prefix {
 
     /// The inversions of the whole permutation, once it is finished in the best way. It costs O(m log m).
     pub fn inversions(&self) -> u64 {
-        // A value v has v - 1 values below it. Each pair within the prefix accounts for one; the rest come after it.
-        let (below, fixed) =
-            (self.values.iter().map(|&value| u64::from(value) - 1).sum::<u64>(), self.values.len() as u64);
-        count_inversions(&self.values) + below - fixed * fixed.saturating_sub(1) / 2
+        // A value v has v - 1 smaller ones. Each pair within the prefix accounts for one of those, and all the
+        // others come after the prefix, where each is an inversion.
+        let smaller: u64 = self.values.iter().map(|&value| u64::from(value) - 1).sum();
+        let smaller_in_prefix = pairs_among(self.values.len() as u64);
+        count_inversions(&self.values) + smaller - smaller_in_prefix
     }
 }
 

@@ -5,13 +5,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use ousted::rank::{self, Comparison};
-use serde_json::json;
 
 use super::args::RankingArgs;
 use crate::args::{Format, FormatArgs};
 use crate::console;
 use crate::render::csv;
-use crate::render::json::Json;
+use crate::render::json::{self, Json};
 use crate::render::numbers::{count, percent, ratio};
 use crate::render::table::Table;
 
@@ -46,7 +45,7 @@ pub struct Compare {
 
 impl Compare {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
-        let ([first, second], notes) = self.columns.read(&self.first, &self.second)?;
+        let [first, second] = self.columns.read(&self.first, &self.second)?;
         let missing = match self.missing {
             Missing::Refuse => rank::Missing::Refuse,
             Missing::Common => rank::Missing::Common,
@@ -60,37 +59,19 @@ impl Compare {
                 "tau-b is undefined, as one ranking ties every pair"
             });
         }
-        let counts = json!({
-            "items": pairs.items,
-            "concordant": pairs.concordant,
-            "discordant": pairs.discordant,
-            "tied_first_only": pairs.tied_first_only,
-            "tied_second_only": pairs.tied_second_only,
-            "tied_both": pairs.tied_both,
-            "kendall_distance": pairs.discordant,
-            "tau_b": pairs.tau_b(),
-            "common": pairs.common,
-            "only_first": pairs.only_first,
-            "only_second": pairs.only_second,
-            "overlap": overlap(&pairs),
-        });
-        let moves = pairs
-            .moved_most
-            .iter()
-            .map(|it| json!({"item": it.item, "first": it.first, "second": it.second}));
+        // The lists come last in the JSON, and a CSV row has no room for them.
+        let mut counts = json::fields_of(&pairs)?;
+        counts.retain(|_, value| !value.is_array());
         Ok(match self.output.format {
             Format::Table => write_tables(out, &pairs),
-            Format::Json => {
-                Json::new(out).fields(&counts)?.list("moved_most", moves)?.field("notes", notes)?.end()
-            }
+            Format::Json => Json::new(out)
+                .fields(&counts)?
+                .list("moved_most", &pairs.moved_most)?
+                .field("notes", &pairs.notes)?
+                .end(),
             Format::Csv => csv::write(out, self.output.csv.no_header, [counts]),
         }?)
     }
-}
-
-/// The share of all the items that is in both rankings.
-fn overlap(pairs: &Comparison) -> f64 {
-    pairs.common as f64 / (pairs.common + pairs.only_first + pairs.only_second) as f64
 }
 
 fn write_tables(out: &mut dyn Write, pairs: &Comparison) -> io::Result<()> {
@@ -113,7 +94,7 @@ fn write_tables(out: &mut dyn Write, pairs: &Comparison) -> io::Result<()> {
         .row(["tied in B only", &count(pairs.tied_second_only)])
         .row(["tied in both", &count(pairs.tied_both)])
         .row(["items compared", &count(pairs.items)])
-        .row(["overlap", &percent(overlap(pairs)), &apart])
+        .row(["overlap", &percent(pairs.overlap()), &apart])
         .write(out)?;
     if pairs.moved_most.is_empty() {
         return Ok(());

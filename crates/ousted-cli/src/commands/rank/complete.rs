@@ -31,14 +31,14 @@ pub struct Complete {
 
 impl Complete {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
-        let ([top, reference], notes) = self.columns.read(&self.top, &self.reference)?;
+        let [top, reference] = self.columns.read(&self.top, &self.reference)?;
         let finished = rank::complete(&top, &reference)?;
         let places = (1..).zip(&finished.order).map(|(place, item)| (place, item, place <= finished.fixed));
         Ok(match self.output.format {
             Format::Json => Json::new(out)
-                .list("order", finished.order.iter().cloned())?
+                .list("order", &finished.order)?
                 .field("inversions", finished.inversions)?
-                .field("notes", notes)?
+                .field("notes", &finished.notes)?
                 .end(),
             Format::Csv => csv::write(
                 out,

@@ -53,13 +53,15 @@ impl Solve {
 }
 
 fn explain(out: &mut dyn Write, prefix: &Prefix) -> io::Result<()> {
-    let (values, total) = (prefix.values(), prefix.inversions());
+    let values = prefix.values();
+    let total = prefix.inversions();
     let mut table = Table::new(">");
     table.row(["fixed value", "smaller ones later in the prefix", "smaller ones left over"]);
     for (at, &value) in values.iter().enumerate().take(MAX_EXPLAINED) {
-        let [earlier, later] = [&values[..at], &values[at..]]
-            .map(|part| part.iter().filter(|&&other| other < value).count() as u64);
-        table.row([value.to_string(), count(later), count(u64::from(value) - 1 - earlier - later)]);
+        let smaller_in = |part: &[u32]| part.iter().filter(|&&other| other < value).count() as u64;
+        let later = smaller_in(&values[at..]);
+        let left_over = u64::from(value) - 1 - smaller_in(values);
+        table.row([value.to_string(), count(later), count(left_over)]);
     }
     table.rows((values.len() > MAX_EXPLAINED).then_some(["…"; 3]));
     let within = count_inversions(values);

@@ -1,6 +1,20 @@
 //! Ranks and scores, as tables write them.
 
+use crate::input::Names;
 use crate::input::scan::decimal;
+
+/// Whether a cell says that its item has no rank or score, as people, R and spreadsheets write that.
+pub(super) fn is_missing(text: &[u8]) -> bool {
+    const MARKS: [&str; 8] = ["", "-", "--", "–", "—", "NA", "N/A", "#N/A"];
+    MARKS.iter().any(|mark| Names::default().decode(text).eq_ignore_ascii_case(mark))
+}
+
+/// Whether a cell could be a column's name, and not a value, however badly written.
+pub(super) fn is_a_word(text: &[u8]) -> bool {
+    let decoded = Names::default().decode(text);
+    let is_value = is_missing(text) || rank(text).is_some() || decoded.parse::<f64>().is_ok();
+    decoded.starts_with(char::is_alphabetic) && !is_value
+}
 
 /// `17`, a tie (`=39`, `39=`, `T39`, or the mean `2.5`), or a band (`201-250`, `1001+`), tied at its first number.
 pub(super) fn rank(text: &[u8]) -> Option<f64> {
@@ -12,13 +26,17 @@ pub(super) fn rank(text: &[u8]) -> Option<f64> {
         .trim_start_matches(['=', 'T', '#', ' '])
         .trim_end_matches(['=', '+', '.', ' ']);
     let (first, last) = text.split_once(['-', '–', '—']).unwrap_or((text, text));
-    let number = |text: &str| {
-        // A rank of `1,001` or `1.001` is a thousand and one, or it is nothing.
-        let (whole, fraction) = text.trim().split_once(['.', ',']).unwrap_or((text.trim(), "0"));
-        decimal(fraction.as_bytes()).filter(|_| fraction.len() != 3)?;
-        exactly(decimal(whole.as_bytes())?).and(format!("{whole}.{fraction}").parse::<f64>().ok())
-    };
-    number(first).filter(|&first| number(last).is_some_and(|last| first <= last))
+    let first = plain_rank(first.trim())?;
+    (first <= plain_rank(last.trim())?).then_some(first)
+}
+
+/// `17`, `2.5` or `2,5`.
+fn plain_rank(text: &str) -> Option<f64> {
+    let (whole, fraction) = text.split_once(['.', ',']).unwrap_or((text, "0"));
+    // `1,001` and `1.001` may mean a thousand and one, so they are not guessed at.
+    let is_fraction = decimal(fraction.as_bytes()).is_some() && fraction.len() != 3;
+    let is_exact = decimal(whole.as_bytes()).and_then(exactly).is_some();
+    if is_fraction && is_exact { format!("{whole}.{fraction}").parse().ok() } else { None }
 }
 
 /// Past 2^53 two integers can be one float, which would be a false tie.
@@ -26,6 +44,7 @@ fn exactly(number: u64) -> Option<f64> {
     (number <= 1 << 53).then_some(number as f64)
 }
 
+/// Whether the mark between these two parts could separate thousands, as in `1,234` but not `0,234`.
 fn could_be_grouped((whole, fraction): (&str, &str)) -> bool {
     let whole = whole.trim_start_matches(['-', '−', '+']);
     fraction.len() == 3 && whole.len() <= 3 && !whole.starts_with('0')
@@ -39,8 +58,8 @@ pub(super) struct Scores {
     has_decimal_comma: bool,
     /// The first line with a point.
     point: Option<u64>,
-    /// Whether a score is a bare integer, and whether one has a point that can only be decimal.
     has_integer: bool,
+    /// Whether a score has a point that can only be decimal.
     has_decimal_point: bool,
 }
 
@@ -51,16 +70,24 @@ impl Scores {
             return exactly(whole).map(|size| if text[0] == b'-' { -size } else { size });
         }
         let text = str::from_utf8(text).ok()?;
-        self.point = self.point.or(text.contains('.').then_some(line));
-        self.has_decimal_point |= text.split_once('.').is_some_and(|parts| !could_be_grouped(parts));
-        let score = text.parse::<f64>().ok().or_else(|| {
-            if let Some(is_doubtful) = text.split_once(',').map(could_be_grouped) {
-                self.doubtful_comma = self.doubtful_comma.or(is_doubtful.then_some(line));
-                self.has_decimal_comma |= !is_doubtful;
-            }
-            text.replacen(',', ".", 1).replacen('−', "-", 1).parse().ok()
-        });
+        if let Some(parts) = text.split_once('.') {
+            self.point.get_or_insert(line);
+            self.has_decimal_point |= !could_be_grouped(parts);
+        }
+        let score = text.parse().ok().or_else(|| self.read_local_spelling(text, line));
         score.filter(|score| score.is_finite())
+    }
+
+    /// A score with a decimal comma, or with a typographer's minus sign.
+    fn read_local_spelling(&mut self, text: &str, line: u64) -> Option<f64> {
+        if let Some(parts) = text.split_once(',') {
+            if could_be_grouped(parts) {
+                self.doubtful_comma.get_or_insert(line);
+            } else {
+                self.has_decimal_comma = true;
+            }
+        }
+        text.replacen(',', ".", 1).replacen('−', "-", 1).parse().ok()
     }
 
     /// A line whose comma or point could be either a decimal mark or a separator of thousands.

@@ -1,0 +1,95 @@
+//! A plain list: one item a line, the best first.
+
+use std::borrow::Cow;
+
+use super::is_named_a_table;
+use crate::error::{Result, quote};
+use crate::input::{Layout, Lines, Names, Source, scan};
+use crate::message::{message, setting};
+use crate::rank::{Ranking, RankingOptions};
+use crate::words::counted;
+
+pub(super) fn read(
+    ranking: &mut Ranking,
+    source: Source,
+    layout: &Layout,
+    options: &RankingOptions,
+) -> Result<()> {
+    let is_spreadsheet = is_named_a_table(&source);
+    let has_known_name = layout.known_names > 0;
+    let seems_to_have_header = has_known_name && (is_spreadsheet || options.item_column.is_some());
+    let has_header = options.table.header.unwrap_or(seems_to_have_header);
+
+    let mut lines = Lines::new(source);
+    if has_header && has_known_name {
+        lines.skip(layout.lines_above)?;
+        ranking.note("passed over a header");
+    }
+    // A header with no known name is the first line. The layout's guess at it is for tables, and could be an item.
+    let mut expects_header = has_header && !has_known_name;
+    let mut comments = 0;
+    let mut items_above_first_gap = None;
+    while lines.advance()? {
+        lines.check_is_text().map_err(|error| lines.locate(error))?;
+        let item = item_on(lines.line(), is_spreadsheet, &mut ranking.names);
+        if item.starts_with(b"# ") || item.starts_with(b"```") {
+            comments += 1;
+        } else if scan::is_blank(&item) {
+            items_above_first_gap.get_or_insert(ranking.values.len());
+        } else if expects_header {
+            expects_header = false;
+            ranking.note(format!("passed over a header, {}", quote(&item)));
+        } else {
+            let place = ranking.values.len() + 1;
+            ranking.push(&item, place as f64, lines.number())?;
+        }
+    }
+    if comments > 0 {
+        ranking.note(format!("passed over {}", counted(comments, "comment")));
+    }
+
+    let are_next_two_adjacent = matches!(ranking.lines[..], [_, second, third, ..] if third == second + 1);
+    let may_have_title = items_above_first_gap == Some(1) && are_next_two_adjacent;
+    let may_have_header = options.table.header.is_none() && !has_header && (is_spreadsheet || has_known_name);
+    if (may_have_title || may_have_header) && !ranking.values.is_empty() {
+        ranking.note(message!(
+            format!("the first line, {}, was read as an item; ", quote(ranking.name(0))),
+            "remove it if it is a header or a title, or pass ",
+            setting("header").to("yes"),
+            " if both files start with one"
+        ));
+    }
+    note_unused_options(ranking, layout, options);
+    Ok(())
+}
+
+/// The line without its padding and its quotes, and without the empty cells that a spreadsheet leaves after it.
+#[inline]
+fn item_on<'a>(line: &'a [u8], is_spreadsheet: bool, names: &mut Names) -> Cow<'a, [u8]> {
+    let mut item = scan::trim(line);
+    while is_spreadsheet && let [rest @ .., b',' | b';'] = item {
+        item = scan::trim(rest);
+    }
+    let [b'"', inside @ .., b'"'] = item else { return item.into() };
+    let unquoted = names.decode(inside).replace("\"\"", "\"");
+    scan::trim(unquoted.as_bytes()).to_vec().into()
+}
+
+fn note_unused_options(ranking: &mut Ranking, layout: &Layout, options: &RankingOptions) {
+    let could_be_a_table = layout.usual_width > 2 && layout.is_regular && layout.has_numbers;
+    if options.order.is_some() {
+        ranking.note("it is no table, so it was read as a plain list, best first");
+    } else if could_be_a_table {
+        ranking.note(message!(
+            "each whole line was read as an item; if it is a table, give the numbers of its ",
+            setting("item_column"),
+            " and of its ",
+            setting("rank_column"),
+            " or ",
+            setting("score_column")
+        ));
+    }
+    if !options.filters.is_empty() {
+        ranking.note(message!("it has no columns, so ", setting("where"), " leaves nothing out of it"));
+    }
+}

@@ -1,0 +1,77 @@
+//! Reading a ranking: telling a plain list, a table and a TREC run apart.
+
+mod list;
+mod table;
+mod trec;
+mod values;
+
+use self::table::Plan;
+use super::{Order, Ranking, RankingOptions};
+use crate::error::Result;
+use crate::input::{Delimiter, Hints, Input, Layout, Source, TableOptions};
+
+/// Simplified names that only help to find a header. Whether a column is a rank or a score, the user must say.
+const HEADER_NAMES: &[&str] = &[
+    "item", "name", "title", "team", "player", "id", "rank", "position", "place", "score", "points", "rating",
+];
+
+impl Ranking {
+    /// Reads a plain list with one item a line and the best first, a table, or one topic of a TREC run.
+    pub fn read(input: Input, options: &RankingOptions) -> Result<Self> {
+        let source = Source::open_text(input)?.skip_lines(options.table.skip_lines)?;
+        let mut ranking = Self::empty(&source.name);
+        ranking.read_source(source, options).map_err(|error| error.in_file(&ranking.path))?;
+        if let Some(note) = ranking.names.note() {
+            ranking.note(note);
+        }
+        Ok(ranking)
+    }
+
+    fn read_source(&mut self, source: Source, options: &RankingOptions) -> Result<()> {
+        if let Some(layout) = trec::layout(&source, options) {
+            self.note("it was read as a TREC run");
+            let plan = Plan::for_trec_run(&layout, options)?;
+            return table::read(self, source, layout, &plan, options);
+        }
+        let layout = Layout::detect(&source, &options.hints(options.table));
+        if is_table(&source, &layout, options) {
+            let plan = Plan::for_table(&layout, options)?;
+            table::read(self, source, layout, &plan, options)
+        } else {
+            list::read(self, source, &layout, options)
+        }
+    }
+}
+
+impl RankingOptions {
+    fn order_column(&self) -> Option<&str> {
+        self.order.as_ref().map(|(Order::Rank(column) | Order::Score(column))| column.as_str())
+    }
+
+    fn hints(&self, table: TableOptions) -> Hints {
+        let filtered = self.filters.iter().map(|filter| filter.column.as_str());
+        let named = self.item_column.as_deref().into_iter().chain(self.order_column()).chain(filtered);
+        Hints::new(table, &[HEADER_NAMES], named)
+    }
+}
+
+fn is_named_a_table(source: &Source) -> bool {
+    source.is_named(&[".csv", ".tsv"])
+}
+
+/// `Smith, Jo` and `Apollo 11` are items, so lines that split evenly need some other sign to be a table.
+fn is_table(source: &Source, layout: &Layout, options: &RankingOptions) -> bool {
+    if layout.usual_width < 2 || layout.filled_columns < 2 {
+        return false;
+    }
+    if options.table.delimiter.is_some() || layout.known_names > 1 {
+        return true;
+    }
+    let has_known_name = layout.known_names > 0;
+    let is_ordered_by_number = options.order_column().is_some_and(|column| column.parse::<u64>().is_ok());
+    if layout.delimiter == Delimiter::Spaces {
+        return layout.is_regular && (is_ordered_by_number || has_known_name && layout.has_numbers);
+    }
+    let has_other_sign = layout.has_numbers || is_ordered_by_number || is_named_a_table(source);
+    has_known_name || layout.is_regular && has_other_sign
+}

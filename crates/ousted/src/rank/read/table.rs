@@ -1,0 +1,191 @@
+//! A table with an item and its rank or score on each row.
+
+use super::trec;
+use super::values::{self, Scores};
+use crate::error::{Error, Result, quote};
+use crate::input::{Columns, Delimiter, Layout, Row, RowFilter, Source, Table};
+use crate::message::{message, setting};
+use crate::rank::ranking::Shape;
+use crate::rank::{Order, Ranking, RankingOptions};
+use crate::words::{a_few, counted};
+
+/// Which columns hold what.
+pub(super) struct Plan {
+    columns: Columns,
+    item: usize,
+    value: usize,
+    shape: Shape,
+    /// A column that must hold one value, or the file holds several rankings.
+    topic: Option<usize>,
+}
+
+impl Plan {
+    pub(super) fn for_table(layout: &Layout, options: &RankingOptions) -> Result<Self> {
+        let columns = layout.columns.clone();
+        let (value, shape) = find_order(&columns, options)?.ok_or_else(|| unordered(&columns))?;
+        let only_other = (layout.filled_columns == 2 && value < 2).then(|| 1 - value);
+        let usual_names: &[&str] = if only_other.is_some() { &[] } else { &["item", "name"] };
+        let Some(item) =
+            columns.choose(options.item_column.as_deref(), usual_names, "item_column")?.or(only_other)
+        else {
+            return Err(columns.cannot_tell("the item", message!("name it with ", setting("item_column"))));
+        };
+        Self { columns, item, value, shape, topic: None }.checked()
+    }
+
+    pub(super) fn for_trec_run(layout: &Layout, options: &RankingOptions) -> Result<Self> {
+        let columns = layout.columns.clone();
+        let (value, shape) = find_order(&columns, options)?.unwrap_or((trec::SCORE, Shape::Scores));
+        let item =
+            columns.choose(options.item_column.as_deref(), &[], "item_column")?.unwrap_or(trec::DOCUMENT);
+        Self { columns, item, value, shape, topic: Some(trec::TOPIC) }.checked()
+    }
+
+    fn checked(self) -> Result<Self> {
+        if self.item == self.value {
+            let cause = format!("{} cannot be both the item and its order", self.columns.label(self.item));
+            return Err(Error::usage(cause, "name a different column for each"));
+        }
+        Ok(self)
+    }
+
+    /// `score` or `rank`.
+    fn noun(&self) -> &'static str {
+        if self.shape == Shape::Scores { "score" } else { "rank" }
+    }
+
+    fn describe(&self) -> String {
+        let better = if self.shape == Shape::Scores { "higher" } else { "lower" };
+        let [item, value] = [self.item, self.value].map(|column| self.columns.label(column));
+        format!("the item is {item}, and its {} ({better} is better) {value}", self.noun())
+    }
+}
+
+fn find_order(columns: &Columns, options: &RankingOptions) -> Result<Option<(usize, Shape)>> {
+    Ok(match &options.order {
+        Some(Order::Rank(column)) => Some((columns.find(column, "rank_column")?, Shape::Ranks)),
+        Some(Order::Score(column)) => Some((columns.find(column, "score_column")?, Shape::Scores)),
+        None => None,
+    })
+}
+
+fn unordered(columns: &Columns) -> Error {
+    let cure = message!(
+        "name a ",
+        setting("rank_column"),
+        " (lower is better) or a ",
+        setting("score_column"),
+        " (higher is better), or put quotes round each item of a plain list"
+    );
+    Error::input(format!("it is a table, and nothing says what orders it: {}", columns.seen()), cure)
+}
+
+pub(super) fn read(
+    ranking: &mut Ranking,
+    source: Source,
+    layout: Layout,
+    plan: &Plan,
+    options: &RankingOptions,
+) -> Result<()> {
+    ranking.shape = plan.shape;
+    ranking.note(plan.describe());
+    let filter = RowFilter::new(&options.filters, &plan.columns)?;
+    let has_semicolons = layout.delimiter == Delimiter::Byte(b';');
+    let mut rows = Rows { plan, ranking, scores: Scores::default(), topic: None, missing: Vec::new() };
+
+    // The layout knows a header with no known name by the numbers below it, which a missing item interrupts.
+    let mut may_be_header = options.table.header.is_none() && !plan.columns.has_header();
+    let mut table = Table::new(source, layout)?;
+    while table.advance()? {
+        let line = table.line();
+        let pushed = table.row().and_then(|row| {
+            if may_be_header && values::is_a_word(row.field(plan.value)) {
+                rows.ranking.note(format!("passed over a header, with {}", quote(row.field(plan.value))));
+            } else if filter.keeps(|column| row.field(column)) {
+                rows.push(row, line)?;
+            }
+            Ok(())
+        });
+        pushed.map_err(|error| table.locate(error))?;
+        may_be_header = false;
+    }
+    rows.finish(has_semicolons)?;
+    filter.finish()?.into_iter().for_each(|note| ranking.note(note));
+    table.notes().into_iter().for_each(|note| ranking.note(note));
+    Ok(())
+}
+
+/// The rows that have been read so far.
+struct Rows<'a> {
+    plan: &'a Plan,
+    ranking: &'a mut Ranking,
+    scores: Scores,
+    /// The first row's.
+    topic: Option<Vec<u8>>,
+    /// The items that have no rank or score.
+    missing: Vec<String>,
+}
+
+impl Rows<'_> {
+    #[inline]
+    fn push(&mut self, row: Row<'_>, line: u64) -> Result<()> {
+        self.check_is_one_topic(row)?;
+        let item = row.field(self.plan.item);
+        let text = row.field(self.plan.value);
+        let value = match self.plan.shape {
+            Shape::Scores => self.scores.read(text, line).map(|score| -score),
+            _ => values::rank(text),
+        };
+        match value {
+            Some(value) => self.ranking.push(item, value, line),
+            None if values::is_missing(text) => {
+                self.missing.push(self.ranking.names.decode(item).into());
+                Ok(())
+            }
+            None => Err(self.unreadable(text)),
+        }
+    }
+
+    #[cold]
+    fn unreadable(&self, text: &[u8]) -> Error {
+        let wanted = match self.plan.shape {
+            Shape::Scores => "a score (as an integer, at most 2^53)",
+            _ => "a rank such as 17, =39 or 201-250",
+        };
+        let cure = format!("mend the cell, or leave it empty if the item has no {}", self.plan.noun());
+        Error::input(self.plan.columns.unexpected(wanted, self.plan.value, text), cure)
+    }
+
+    fn check_is_one_topic(&mut self, row: Row<'_>) -> Result<()> {
+        let Some(column) = self.plan.topic else { return Ok(()) };
+        let this = row.field(column);
+        let first = self.topic.get_or_insert_with(|| this.into());
+        if first == this {
+            return Ok(());
+        }
+        let cause =
+            format!("the run holds several topics: {} here, and {} before", quote(this), quote(&first));
+        let name = self.plan.columns.name(column).unwrap_or("1");
+        let condition = format!("{name}={}", self.ranking.names.decode(first));
+        Err(Error::input(cause, message!("pick one, as with ", setting("where").to(condition))))
+    }
+
+    fn finish(self, has_semicolons: bool) -> Result<()> {
+        if let Some(line) = self.scores.ambiguous_line(has_semicolons) {
+            let cause = "a comma or point in this score could be a decimal mark or a separator of thousands";
+            let cure = "save the scores with decimal points and nothing between thousands";
+            return Err(Error::input(cause, cure).at(&self.ranking.path, line));
+        }
+        if self.missing.is_empty() {
+            return Ok(());
+        }
+        let noun = self.plan.noun();
+        if self.ranking.values.is_empty() {
+            let cause = format!("no item has a {noun} in {}", self.plan.columns.label(self.plan.value));
+            return Err(Error::input(cause, "fill it in, or name another column"));
+        }
+        let count = counted(self.missing.len() as u64, "item");
+        self.ranking.note(format!("took {count} with no {noun} as missing: {}", a_few(&self.missing, 3)));
+        Ok(())
+    }
+}
