@@ -18,16 +18,6 @@ pub fn terminal(text: &str) -> Cow<'_, str> {
         .collect()
 }
 
-/// For HTML and SVG, in text or in an attribute.
-pub fn markup(text: &str) -> String {
-    terminal(text)
-        .replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace('"', "&quot;")
-        .replace('\'', "&#39;")
-}
-
 pub fn markdown(text: &str) -> String {
     let text = terminal(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
     let escaped = text
@@ -51,7 +41,6 @@ mod tests {
     #[test]
     fn each_medium_gets_text() {
         assert_eq!(terminal("é\x1b[2J\u{9b}\u{202e}\n"), r"é\u{1b}[2J\u{9b}\u{202e}\n");
-        assert_eq!(markup("<a b='\"'>&"), "&lt;a b=&#39;&quot;&#39;&gt;&amp;");
         assert_eq!(markdown("[a](b)|<i>*"), r"\[a\](b)\|&lt;i&gt;\*");
         assert_eq!(
             ["=1+1", " @x", "-1.5", "-", "-x"].map(spreadsheet),

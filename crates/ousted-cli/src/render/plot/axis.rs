@@ -2,7 +2,11 @@
 
 use ousted::cache::ByteSize;
 
-use crate::render::numbers::count;
+use crate::render::numbers::{count, percent, ratio};
+
+const MINUTE: u64 = 60;
+const HOUR: u64 = 60 * MINUTE;
+const DAY: u64 = 24 * HOUR;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Scale {
@@ -12,6 +16,10 @@ pub enum Scale {
     LogBytes,
     /// From 0 to at most 1.
     Ratio,
+    /// A ratio, labelled from 0% to at most 100%.
+    Percent,
+    /// A length of time, labelled as in `30s`, `10m`, `2h` and `1d`.
+    Seconds,
     /// Places in a race, with the first at the top.
     Position,
 }
@@ -20,18 +28,9 @@ pub enum Scale {
 pub struct Axis {
     pub title: String,
     pub scale: Scale,
-    low: f64,
-    high: f64,
-}
-
-/// The smallest of 1, 2, 5, 10, 20… times a power of ten that is at least `least`.
-fn round_step(least: f64) -> f64 {
-    let power = 10f64.powf(least.log10().floor());
-    [1.0, 2.0, 5.0]
-        .into_iter()
-        .map(|it| it * power)
-        .find(|&step| step >= least * 0.999)
-        .unwrap_or(10.0 * power)
+    /// The values at the left or bottom, and at the right or top.
+    start: f64,
+    end: f64,
 }
 
 impl Axis {
@@ -39,21 +38,23 @@ impl Axis {
     pub fn covering(title: &str, scale: Scale, values: impl Iterator<Item = f64>) -> Self {
         let (low, high) =
             values.fold((f64::INFINITY, 0f64), |(low, high), value| (low.min(value), high.max(value)));
-        let (low, high) = match scale {
-            Scale::Ratio => {
+        let ends = match scale {
+            Scale::Ratio | Scale::Percent => {
                 let step = round_step(high.max(1e-4) / 5.0);
-                (0.0, ((high / step).ceil().max(1.0) * step).min(1.0))
+                let steps = (high / step).ceil().max(1.0);
+                0.0..(steps * step).min(1.0)
             }
-            Scale::Position => (high + 0.5, 0.5),
-            Scale::Count => (low, high.max(low + 1.0)),
-            Scale::LogCount | Scale::LogBytes => (low, high.max(low * 2.0)),
+            Scale::Position => high + 0.5..0.5,
+            Scale::Seconds if high > low => low..high,
+            Scale::Count | Scale::Seconds => low..high.max(low + 1.0),
+            Scale::LogCount | Scale::LogBytes => low..high.max(low * 2.0),
         };
-        Self { title: title.into(), scale, low, high }
+        Self { title: title.into(), scale, start: ends.start, end: ends.end }
     }
 
     /// The values at the left or bottom, and at the right or top.
     pub fn ends(&self) -> std::ops::Range<f64> {
-        self.low..self.high
+        self.start..self.end
     }
 
     /// From 0 at the left or bottom to 1 at the right or top.
@@ -61,62 +62,147 @@ impl Axis {
         let spread = |value: f64| {
             if matches!(self.scale, Scale::LogCount | Scale::LogBytes) { value.ln() } else { value }
         };
-        (spread(value) - spread(self.low)) / (spread(self.high) - spread(self.low))
+        (spread(value) - spread(self.start)) / (spread(self.end) - spread(self.start))
     }
 
-    /// At most about `most` round values.
-    pub fn ticks(&self, most: usize) -> Vec<f64> {
-        let (low, high) = (self.low.min(self.high), self.low.max(self.high));
-        let within = |values: Vec<f64>| {
-            values.into_iter().filter(|value| (low..=high * 1.0001).contains(value)).collect::<Vec<_>>()
-        };
-        let powers = |base: f64, multiples: &[f64]| {
-            within((0..64).flat_map(|power| multiples.iter().map(move |it| it * base.powi(power))).collect())
-        };
-        let even = |step: f64| {
-            within((0..=most + 1).map(|index| ((low / step).ceil() + index as f64) * step).collect())
-        };
-        let candidates = match self.scale {
-            Scale::LogCount if high <= 10.0 => {
-                vec![powers(10.0, &[1., 2., 3., 4., 5., 6., 7., 8., 9.]), powers(10.0, &[1., 2., 5.])]
+    /// Round values on the axis: at most `max_ticks`, or one more where they are evenly spaced.
+    pub fn ticks(&self, max_ticks: usize) -> Vec<f64> {
+        let min_step = (self.end - self.start).abs() / max_ticks as f64;
+        let from_fine_to_coarse = match self.scale {
+            Scale::Ratio | Scale::Percent => return self.multiples_of(round_step(min_step)),
+            Scale::Count | Scale::Position => return self.multiples_of(round_step(min_step).max(1.0)),
+            Scale::Seconds => return self.multiples_of(round_time_step(min_step)),
+            Scale::LogCount if self.end <= 10.0 => {
+                vec![self.multiples_of(1.0), self.powers(10.0, &[1., 2., 5.])]
             }
             Scale::LogCount => vec![
-                powers(10.0, &[1., 2., 5.]),
-                powers(10.0, &[1., 3.]),
-                powers(10.0, &[1.]),
-                powers(100.0, &[1.]),
-                powers(1000.0, &[1.]),
+                self.powers(10.0, &[1., 2., 5.]),
+                self.powers(10.0, &[1., 3.]),
+                self.powers(10.0, &[1.]),
+                self.powers(100.0, &[1.]),
+                self.powers(1000.0, &[1.]),
             ],
-            Scale::LogBytes => [2.0, 4.0, 32.0, 1024.0].map(|base| powers(base, &[1.0])).into(),
-            Scale::Ratio => vec![even(round_step(high / most as f64))],
-            Scale::Count | Scale::Position => vec![even(round_step((high - low) / most as f64).max(1.0))],
+            Scale::LogBytes => [2.0, 4.0, 32.0, 1024.0].map(|base| self.powers(base, &[1.0])).into(),
         };
-        let fitting =
-            candidates.iter().find(|ticks| ticks.len() <= most + usize::from(candidates.len() == 1));
-        fitting.or(candidates.last()).cloned().unwrap_or_default()
+        let fitting = from_fine_to_coarse.iter().find(|ticks| ticks.len() <= max_ticks);
+        fitting.or(from_fine_to_coarse.last()).cloned().unwrap_or_default()
+    }
+
+    /// Allows for rounding at the ends.
+    fn covers(&self, value: f64) -> bool {
+        (-1e-6..=1.0 + 1e-6).contains(&self.place(value))
+    }
+
+    fn multiples_of(&self, step: f64) -> Vec<f64> {
+        let first = (self.start.min(self.end) / step).floor() as u64;
+        let last = (self.start.max(self.end) / step).ceil() as u64;
+        (first..=last).map(|index| index as f64 * step).filter(|&value| self.covers(value)).collect()
+    }
+
+    /// Each power of `base`, times each of `factors`.
+    fn powers(&self, base: f64, factors: &[f64]) -> Vec<f64> {
+        let values = (0..64).flat_map(|power| factors.iter().map(move |factor| factor * base.powi(power)));
+        values.filter(|&value| self.covers(value)).collect()
     }
 
     /// A tick's text, kept short.
     pub fn label(&self, value: f64) -> String {
-        let tidy = |value: f64| (value * 1e6).round() / 1e6;
-        match (
-            self.scale,
-            [(1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")].into_iter().find(|&(size, _)| value >= size),
-        ) {
-            (Scale::LogBytes, _) => ByteSize(value.round() as u64).to_string(),
-            (Scale::Count | Scale::LogCount, Some((size, prefix))) => {
-                format!("{}{prefix}", tidy(value / size))
-            }
-            _ => tidy(value).to_string(),
+        match self.scale {
+            Scale::Count | Scale::LogCount => count_label(value),
+            Scale::LogBytes => ByteSize(value.round() as u64).to_string(),
+            Scale::Ratio | Scale::Position => tidy(value).to_string(),
+            Scale::Percent => format!("{}%", tidy(value * 100.0)),
+            Scale::Seconds => time_label(value),
         }
     }
 
     /// A value in full, for the text shown on hover.
     pub fn exact(&self, value: f64) -> String {
         match self.scale {
-            Scale::Ratio => format!("{value:.4}"),
-            Scale::LogBytes => self.label(value),
-            _ => count(value.round() as u64),
+            Scale::Ratio => ratio(value),
+            Scale::Percent => percent(value),
+            Scale::LogBytes | Scale::Seconds => self.label(value),
+            Scale::Count | Scale::LogCount | Scale::Position => count(value.round() as u64),
+        }
+    }
+}
+
+/// The smallest of 1, 2, 5, 10, 20… times a power of ten that is at least `min_step`.
+fn round_step(min_step: f64) -> f64 {
+    let power = 10f64.powf(min_step.log10().floor());
+    let steps = [1.0, 2.0, 5.0].map(|factor| factor * power);
+    steps.into_iter().find(|&step| step >= min_step * 0.999).unwrap_or(10.0 * power)
+}
+
+/// As `round_step`, but between a second and a day the step divides a minute, an hour or a day.
+fn round_time_step(min_step: f64) -> f64 {
+    if min_step < 1.0 {
+        return round_step(min_step);
+    }
+    let sixtieths = [1, 2, 5, 10, 15, 30];
+    let minutes = sixtieths.map(|minutes| minutes * MINUTE);
+    let hours = [1, 2, 3, 6, 12, 24].map(|hours| hours * HOUR);
+    let mut steps = [sixtieths, minutes, hours].into_iter().flatten().map(|step| step as f64);
+    steps.find(|&step| step >= min_step).unwrap_or_else(|| round_step(min_step / DAY as f64) * DAY as f64)
+}
+
+/// Drops the noise that arithmetic leaves in a round value.
+fn tidy(value: f64) -> f64 {
+    (value * 1e9).round() / 1e9
+}
+
+/// `500`, `20k` or `1.5M`.
+fn count_label(value: f64) -> String {
+    let prefixes = [(1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")];
+    let (size, prefix) = prefixes.into_iter().find(|&(size, _)| value >= size).unwrap_or((1.0, ""));
+    format!("{}{prefix}", tidy(value / size))
+}
+
+/// `0.5s`, `10m` or `1d12h`.
+fn time_label(seconds: f64) -> String {
+    let mut label = String::new();
+    // To the microsecond, which a float still holds after years.
+    let mut micros_left = (seconds * 1e6).round() as u64;
+    for (unit, letter) in [(DAY, 'd'), (HOUR, 'h'), (MINUTE, 'm')] {
+        let unit_micros = unit * 1_000_000;
+        if micros_left >= unit_micros {
+            label += &format!("{}{letter}", micros_left / unit_micros);
+            micros_left %= unit_micros;
+        }
+    }
+    if micros_left > 0 || label.is_empty() {
+        label += &format!("{}s", micros_left as f64 / 1e6);
+    }
+    label
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ticks_fall_on_round_values() {
+        for (scale, low, high, labels) in [
+            (Scale::Seconds, 0.0, 0.9, "0s 0.2s 0.4s 0.6s 0.8s"),
+            (Scale::Seconds, 0.0, 125.0, "0s 30s 1m 1m30s 2m"),
+            (Scale::Seconds, 31.0, 3000.0, "10m 20m 30m 40m 50m"),
+            (Scale::Seconds, 0.0, 30_000.0, "0s 2h 4h 6h 8h"),
+            (Scale::Seconds, 0.0, 172_800.0, "0s 12h 1d 1d12h 2d"),
+            (Scale::Seconds, 9.0, 2_000_000.0, "5d 10d 15d 20d"),
+            (Scale::Seconds, 86_400.0, 86_409.0, "1d 1d2s 1d4s 1d6s 1d8s"),
+            (Scale::Seconds, 0.0, 0.0, "0s 0.2s 0.4s 0.6s 0.8s 1s"),
+            (Scale::Percent, 0.3, 0.93, "0% 20% 40% 60% 80% 100%"),
+            (Scale::Percent, 0.0, 0.014, "0% 0.5% 1% 1.5%"),
+            (Scale::Ratio, 0.1, 0.29, "0 0.1 0.2 0.3"),
+            (Scale::Count, 100.0, 6000.0, "2k 4k 6k"),
+            (Scale::LogCount, 1.0, 4.0, "1 2 3 4"),
+            (Scale::LogCount, 1.0, 2000.0, "1 10 100 1k"),
+            (Scale::LogBytes, 1000.0, 20_000.0, "1 KiB 2 KiB 4 KiB 8 KiB 16 KiB"),
+            (Scale::Position, 1.0, 3.0, "1 2 3"),
+        ] {
+            let axis = Axis::covering("", scale, [low, high].into_iter());
+            let found: Vec<String> = axis.ticks(5).into_iter().map(|tick| axis.label(tick)).collect();
+            assert_eq!(found.join(" "), labels);
         }
     }
 }
