@@ -6,6 +6,8 @@ mod console;
 mod failure;
 mod output_file;
 mod render;
+#[cfg(unix)]
+mod signals;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -19,6 +21,8 @@ fn main() -> ExitCode {
 }
 
 fn run() -> anyhow::Result<()> {
+    #[cfg(unix)]
+    signals::survive_file_size_limit()?;
     let cli = match Cli::try_parse() {
         Err(help) if !help.use_stderr() => return Ok(help.print()?),
         parsed => parsed?,
