@@ -16,6 +16,11 @@ pub(crate) fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 
+/// `0.612` as `61.2%`.
+pub(crate) fn percent(ratio: f64) -> String {
+    format!("{:.1}%", ratio * 100.0)
+}
+
 /// The first few names in quotes, and how many more there are.
 pub(crate) fn a_few<T: AsRef<[u8]>>(names: impl IntoIterator<Item = T>, most: usize) -> String {
     let mut names = names.into_iter();

@@ -1,12 +1,14 @@
 //! The textbook grid: a column for each request and a row for each frame.
 
 use std::io::{self, Write};
+use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
-use ousted::cache::{Explanation, Step};
+use ousted::cache::{Eviction, Explanation, Model, Operation, Span, Step};
 
 use super::escape;
-use super::numbers::{capacity_in_words, counted};
+use super::matrix::full_label;
+use super::numbers::counted;
 use super::table::{Cell, Table};
 
 /// A grid with more frames than this shows only those that its steps touch.
@@ -35,14 +37,18 @@ fn shown_frames(steps: &[Step]) -> Vec<usize> {
 }
 
 /// The grid's rows, each with its label first.
-fn rows(steps: &[Step], frames: &[usize]) -> Vec<Vec<String>> {
+fn rows(steps: &[Step], frames: &[usize], model: Model) -> Vec<Vec<String>> {
     let row = |label: &str, cell: &dyn Fn(&Step) -> String| {
         [label.into()].into_iter().chain(steps.iter().map(cell)).collect()
     };
-    let mut rows = vec![
-        row("step", &|step| step.step.to_string()),
-        row("request", &|step| shortened(&step.key) + if step.is_write { "(w)" } else { "" }),
-    ];
+    let mut rows = vec![row("step", &|step| step.step.to_string())];
+    if steps[0].seconds.is_some() {
+        rows.push(row("time", &time));
+    }
+    rows.push(row("request", &|step| match model {
+        Model::Kv => format!("{} {}", step.operation, shortened(&step.key)),
+        _ => shortened(&step.key) + if step.is_write { "(w)" } else { "" },
+    }));
     // Keys line up, with or without the hand and the brackets.
     let margin = if steps.iter().any(|step| step.hand.is_some()) { " " } else { "" };
     for &frame in frames {
@@ -57,38 +63,49 @@ fn rows(steps: &[Step], frames: &[usize]) -> Vec<Vec<String>> {
             format!("{hand}{key}{}", page.state).trim_end().into()
         }));
     }
-    rows.push(row("result", &|step| if step.is_hit { "hit" } else { "FAULT" }.into()));
-    rows.push(row("victim", &|step| {
-        step.evictions.iter().map(|it| shortened(&it.key)).collect::<Vec<_>>().join(",")
-    }));
+    let keys = |gone: &[Eviction]| gone.iter().map(|it| shortened(&it.key)).collect::<Vec<_>>().join(",");
+    rows.push(row("result", &|step| result(step, model)));
+    rows.push(row("victim", &|step| keys(&step.evictions)));
+    if model == Model::Kv {
+        rows.push(row("removed", &|step| keys(&step.removals)));
+    }
     rows
 }
 
-/// A line for each page that went, or was turned away.
-pub fn reasons(step: &Step) -> impl Iterator<Item = String> {
-    let evictions = step.evictions.iter().map(|it| {
-        format!(
-            "{} evicts {}{}: {}",
-            step.key,
-            it.key,
-            if it.was_dirty { " (written back)" } else { "" },
-            it.reason
-        )
-    });
-    evictions.chain(step.declined.iter().map(|reason| format!("{} is not stored: {reason}", step.key)))
+fn time(step: &Step) -> String {
+    let milliseconds = (step.seconds.unwrap_or(0.0) * 1000.0).round() as u64;
+    Span::from(Duration::from_millis(milliseconds)).to_string()
+}
+
+fn result(step: &Step, model: Model) -> String {
+    match (model, step.operation, step.miss_cause) {
+        (_, _, Some(cause)) => return format!("MISS {cause}"),
+        (Model::Kv, Operation::Delete, _) if step.is_hit => "deleted",
+        (Model::Kv, Operation::Read, _) => "hit",
+        (Model::Kv, ..) if step.is_stored && step.declined.is_none() => "stored",
+        (Model::Kv, ..) => "-",
+        _ if step.is_hit => "hit",
+        _ => "FAULT",
+    }
+    .into()
 }
 
 fn heading(shown: &Explanation) -> String {
-    let (outcome, frames) =
-        (&shown.outcome, capacity_in_words(shown.outcome.capacity, shown.outcome.unit, &shown.trace));
-    let write_backs = if shown.trace.writes > 0 {
-        format!(", {}", counted(outcome.write_backs, "write-back"))
-    } else {
-        String::new()
+    let outcome = &shown.outcome;
+    let frames = shown.trace.capacity_in_words(outcome.capacity, outcome.unit).replace("object", "frame");
+    let hits = counted(outcome.requests - outcome.misses, "hit");
+    let counts = match shown.trace.model {
+        Model::Kv => format!("{hits} in {}", counted(outcome.requests, "read")),
+        _ if shown.trace.writes > 0 => {
+            format!(
+                "{}, {hits}, {}",
+                counted(outcome.misses, "fault"),
+                counted(outcome.write_backs, "write-back")
+            )
+        }
+        _ => format!("{}, {hits}", counted(outcome.misses, "fault")),
     };
-    let (faults, hits) =
-        (counted(outcome.misses, "fault"), counted(outcome.requests - outcome.misses, "hit"));
-    format!("{} with {}: {faults}, {hits}{write_backs}", outcome.policy, frames.replace("object", "frame"))
+    format!("{} with {frames}: {counts}", full_label(outcome))
 }
 
 fn legend(shown: &Explanation) -> String {
@@ -103,7 +120,7 @@ fn legend(shown: &Explanation) -> String {
 }
 
 fn numbered_reasons(shown: &Explanation) -> impl Iterator<Item = String> {
-    shown.steps.iter().flat_map(|step| reasons(step).map(|reason| format!("step {}: {reason}", step.step)))
+    shown.steps.iter().flat_map(|step| step.reasons().map(|reason| format!("step {}: {reason}", step.step)))
 }
 
 pub fn write_table(
@@ -114,12 +131,12 @@ pub fn write_table(
 ) -> io::Result<()> {
     writeln!(out, "{}\n{}\n", heading(shown), legend(shown))?;
     let mut table = Table::new("<");
-    for row in rows(&shown.steps, &shown_frames(&shown.steps)) {
+    for row in rows(&shown.steps, &shown_frames(&shown.steps), shown.trace.model) {
         let is_coloured = has_colour && row[0] == "result";
         table.row(row.into_iter().map(|text| {
-            let colour = [("hit", AnsiColor::Green), ("FAULT", AnsiColor::Red)]
+            let colour = [("hit", AnsiColor::Green), ("FAULT", AnsiColor::Red), ("MISS", AnsiColor::Red)]
                 .into_iter()
-                .find(|(word, _)| is_coloured && text == *word);
+                .find(|(word, _)| is_coloured && text.starts_with(word));
             Cell::from(text).styled(colour.map_or(Style::new(), |(_, colour)| colour.on_default()))
         }));
     }
@@ -133,7 +150,7 @@ pub fn write_markdown(out: &mut dyn Write, shown: &Explanation) -> io::Result<()
     writeln!(out, "**{}**\n\n{}\n", escape::markdown(&heading(shown)), escape::markdown(&legend(shown)))?;
     let frames = shown_frames(&shown.steps);
     for block in shown.steps.chunks(MARKDOWN_STEPS) {
-        for (index, row) in rows(block, &frames).into_iter().enumerate() {
+        for (index, row) in rows(block, &frames, shown.trace.model).into_iter().enumerate() {
             writeln!(
                 out,
                 "| {} |",

@@ -30,6 +30,61 @@ impl Formatter for TerminalSafe {
     }
 }
 
+/// Writes an object with a line for each field, and for each item of a field that is a list.
+pub fn write(out: &mut dyn Write, object: impl Serialize) -> io::Result<()> {
+    object.serialize(&mut Serializer::with_formatter(&mut *out, Lines::default()))?;
+    writeln!(out)
+}
+
+#[derive(Default)]
+struct Lines {
+    /// 1 among the top-level object's fields, and 2 within one of them.
+    depth: usize,
+    has_items: bool,
+}
+
+impl Formatter for Lines {
+    fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, text: &str) -> io::Result<()> {
+        TerminalSafe.write_string_fragment(out, text)
+    }
+
+    fn begin_object<W: ?Sized + Write>(&mut self, out: &mut W) -> io::Result<()> {
+        self.depth += 1;
+        out.write_all(b"{")
+    }
+
+    fn begin_object_key<W: ?Sized + Write>(&mut self, out: &mut W, is_first: bool) -> io::Result<()> {
+        out.write_all(if is_first { b"" } else { b"," })?;
+        out.write_all(if self.depth == 1 { b"\n  " } else { b"" })
+    }
+
+    fn begin_object_value<W: ?Sized + Write>(&mut self, out: &mut W) -> io::Result<()> {
+        out.write_all(if self.depth == 1 { b": " } else { b":" })
+    }
+
+    fn end_object<W: ?Sized + Write>(&mut self, out: &mut W) -> io::Result<()> {
+        self.depth -= 1;
+        out.write_all(if self.depth == 0 { b"\n}" } else { b"}" })
+    }
+
+    fn begin_array<W: ?Sized + Write>(&mut self, out: &mut W) -> io::Result<()> {
+        self.depth += 1;
+        self.has_items &= self.depth != 2;
+        out.write_all(b"[")
+    }
+
+    fn begin_array_value<W: ?Sized + Write>(&mut self, out: &mut W, is_first: bool) -> io::Result<()> {
+        self.has_items = true;
+        out.write_all(if is_first { b"" } else { b"," })?;
+        out.write_all(if self.depth == 2 { b"\n    " } else { b"" })
+    }
+
+    fn end_array<W: ?Sized + Write>(&mut self, out: &mut W) -> io::Result<()> {
+        self.depth -= 1;
+        out.write_all(if self.depth == 1 && self.has_items { b"\n  ]" } else { b"]" })
+    }
+}
+
 /// The top-level object.
 pub struct Json<'a> {
     out: &'a mut dyn Write,

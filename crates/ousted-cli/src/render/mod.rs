@@ -3,9 +3,11 @@
 pub mod csv;
 pub mod escape;
 pub mod grid;
+pub mod hits;
 pub mod json;
+pub mod matrix;
+pub mod misses;
 pub mod numbers;
-pub mod outcomes;
 pub mod plot;
 pub mod report;
 pub mod table;

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use indicatif::HumanCount;
-use ousted::cache::{ByteSize, TraceSummary, Unit};
+use ousted::cache::{ByteSize, Outcome, Unit};
 
 /// `1,234,567`.
 pub fn count(number: u64) -> String {
@@ -29,15 +29,17 @@ pub fn capacity(amount: u64, unit: Unit) -> String {
     if unit == Unit::Bytes { ByteSize(amount).to_string() } else { count(amount) }
 }
 
-/// `64 MiB`, `1,000 objects`, or `256 frames (1 MiB)`.
-pub fn capacity_in_words(amount: u64, unit: Unit, trace: &TraceSummary) -> String {
-    match (unit, trace.page_size) {
-        (Unit::Bytes, _) => capacity(amount, unit),
-        (_, Some(page_size)) => {
-            format!("{} ({})", counted(amount, "frame"), ByteSize(amount.saturating_mul(page_size)))
+/// The misses in a second, as `mean (peak)`.
+pub fn miss_rate(outcome: &Outcome) -> String {
+    let mean = match outcome.misses_per_second {
+        None => return "-".into(),
+        Some(mean @ 100.0..) => count(mean.round() as u64),
+        // Two significant digits, or three from 10 up.
+        Some(mean) => {
+            format!("{mean:.*}", if mean > 0.0 { (1.0 - mean.log10().floor()).max(1.0) as usize } else { 0 })
         }
-        (_, None) => counted(amount, "object"),
-    }
+    };
+    outcome.peak_misses_per_second.map_or(mean.clone(), |peak| format!("{mean} ({})", count(peak)))
 }
 
 /// To the nearest.

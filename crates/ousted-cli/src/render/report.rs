@@ -2,71 +2,12 @@
 
 use anyhow::Result;
 use askama::Template;
-use ousted::cache::{Outcome, Sizing};
+use ousted::cache::{Model, Outcome, Report, Size as Needed};
 
-use super::escape;
-use super::numbers::{capacity, capacity_in_words, count, percent, ratio};
-use super::outcomes::Matrix;
+use super::matrix::{Matrix, full_label};
+use super::numbers::{capacity, count, miss_rate, percent, ratio};
 use super::plot::{Chart, Size, charts};
-
-/// Memory has stopped helping once this share of all that it can gain is left.
-const LITTLE_LEFT: f64 = 0.02;
-
-/// What a curve says, in the terms of someone who buys memory.
-pub struct Findings<'a> {
-    /// The policy with the fewest misses over all capacities.
-    best: &'a [Outcome],
-    /// Where a quarter, half, and nearly all of what memory can gain has been gained.
-    start: &'a Outcome,
-    pub middle: &'a Outcome,
-    enough: &'a Outcome,
-}
-
-impl<'a> Findings<'a> {
-    pub fn of(matrix: &Matrix<'a>) -> Self {
-        let best = matrix
-            .rivals()
-            .min_by_key(|row| row.iter().map(|it| u128::from(it.misses)).sum::<u128>())
-            .unwrap_or(matrix.rows[0]);
-        let fewest = best.iter().map(|it| it.misses).min().unwrap_or(0);
-        let first_within = |left: f64| {
-            best.iter()
-                .position(|it| (it.misses - fewest) as f64 <= left * (best[0].misses - fewest) as f64)
-                .unwrap_or(0)
-        };
-        let [start, middle, enough] =
-            [first_within(0.75).saturating_sub(1), first_within(0.5), first_within(LITTLE_LEFT)]
-                .map(|at| &best[at]);
-        Self { best, start, middle, enough }
-    }
-
-    fn sentence(&self, matrix: &Matrix<'_>) -> String {
-        let at = |it: &Outcome| capacity_in_words(it.capacity, it.unit, matrix.trace);
-        let floor = percent(self.start.cold_misses as f64 / self.start.requests as f64);
-        let is_equal =
-            |row: &&[Outcome]| row.iter().zip(self.best).all(|(one, other)| one.misses == other.misses);
-        let (name, equals) = (self.start.policy.short_name(), matrix.rivals().filter(is_equal).count());
-        let verdict = match (matrix.rivals().count(), equals) {
-            (0 | 1, _) => format!("With {name}"),
-            (rivals, _) if rivals == equals => "Every policy does equally well".into(),
-            (_, 1) => format!("The best policy overall is {name}"),
-            _ => format!("The best policy overall is {name}, level with {} more", equals - 1),
-        };
-        if percent(self.start.miss_ratio()) == percent(self.enough.miss_ratio()) {
-            let ratio = percent(self.start.miss_ratio());
-            return format!(
-                "{verdict}: more memory buys nothing, as {ratio} of requests miss at {} and {floor} would with no limit.",
-                at(self.start)
-            );
-        }
-        let (from, to) = (percent(self.start.miss_ratio()), percent(self.enough.miss_ratio()));
-        format!(
-            "{verdict}: growing the cache from {} to {} cuts misses from {from} to {to} of requests, and there it stops helping, as {floor} are first requests that no cache avoids.",
-            at(self.start),
-            at(self.enough),
-        )
-    }
-}
+use super::{escape, hits};
 
 struct Figure {
     wide: String,
@@ -79,8 +20,12 @@ impl Figure {
     }
 }
 
-/// A label, and cells that may each be marked as the best.
-type Row = (String, Vec<(String, bool)>);
+struct Table {
+    corner: &'static str,
+    headings: Vec<String>,
+    /// A label, and cells that may each be marked as the best.
+    rows: Vec<(String, Vec<(String, bool)>)>,
+}
 
 /// The template escapes every field but the figures, which are escaped as they are drawn.
 #[derive(Template)]
@@ -88,63 +33,119 @@ type Row = (String, Vec<(String, bool)>);
 struct Page {
     name: String,
     answer: String,
+    /// Under the kv model, why reads miss, and what would help.
+    causes: Option<(Table, String)>,
+    /// `Miss ratio` or `Hit ratio`.
+    measure: &'static str,
+    how_to_read: &'static str,
     curves: Figure,
-    policies: Vec<String>,
-    ratios: Vec<Row>,
-    needs: Vec<Row>,
+    ratios: Table,
+    needs: Table,
     unit: String,
     max_hit_ratio: String,
     timeline: Figure,
     timeline_capacity: String,
+    timeline_rate: Option<String>,
     facts: Vec<String>,
     command: String,
 }
 
-pub fn page(matrix: &Matrix<'_>, sizing: &Sizing, timeline: &Chart, command: &str) -> Result<String> {
-    let (findings, trace) = (Findings::of(matrix), matrix.trace);
-    let ratios = matrix.rows[0].iter().enumerate().map(|(column, it)| {
-        let has_a_winner = !matrix.rivals().all(|row| matrix.is_best(&row[column], column));
-        let cells = matrix.rows.iter().map(|row| {
-            (ratio(row[column].miss_ratio()), has_a_winner && matrix.is_best(&row[column], column))
-        });
-        (capacity_in_words(it.capacity, it.unit, trace), cells.collect())
-    });
-    let targets = sizing.results.len() / matrix.rows.len();
-    let needs = (0..targets).map(|target| {
-        let cells = sizing.results[target..].iter().step_by(targets).map(|size| match &size.outcome {
-            Some(it) => (
-                format!("{}{}", if size.is_exact { "" } else { "≈\u{a0}" }, capacity(it.capacity, it.unit)),
-                false,
-            ),
-            None => ("–".into(), false),
-        });
-        (sizing.results[target].target.to_string(), cells.collect())
-    });
-    let spelled = format!(
-        "Policies: {}",
-        matrix.rows.iter().map(|row| row[0].policy.to_string()).collect::<Vec<_>>().join(", ")
-    );
-    let counted = format!(
-        "Counted {} requests, of which {} are cold misses",
-        count(sizing.requests),
-        count(sizing.cold_misses)
-    );
-    let facts = [format!("Read {trace}"), counted, spelled]
-        .into_iter()
-        .chain(trace.notes.iter().map(|note| format!("Note: {note}")));
+pub fn page(report: &Report, command: &str) -> Result<String> {
+    let (matrix, trace, middle) =
+        (Matrix::new(&report.curves), &report.curves.trace, &report.findings.middle);
+    let is_kv = trace.model == Model::Kv;
     let page = Page {
         name: escape::terminal(charts::file_name(trace)).into(),
-        answer: findings.sentence(matrix),
-        curves: Figure::new(&charts::curves(matrix))?,
-        policies: matrix.rows.iter().map(|row| row[0].policy.short_name()).collect(),
-        ratios: ratios.collect(),
-        needs: needs.collect(),
-        unit: if trace.page_size.is_some() { "frames".into() } else { findings.middle.unit.to_string() },
-        max_hit_ratio: percent(sizing.max_hit_ratio),
-        timeline: Figure::new(timeline)?,
-        timeline_capacity: capacity_in_words(findings.middle.capacity, findings.middle.unit, trace),
-        facts: facts.map(|fact| escape::terminal(&fact).into()).collect(),
+        answer: report.findings.summary.clone(),
+        causes: report.curves.advice().map(|advice| (causes(report), advice.to_string())),
+        measure: if is_kv { "Hit ratio" } else { "Miss ratio" },
+        how_to_read: match (is_kv, matrix.opt()) {
+            (true, _) => "Higher is better.",
+            (false, Some(_)) => {
+                "Lower is better. The line for opt is the bound: it knows the future, which no real cache does."
+            }
+            (false, None) => "Lower is better.",
+        },
+        curves: Figure::new(&charts::curves(&matrix))?,
+        ratios: ratios(&matrix),
+        needs: needs(&matrix, &report.sizing.results),
+        unit: if trace.page_size.is_some() { "frames".into() } else { middle.unit.to_string() },
+        max_hit_ratio: percent(report.sizing.max_hit_ratio),
+        timeline: Figure::new(&charts::timeline(&matrix, &report.timelines))?,
+        timeline_capacity: trace.capacity_in_words(middle.capacity, middle.unit),
+        timeline_rate: middle.misses_per_second.map(|_| format!("{}: {}", middle.label(), miss_rate(middle))),
+        facts: facts(report, &matrix).map(|fact| escape::terminal(&fact).into()).collect(),
         command: escape::terminal(command).into(),
     };
     Ok(page.render()?)
+}
+
+fn labels(matrix: &Matrix<'_>) -> Vec<String> {
+    matrix.rows.iter().map(|row| row[0].label()).collect()
+}
+
+/// The best policy at the capacities that the findings name, and then a cache that never evicts.
+fn causes(report: &Report) -> Table {
+    let findings = &report.findings;
+    let mut points = vec![&findings.start, &findings.middle, &findings.enough];
+    points.dedup_by_key(|it| it.capacity);
+    let row = |it: &Outcome| {
+        let capacity = report.curves.trace.capacity_in_words(it.capacity, it.unit);
+        let cells = [percent(it.hit_ratio())].into_iter().chain(hits::causes(it));
+        (format!("{}, {capacity}", it.label()), cells.map(|cell| (cell, false)).collect())
+    };
+    Table {
+        corner: "cache",
+        headings: ["hits"].into_iter().chain(hits::CAUSES).map(String::from).collect(),
+        rows: points.into_iter().chain(&report.curves.unbounded).map(row).collect(),
+    }
+}
+
+fn ratios(matrix: &Matrix<'_>) -> Table {
+    let cell = |it: &Outcome, column: usize| {
+        let is_tie = matrix.rivals(it, column).all(|rival| rival.misses == it.misses);
+        let text =
+            if matrix.trace.model == Model::Kv { percent(it.hit_ratio()) } else { ratio(it.miss_ratio()) };
+        (text, !is_tie && matrix.is_best(it, column))
+    };
+    let row = |(column, it): (usize, &Outcome)| {
+        let cells = matrix.rows.iter().map(|row| cell(&row[column], column));
+        (matrix.trace.capacity_in_words(it.capacity, it.unit), cells.collect())
+    };
+    Table {
+        corner: "capacity",
+        headings: labels(matrix),
+        rows: matrix.rows[0].iter().enumerate().map(row).collect(),
+    }
+}
+
+fn needs(matrix: &Matrix<'_>, sizes: &[Needed]) -> Table {
+    let cell = |size: &Needed| match &size.outcome {
+        Some(it) if size.is_exact => capacity(it.capacity, it.unit),
+        Some(it) => format!("≈\u{a0}{}", capacity(it.capacity, it.unit)),
+        None => "–".into(),
+    };
+    let targets = sizes.len() / matrix.rows.len();
+    let row = |target: usize| {
+        let cells = sizes[target..].iter().step_by(targets).map(|size| (cell(size), false));
+        (sizes[target].target.to_string(), cells.collect())
+    };
+    Table { corner: "hit ratio", headings: labels(matrix), rows: (0..targets).map(row).collect() }
+}
+
+fn facts(report: &Report, matrix: &Matrix<'_>) -> impl Iterator<Item = String> {
+    let (trace, sizing) = (&report.curves.trace, &report.sizing);
+    let what = if trace.model == Model::Kv { "reads" } else { "requests" };
+    let policies: Vec<String> = matrix.rows.iter().map(|row| full_label(&row[0])).collect();
+    [
+        format!("Read {trace}"),
+        format!(
+            "Counted {} {what}, of which {} are cold misses",
+            count(sizing.requests),
+            count(sizing.cold_misses)
+        ),
+        format!("Policies: {}", policies.join("; ")),
+    ]
+    .into_iter()
+    .chain(trace.notes.iter().map(|note| format!("Note: {note}")))
 }

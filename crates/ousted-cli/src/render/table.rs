@@ -37,6 +37,20 @@ impl Table {
         Self { alignments, rows: Vec::new() }
     }
 
+    /// A table with a heading for each column, of which only those that are marked `true` are shown.
+    pub fn of_shown_columns<const N: usize>(
+        alignments: &'static str,
+        columns: [(&str, bool); N],
+        rows: impl Iterator<Item = [String; N]>,
+    ) -> Self {
+        let shown = |cells: [String; N]| {
+            cells.into_iter().zip(columns).filter_map(|(cell, (_, is_shown))| is_shown.then_some(cell))
+        };
+        let mut table = Self::new(alignments);
+        table.row(shown(columns.map(|(heading, _)| heading.into()))).rows(rows.map(shown));
+        table
+    }
+
     pub fn row(&mut self, cells: impl IntoIterator<Item: Into<Cell>>) -> &mut Self {
         self.rows.push(cells.into_iter().map(Into::into).collect());
         self
@@ -89,4 +103,11 @@ impl Table {
             writeln!(out)?;
         }
     }
+}
+
+/// Prose, wrapped at its spaces.
+pub fn write_paragraph(out: &mut dyn Write, text: &str, width: usize) -> io::Result<()> {
+    let options =
+        textwrap::Options::new(width).word_splitter(textwrap::WordSplitter::NoHyphenation).break_words(false);
+    writeln!(out, "{}", textwrap::fill(&escape::terminal(text), options))
 }

@@ -23,6 +23,7 @@ mod contest;
 pub use analysis::*;
 pub use catalog::*;
 pub use contest::LfuFrames;
+pub use engine::*;
 pub use model::*;
 pub use policy::*;
 pub use replay::*;

@@ -36,6 +36,7 @@ fn add<T: Copy + std::ops::Add<Output = T>, const N: usize>(
 }
 
 /// A set of integers below a fixed bound. Operations cost O(log bound), in base 16.
+#[derive(Default)]
 pub(crate) struct RankSet {
     bits: ZeroedVec<u64>,
     words: ZeroedVec<WordCounts>,

@@ -5,9 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
-use ousted::cache::{
-    ByteSize, Capacity, PolicySpec, ReplayOptions, Trace, Unit, Warmup, check_policies, policies,
-};
+use ousted::cache::{ByteSize, Capacity, DefaultPolicies, ReplayOptions, Trace, Unit, Warmup, policies};
 
 use crate::console;
 use crate::failure::misuse;
@@ -42,8 +40,8 @@ impl ResourceArgs {
 #[derive(Args)]
 #[command(next_help_heading = "Replay options")]
 pub struct ReplayArgs {
-    /// Requests that fill the cache and are not counted: a number or a share
-    #[arg(long, value_name = "N|P%")]
+    /// Requests that fill the cache and are not counted: a number, a share, or a time such as 10m
+    #[arg(long, value_name = "N|P%|TIME")]
     warmup: Option<Warmup>,
     #[command(flatten)]
     resources: ResourceArgs,
@@ -57,63 +55,13 @@ impl ReplayArgs {
     }
 }
 
-/// The policies that are compared when none is named.
-pub const USEFUL_POLICIES: &str = "fifo,lru,clock,lfu,sieve,arc,s3fifo,opt";
-
-#[derive(Clone)]
-pub enum PolicyChoice {
-    All,
-    One(PolicySpec),
-}
-
-/// The `--policy` flag of a command whose default is `default`.
-pub fn policy_help(default: &str) -> String {
+/// The help of a command's `--policy` flag.
+pub fn policy_help(default: DefaultPolicies) -> String {
     format!(
-        "Policies, each as name:option=value, or all: {} [default: {default}]",
-        names(policies().iter().map(|it| it.name))
+        "Policies, each as name:option=value, or all: {} [default: {}]",
+        names(policies().iter().map(|it| it.name)),
+        default.names().join(",")
     )
-}
-
-impl std::str::FromStr for PolicyChoice {
-    type Err = ousted::Error;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        if text.trim().eq_ignore_ascii_case("all") { Ok(Self::All) } else { text.parse().map(Self::One) }
-    }
-}
-
-/// A policy that the user named is kept, to be refused by name if it cannot serve. One that comes from
-/// `all` or the default is left out, with a note.
-pub fn choose_policies(
-    given: &[PolicyChoice],
-    default: &str,
-    trace: &Trace,
-    unit: Unit,
-) -> Result<Vec<PolicySpec>> {
-    let those_that_apply = |names: Vec<&str>| {
-        let all = names.into_iter().map(str::parse).collect::<Result<Vec<PolicySpec>, _>>()?;
-        let (able, unable): (Vec<_>, Vec<_>) =
-            all.into_iter().partition(|it| it.serves_bytes() || unit == Unit::Objects || !trace.has_sizes());
-        if !unable.is_empty() {
-            console::note(format!(
-                "left out, as they have no meaning in bytes: {}",
-                unable.iter().map(PolicySpec::short_name).collect::<Vec<_>>().join(", ")
-            ));
-        }
-        Ok::<_, ousted::Error>(able)
-    };
-    let mut chosen =
-        if given.is_empty() { those_that_apply(default.split(',').collect())? } else { Vec::new() };
-    for choice in given {
-        match choice {
-            PolicyChoice::All => {
-                chosen.extend(those_that_apply(policies().iter().map(|it| it.name).collect())?)
-            }
-            PolicyChoice::One(policy) => chosen.push(policy.clone()),
-        }
-    }
-    check_policies(trace, &chosen, unit)?;
-    Ok(chosen)
 }
 
 /// The capacity to use when none is given, for a command that needs exactly one.

@@ -1,19 +1,19 @@
 //! `cache explain`.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::ops::RangeInclusive;
 
 use anyhow::Result;
-use ousted::cache::{self, Capacity, Convention, Counting, ExplainOptions, Explanation, PolicySpec, Step};
+use ousted::cache::{
+    self, Capacity, Convention, Counting, Eviction, ExplainOptions, Model, PolicySpec, Step,
+};
 use serde_json::{Value, json};
 
 use super::args::{ReplayArgs, own_capacity};
 use super::trace_args::TraceArgs;
 use crate::args::CsvArgs;
 use crate::console;
-use crate::render::json::Json;
-use crate::render::outcomes::{outcome_json, trace_json};
-use crate::render::{csv, grid};
+use crate::render::{csv, grid, json};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
@@ -64,7 +64,8 @@ fn parse_steps(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
 impl Explain {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
         let (trace, mut options) = (self.trace.open()?, ExplainOptions::default());
-        (options.steps, options.compares_conventions) = (self.steps, self.answer.is_some());
+        options.steps = self.steps;
+        options.answer = self.answer;
         let capacity = self.capacity.map_or_else(|| own_capacity(&trace), Ok)?;
         let shown = cache::explain(trace, &self.policy, capacity, &options, &self.replay.options())?;
         console::tell(&shown.trace);
@@ -72,10 +73,10 @@ impl Explain {
         match self.format {
             Format::Table => grid::write_table(out, &shown, console::width(), console::has_colour())?,
             Format::Markdown => grid::write_markdown(out, &shown)?,
-            Format::Json => return Ok(write_json(out, &shown, self.answer)?),
+            Format::Json => return Ok(json::write(out, &shown)?),
             Format::Csv => {
                 verdict.iter().flat_map(|verdict| verdict.lines()).for_each(console::note);
-                let rows = shown.steps.iter().map(csv_row);
+                let rows = shown.steps.iter().map(|step| csv_row(step, shown.trace.model));
                 return Ok(csv::write_with_path(out, self.csv.no_header, &shown.trace.path, rows)?);
             }
         }
@@ -83,64 +84,52 @@ impl Explain {
     }
 }
 
-/// A name for programs, and words for people.
-fn counting(convention: &Convention) -> (&'static str, &'static str) {
+fn counting(convention: &Convention) -> &'static str {
     match convention.counting {
-        Counting::WithoutFirstFills => ("without-first-fills", "not counting the first fills"),
-        Counting::WithoutFirstTouches => ("without-first-touches", "not counting first touches"),
-        _ => ("every-fault", "counting every fault"),
+        Counting::WithoutFirstFills => "not counting the first fills",
+        Counting::WithoutFirstTouches => "not counting first touches",
+        _ => "counting every fault",
     }
 }
 
 fn verdict(conventions: &[Convention], faults: u64) -> String {
     let matching: Vec<_> = conventions.iter().enumerate().filter(|(_, it)| it.faults == faults).collect();
     if matching.is_empty() {
-        let all =
-            conventions.iter().map(|it| format!("\n- {}: {}, {}", it.faults, it.policy, counting(it).1));
+        let all = conventions.iter().map(|it| format!("\n- {}: {}, {}", it.faults, it.policy, counting(it)));
         return format!("No convention gives {faults} faults. They give:{}", all.collect::<String>());
     }
     let lines = matching.into_iter().map(|(index, it)| {
         let parting = match it.parts_at {
-            Some(step) => format!("it first parts from the run above at step {step}"),
+            Some(step) => format!("the first difference is at step {step}"),
             None if index == 0 => "this is the run above".into(),
-            None => "it never parts from the run above".into(),
+            None => "it never differs from the run above".into(),
         };
-        format!("\n- {}, {}: {parting}", it.policy, counting(it).1)
+        format!("\n- {}, {}: {parting}", it.policy, counting(it))
     });
     format!("These conventions give {faults} faults:{}", lines.collect::<String>())
 }
 
-fn write_json(out: &mut dyn Write, shown: &Explanation, answer: Option<u64>) -> io::Result<()> {
-    let steps = shown.steps.iter().map(|step| {
-        json!({
-            "step": step.step,
-            "key": step.key,
-            "write": step.is_write,
-            "hit": step.is_hit,
-            "evicted": step.evictions.iter().map(|it| &it.key).collect::<Vec<_>>(),
-            "frames": step.frames.iter().map(|page| Some(&page.as_ref()?.key)).collect::<Vec<_>>(),
-            "states": step.frames.iter().map(|page| Some(&page.as_ref()?.state)).collect::<Vec<_>>(),
-            "hand": step.hand,
-            "reasons": grid::reasons(step).collect::<Vec<_>>(),
-        })
+/// The columns of the kv model come after the frames, and only under that model.
+fn csv_row(step: &Step, model: Model) -> Value {
+    let keys = |gone: &[Eviction]| gone.iter().map(|it| it.key.clone()).collect::<Vec<_>>();
+    let mut row = json!({
+        "step": step.step,
+        "key": step.key,
+        "write": step.is_write,
+        "hit": step.is_hit,
+        "evicted": keys(&step.evictions),
+        "reason": step.reasons().collect::<Vec<_>>().join(". "),
+        "hand": step.hand,
     });
-    let mut json =
-        Json::new(out).field("trace", trace_json(&shown.trace))?.fields(&outcome_json(&shown.outcome))?;
-    if let Some(faults) = answer {
-        let matching = shown.conventions.iter().filter(|it| it.faults == faults);
-        let describe = |it: &Convention| json!({"policy": it.policy.to_string(), "counting": counting(it).0, "faults": it.faults, "parts_at_step": it.parts_at});
-        json = json.list("conventions", matching.map(describe))?;
-    }
-    json.field("legend", &*shown.legend)?.list("steps", steps)?.end()
-}
-
-fn csv_row(step: &Step) -> Value {
-    let (evicted, reasons): (Vec<_>, Vec<_>) =
-        (step.evictions.iter().map(|it| &it.key).collect(), grid::reasons(step).collect());
-    let mut row = json!({"step": step.step, "key": step.key, "write": step.is_write, "hit": step.is_hit, "evicted": evicted, "reason": reasons.join(". "), "hand": step.hand});
     for (frame, page) in step.frames.iter().enumerate() {
         row[format!("frame_{frame}")] = json!(page.as_ref().map(|page| &page.key));
         row[format!("state_{frame}")] = json!(page.as_ref().map(|page| &page.state));
+    }
+    if model == Model::Kv {
+        row["op"] = json!(step.operation);
+        row["seconds"] = json!(step.seconds);
+        row["miss_cause"] = json!(step.miss_cause);
+        row["removed"] = json!(keys(&step.removals));
     }
     row
 }

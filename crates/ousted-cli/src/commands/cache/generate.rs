@@ -1,9 +1,9 @@
 //! `cache generate`.
 
-use std::io::{BufWriter, Write};
+use std::io::Write;
 
 use anyhow::Result;
-use ousted::cache::{self, OutputFormat, Pattern, Trace};
+use ousted::cache::{self, Pattern};
 
 use super::args::ResourceArgs;
 use super::convert::DestinationArgs;
@@ -56,27 +56,11 @@ impl Generate {
             (Workload::Loop, _) => Pattern::Loop,
             (Workload::Scan, _) => Pattern::Scan,
         };
-        let mut keys = cache::generate(pattern, self.requests, self.keys, self.seed)?;
+        let keys = cache::generate(pattern, self.requests, self.keys, self.seed)?;
         self.destination.write(out, None, |format, out| {
-            // Next-request positions need the whole trace. The text formats stream, however long they are.
-            if format == OutputFormat::OracleGeneral {
-                cache::convert(
-                    Trace::from_keys("the workload", keys),
-                    format,
-                    out,
-                    &self.resources.options(),
-                )?;
-                console::clear_progress();
-                return Ok(());
-            }
-            let (mut out, mut digits) = (BufWriter::with_capacity(1 << 16, out), itoa::Buffer::new());
-            let (header, row_end) =
-                if format == OutputFormat::Csv { ("key,op\n", ",read\n") } else { ("", "\n") };
-            out.write_all(header.as_bytes())?;
-            keys.try_for_each(|key| {
-                out.write_all(digits.format(key).as_bytes()).and_then(|()| out.write_all(row_end.as_bytes()))
-            })?;
-            Ok(out.flush()?)
+            cache::write_keys(keys, format, out, &self.resources.options())?;
+            console::clear_progress();
+            Ok(())
         })
     }
 }

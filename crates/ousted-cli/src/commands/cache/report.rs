@@ -4,19 +4,13 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use ousted::cache::{Capacity, Points, Recording, Share, Unit};
+use ousted::cache::{self, DefaultPolicies, PolicyChoice, ReportOptions, Share};
 
-use super::args::{PolicyChoice, ReplayArgs, USEFUL_POLICIES, UnitArgs, choose_policies, policy_help};
+use super::args::{ReplayArgs, UnitArgs, policy_help};
 use super::trace_args::TraceArgs;
 use crate::console;
 use crate::output_file::OutputFile;
-use crate::render::outcomes::Matrix;
-use crate::render::plot::charts;
-use crate::render::report::{self, Findings};
-
-/// The timeline has at most this many periods, each of at least so many requests where the trace allows.
-const MAX_PERIODS: u64 = 25;
-const MIN_PERIOD: u64 = 5;
+use crate::render::report;
 
 /// Write one self-contained page: the answer, curves, tables and assumptions
 #[derive(clap::Args)]
@@ -25,13 +19,13 @@ pub struct Report {
     /// The page to write
     #[arg(long, value_name = "F.html")]
     output: PathBuf,
-    #[arg(long, value_delimiter = ',', help = policy_help(USEFUL_POLICIES))]
+    #[arg(long, value_delimiter = ',', help = policy_help(DefaultPolicies::Several))]
     policy: Vec<PolicyChoice>,
     /// How many capacities, on a log scale
-    #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::value_parser!(u32).range(2..=1000))]
+    #[arg(long, value_name = "N", default_value_t = ReportOptions::default().points, value_parser = clap::value_parser!(u32).range(2..=1000))]
     points: u32,
-    /// The hit ratios to find a capacity for
-    #[arg(long, value_name = "P%", value_delimiter = ',', default_value = "50%,80%,90%,99%")]
+    /// The hit ratios to find a capacity for [default: 50%,80%,90%,99%]
+    #[arg(long, value_name = "P%", value_delimiter = ',')]
     hit_ratio: Vec<Share>,
     #[command(flatten)]
     unit: UnitArgs,
@@ -44,31 +38,15 @@ pub struct Report {
 impl Report {
     pub fn run(self, _: &mut dyn Write) -> Result<()> {
         let file = OutputFile::create(&self.output, self.trace.path())?;
-        let (trace, unit) = (self.trace.open()?, self.unit.get());
-        let policies = choose_policies(&self.policy, USEFUL_POLICIES, &trace, unit)?;
-        let mut recording = Recording::new(trace, &self.replay.options())?;
-        let run = recording.curve(&policies, Points::Grid(self.points), unit)?;
-        let sizing = recording.size(&policies, &self.hit_ratio, unit)?;
-
-        let matrix = Matrix::new(&run.trace, &run.results, policies.len());
-        let middle = Findings::of(&matrix).middle;
-        let capacity = if middle.unit == Unit::Bytes {
-            Capacity::Bytes(middle.capacity)
-        } else {
-            Capacity::Objects(middle.capacity)
-        };
-        let periods = recording.timeline(
-            &policies,
-            capacity,
-            (middle.requests / MIN_PERIOD).clamp(2, MAX_PERIODS) as u32,
-        )?;
-        file.write_text(&report::page(
-            &matrix,
-            &sizing,
-            &charts::timeline(&policies, periods),
-            &command_line()?,
-        )?)?;
-        console::tell(&run.trace);
+        let (mut trace, mut wanted) = (self.trace.open()?, ReportOptions::default());
+        wanted.points = self.points;
+        wanted.hit_ratios = self.hit_ratio;
+        wanted.unit = self.unit.get();
+        let policies =
+            cache::choose_policies(&mut trace, &self.policy, DefaultPolicies::Several, wanted.unit)?;
+        let found = cache::report(trace, &policies, &wanted, &self.replay.options())?;
+        file.write_text(&report::page(&found, &command_line()?)?)?;
+        console::tell(&found.curves.trace);
         Ok(())
     }
 }

@@ -1,17 +1,20 @@
 //! `cache simulate`.
 
 use std::io::Write;
+use std::path::PathBuf;
 
 use anyhow::Result;
-use ousted::cache::{self, Capacity, Recording, Unit};
+use ousted::cache::{self, AskedCapacity, DefaultPolicies, Model, PolicyChoice};
 
-use super::args::{PolicyChoice, ReplayArgs, USEFUL_POLICIES, choose_policies, policy_help};
+use super::args::{ReplayArgs, policy_help};
 use super::trace_args::TraceArgs;
 use crate::args::{Format, FormatArgs};
 use crate::console;
-use crate::render::csv;
-use crate::render::json::Json;
-use crate::render::outcomes::{Matrix, outcome_json, trace_json};
+use crate::failure::misuse;
+use crate::output_file::OutputFile;
+use crate::render::matrix::Matrix;
+use crate::render::plot::{Size, charts};
+use crate::render::{csv, hits, json, misses};
 
 /// Count the misses of some policies at some capacities
 #[derive(clap::Args)]
@@ -19,12 +22,15 @@ use crate::render::outcomes::{Matrix, outcome_json, trace_json};
     after_help = "Example:\n  ousted cache simulate examples/web.csv --policy lru,sieve --capacity 100,10%,2MiB"
 )]
 pub struct Simulate {
-    #[arg(long, value_delimiter = ',', help = policy_help(USEFUL_POLICIES))]
+    #[arg(long, value_delimiter = ',', help = policy_help(DefaultPolicies::Several))]
     policy: Vec<PolicyChoice>,
     /// Capacities: objects (1000), a share of the keys (10%), bytes (64MiB) or a share of them (10%bytes)
     /// [default: a few, chosen from the trace]
     #[arg(long, value_delimiter = ',')]
-    capacity: Vec<Capacity>,
+    capacity: Vec<AskedCapacity>,
+    /// Write a figure of the results against capacity
+    #[arg(long, value_name = "F.svg")]
+    plot: Option<PathBuf>,
     #[command(flatten)]
     output: FormatArgs,
     #[command(flatten)]
@@ -33,40 +39,34 @@ pub struct Simulate {
     replay: ReplayArgs,
 }
 
-/// Small numbers of frames for a textbook's string, and otherwise from 1% to half of the keys.
-fn useful_capacities(keys: u64) -> Vec<Capacity> {
-    let mut capacities: Vec<u64> = if keys <= 12 {
-        (1..=keys.min(5)).collect()
-    } else {
-        [100, 20, 10, 4, 2].map(|part| (keys / part).max(1)).into()
-    };
-    capacities.dedup();
-    capacities.into_iter().map(Capacity::Objects).collect()
-}
-
 impl Simulate {
-    pub fn run(mut self, out: &mut dyn Write) -> Result<()> {
-        let (trace, options) = (self.trace.open()?, self.replay.options());
-        self.capacity.extend(trace.frames().filter(|_| self.capacity.is_empty()).map(Capacity::Objects));
-        let unit =
-            if self.capacity.iter().any(|it| it.unit() == Unit::Bytes) { Unit::Bytes } else { Unit::Objects };
-        let policies = choose_policies(&self.policy, USEFUL_POLICIES, &trace, unit)?;
-        let run = if self.capacity.is_empty() {
-            let mut recording = Recording::new(trace, &options)?;
-            recording.simulate(&policies, &useful_capacities(recording.summary().distinct_keys))?
-        } else {
-            cache::simulate(trace, &policies, &self.capacity, &options)?
-        };
+    pub fn run(self, out: &mut dyn Write) -> Result<()> {
+        let unit = |asked: &AskedCapacity| asked.capacity().unit();
+        if self.plot.is_some() && self.capacity.iter().any(|asked| unit(asked) != unit(&self.capacity[0])) {
+            return Err(misuse(
+                "a figure has one axis of capacities",
+                "give them all in objects, or all in bytes",
+            ));
+        }
+        let figure = self.plot.map(|path| OutputFile::create_svg(&path, self.trace.path())).transpose()?;
+        let run = cache::simulate_with_defaults(
+            self.trace.open()?,
+            &self.policy,
+            &self.capacity,
+            &self.replay.options(),
+        )?;
+        let matrix = Matrix::new(&run);
+        if let Some(figure) = figure {
+            figure.write_text(&charts::curves(&matrix).to_svg(Size::Figure)?)?;
+        }
         console::tell(&run.trace);
-        let rows = run.results.iter().map(outcome_json);
         Ok(match self.output.format {
-            Format::Table => {
-                Matrix::new(&run.trace, &run.results, policies.len()).write(out, console::width())
+            Format::Table if run.trace.model == Model::Kv => hits::write(out, &run, console::width()),
+            Format::Table => misses::write(out, &matrix, console::width()),
+            Format::Json => json::write(out, &run),
+            Format::Csv => {
+                csv::write_with_path(out, self.output.csv.no_header, &run.trace.path, &run.results)
             }
-            Format::Json => {
-                Json::new(out).field("trace", trace_json(&run.trace))?.list("results", rows)?.end()
-            }
-            Format::Csv => csv::write_with_path(out, self.output.csv.no_header, &run.trace.path, rows),
         }?)
     }
 }

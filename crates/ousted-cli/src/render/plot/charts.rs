@@ -1,9 +1,9 @@
 //! The charts that ousted draws.
 
-use ousted::cache::{Outcome, Period, PolicySpec, TraceSummary, Unit};
+use ousted::cache::{Model, Outcome, Period, TraceSummary, Unit};
 
 use super::{Axis, Chart, Line, Scale};
-use crate::render::outcomes::{Matrix, is_opt};
+use crate::render::matrix::Matrix;
 
 fn chart(title: String, x: (&str, Scale), y: (&str, Scale), lines: Vec<Line>) -> Chart {
     let points = || lines.iter().flat_map(|line| &line.points);
@@ -15,8 +15,33 @@ fn chart(title: String, x: (&str, Scale), y: (&str, Scale), lines: Vec<Line>) ->
     }
 }
 
-fn policy_line(policy: &PolicySpec, points: Vec<(f64, f64)>) -> Line {
-    Line { name: policy.short_name(), points, is_reference: is_opt(policy) }
+fn line(of: &Outcome, points: Vec<(f64, f64)>) -> Line {
+    Line { name: of.label(), points, is_reference: of.policy.is_bound() }
+}
+
+/// What a chart of a cache shows. Those who run one think in hits, and the textbooks in misses.
+struct Measure {
+    name: &'static str,
+    axis: (&'static str, Scale),
+    of_miss_ratio: fn(f64) -> f64,
+}
+
+impl Measure {
+    fn of(trace: &TraceSummary) -> Self {
+        if trace.model == Model::Kv {
+            Self {
+                name: "Hit ratio",
+                axis: ("hit ratio (hits / reads)", Scale::Percent),
+                of_miss_ratio: |it| 1.0 - it,
+            }
+        } else {
+            Self {
+                name: "Miss ratio",
+                axis: ("miss ratio (misses / requests)", Scale::Ratio),
+                of_miss_ratio: |it| it,
+            }
+        }
+    }
 }
 
 pub fn file_name(trace: &TraceSummary) -> &str {
@@ -33,38 +58,44 @@ pub fn curves(matrix: &Matrix<'_>) -> Chart {
         (_, Some(page_size)) => ("capacity (bytes of pages, log scale)", Scale::LogBytes, page_size),
         (_, None) => ("capacity (objects, log scale)", Scale::LogCount, 1),
     };
-    let line = |row: &&[Outcome]| {
-        policy_line(
-            &row[0].policy,
-            row.iter().map(|it| (it.capacity as f64 * weight as f64, it.miss_ratio())).collect(),
-        )
+    let measure = Measure::of(matrix.trace);
+    let points = |row: &[Outcome], value: &dyn Fn(&Outcome) -> f64| {
+        let mut points: Vec<(f64, f64)> = row
+            .iter()
+            .map(|it| (it.capacity as f64 * weight as f64, (measure.of_miss_ratio)(value(it))))
+            .collect();
+        points.sort_by(|one, other| one.0.total_cmp(&other.0));
+        points
     };
-    let heading = format!("Miss ratio of {}", file_name(matrix.trace));
-    chart(
-        heading,
-        (title, scale),
-        ("miss ratio (misses / requests)", Scale::Ratio),
-        matrix.rows.iter().map(line).collect(),
-    )
+    let mut lines: Vec<Line> =
+        matrix.rows.iter().map(|row| line(&row[0], points(row, &Outcome::miss_ratio))).collect();
+    // With several TTLs, each line levels off at a bound of its own.
+    if let [unbounded] = matrix.unbounded {
+        let level = points(matrix.rows[0], &|_| unbounded.miss_ratio());
+        lines.push(Line { is_reference: true, ..line(unbounded, level) });
+    }
+    chart(format!("{} of {}", measure.name, file_name(matrix.trace)), (title, scale), measure.axis, lines)
 }
 
-pub fn timeline(policies: &[PolicySpec], periods: Vec<Vec<Period>>) -> Chart {
-    let line = |(policy, periods): (_, Vec<Period>)| {
-        policy_line(
-            policy,
-            periods
-                .into_iter()
-                .map(|it| (it.last_step as f64, it.misses as f64 / it.requests as f64))
-                .collect(),
-        )
+/// There is a timeline for each row of the matrix.
+pub fn timeline(matrix: &Matrix<'_>, timelines: &[Vec<Period>]) -> Chart {
+    let measure = Measure::of(matrix.trace);
+    let point = |period: &Period| {
+        let miss_ratio = period.misses as f64 / period.requests as f64;
+        (period.end_seconds.unwrap_or(period.last_step as f64), (measure.of_miss_ratio)(miss_ratio))
     };
-    let lines = policies.iter().zip(periods).map(line).collect();
-    chart(
-        "Miss ratio over the trace".into(),
-        ("requests so far", Scale::Count),
-        ("miss ratio (misses / requests)", Scale::Ratio),
-        lines,
-    )
+    let lines = matrix
+        .rows
+        .iter()
+        .zip(timelines)
+        .map(|(row, periods)| line(&row[0], periods.iter().map(point).collect()));
+    let is_by_clock = timelines[0][0].end_seconds.is_some();
+    let x = if is_by_clock {
+        ("time since the start", Scale::Seconds)
+    } else {
+        ("requests so far", Scale::Count)
+    };
+    chart(format!("{} over the trace", measure.name), x, measure.axis, lines.collect())
 }
 
 /// Each car's position as a race goes on. `progress` names what x counts.

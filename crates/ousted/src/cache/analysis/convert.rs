@@ -3,12 +3,14 @@
 use std::io::Write;
 use std::str::FromStr;
 
-use crate::cache::model::{Batch, NEVER, ReplayOptions};
+use super::trace_writer::{Columns, Row, TraceWriter};
+use crate::cache::model::{Model, NEVER, NO_TTL_GIVEN, Op, ReplayOptions, SECOND};
 use crate::cache::replay::Recording;
-use crate::cache::trace::{Trace, TraceSummary};
+use crate::cache::trace::{BorrowedTrace, Trace, TraceSummary};
 use crate::collections::{Id, Key, KeyNames};
 use crate::error::{Error, Result, quote};
 use crate::input::scan;
+use crate::message::{Message, message, setting};
 use crate::words::{counted, unknown};
 
 /// A format that ousted can write. It parses from `keys`, `csv` or `oracle-general`.
@@ -17,7 +19,7 @@ use crate::words::{counted, unknown};
 pub enum OutputFormat {
     /// One key a line.
     Keys,
-    /// A header, then the key with its size, its operation or both.
+    /// A header, then the key with whichever of a size, an operation, a time and a TTL the trace has.
     Csv,
     /// libCacheSim's binary records, with the position of each key's next request.
     OracleGeneral,
@@ -39,153 +41,202 @@ impl FromStr for OutputFormat {
 ///
 /// The whole trace is read and checked before the first byte is written.
 pub fn convert(
-    trace: Trace,
+    trace: BorrowedTrace<'_>,
     format: OutputFormat,
-    mut out: impl Write,
+    out: impl Write,
     options: &ReplayOptions,
 ) -> Result<TraceSummary> {
-    let (mut recording, names) = Recording::with_names(trace, options)?;
+    check_no_ttl_is_tried(trace.start())?;
+    let (mut recording, names) = Recording::with_names(trace.with_exact_times(), options)?;
     let mut summary = recording.summary.clone();
-    // A table of one column would pass for a file of keys, with its header as the first.
-    let has_ops = summary.writes > 0 || summary.footprint.is_none();
-    let writer = Writer { names, has_sizes: summary.footprint.is_some(), has_ops };
-    let notes = writer.check(format, &recording).map_err(|error| error.in_file(&summary.path))?;
-    summary.notes.extend(notes);
-    if format == OutputFormat::OracleGeneral {
-        recording.look_ahead()?;
-    }
-    let mut bytes = Vec::new();
-    if format == OutputFormat::Csv {
-        bytes.extend(
-            ["key", if writer.has_sizes { ",size" } else { "" }, if has_ops { ",op" } else { "" }, "\n"]
-                .concat()
-                .bytes(),
-        );
-    }
-    let mut flush = |bytes: &mut Vec<u8>| {
-        out.write_all(bytes)
-            .map_err(|error| Error::io("cannot write the trace", error, "check that the disk has room"))?;
-        bytes.clear();
-        Ok::<_, Error>(())
+    let notes = match format {
+        OutputFormat::Keys => notes_on_keys(&summary, &names),
+        OutputFormat::Csv => Ok(notes_on_csv(&summary)),
+        OutputFormat::OracleGeneral => notes_on_oracle_general(&recording, &names),
     };
-    recording.for_each_batch(u64::MAX, |batch| {
-        for index in 0..batch.ids.len() {
-            writer.write(format, &batch, index, &mut bytes);
+    notes.map_err(|error| error.in_file(&summary.path))?.into_iter().for_each(|note| summary.note(note));
+
+    let writer = match format {
+        OutputFormat::Keys => TraceWriter::keys(out),
+        OutputFormat::Csv => {
+            TraceWriter::csv(out, csv_columns(&summary), texts(&summary, &names).any(needs_quotes))?
         }
-        flush(&mut bytes)
-    })?;
+        OutputFormat::OracleGeneral => {
+            recording.look_ahead()?;
+            TraceWriter::oracle_general(out)
+        }
+    };
+    let keeps_ids = format == OutputFormat::OracleGeneral && names.has_text();
+    write_rows(&recording, writer, |id| if keeps_ids { Key::Number(id.into()) } else { names.get(id) })?;
     Ok(summary)
 }
 
-struct Writer {
-    names: KeyNames,
-    has_sizes: bool,
-    has_ops: bool,
-}
-
-fn write_number(number: u64, out: &mut Vec<u8>) {
-    out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
-}
-
-impl Writer {
-    /// Refuses what would read back as another trace, and notes what is merely left out.
-    fn check(&self, format: OutputFormat, recording: &Recording) -> Result<Vec<String>> {
-        let trace = &recording.summary;
-        let mut notes = Vec::new();
-        if format == OutputFormat::Keys {
-            let is_awkward = |text: &[u8]| {
-                let is_reference_string = trace.requests == 1 && scan::words(text).nth(1).is_some();
-                text == b"*"
-                    || scan::is_comment(text)
-                    || text.contains(&b'\n')
-                    || scan::is_blank(text)
-                    || is_reference_string
-            };
-            let texts = || {
-                (0..trace.distinct_keys as Id)
-                    .filter_map(|id| if let Key::Text(text) = self.names.get(id) { Some(text) } else { None })
-            };
-            if let Some(key) = texts().find(|text| is_awkward(text)) {
-                return Err(Error::input(
-                    format!("the key {} cannot stand on a line of its own", quote(key)),
-                    "convert --to csv",
-                ));
-            }
-            if texts().any(|text| text.iter().any(|&byte| scan::is_separator(byte) || byte == b'"')) {
-                notes.push(
-                    "some keys hold spaces, commas or quotes: read the result with --trace-format keys"
-                        .into(),
-                );
-            }
-            notes.extend(self.has_sizes.then(|| "the keys format drops the sizes".into()));
+/// Writes a request for each key, such as those of [`generate`](super::generate), to `out`.
+///
+/// The text formats stream, however long the keys run. `oracle-general` needs them all first.
+pub fn write_keys(
+    keys: impl Iterator<Item = u64> + Send + 'static,
+    format: OutputFormat,
+    out: impl Write,
+    options: &ReplayOptions,
+) -> Result<()> {
+    let mut writer = match format {
+        OutputFormat::Keys => TraceWriter::keys(out),
+        OutputFormat::Csv => TraceWriter::csv(out, Columns { has_ops: true, ..Columns::default() }, false)?,
+        OutputFormat::OracleGeneral => {
+            return convert(Trace::from_keys("the workload", keys), format, out, options).map(drop);
         }
-        if format == OutputFormat::OracleGeneral {
-            recording.for_each_batch(u64::MAX, |batch| {
-                match (0..batch.ids.len()).find(|&at| batch.size(at) > u32::MAX.into()) {
-                    Some(at) => Err(Error::input(
-                        format!(
-                            "request {} has a size past oracle-general's 4 GiB",
-                            batch.start + at as u64 + 1
-                        ),
-                        "convert --to csv",
-                    )),
-                    None => Ok(()),
-                }
-            })?;
-            notes.push("every time is written as 0".into());
-            notes.extend(
-                self.names.has_text().then(|| "keys are numbered from 0, as the format holds no text".into()),
-            );
-            notes.extend(
-                (!self.has_sizes || trace.zero_sizes > 0)
-                    .then(|| "a size that is missing or 0 is written as 1".into()),
-            );
-        }
-        if format != OutputFormat::Csv && trace.writes > 0 {
-            notes.push(format!(
-                "{} became reads, as the format has no operation",
-                counted(trace.writes, "write")
-            ));
-        }
-        Ok(notes)
+    };
+    for key in keys {
+        writer.write(Row {
+            key: Key::Number(key),
+            size: 0,
+            op: Op::READ,
+            time: 0,
+            ttl: None,
+            next_use: None,
+        })?;
     }
+    writer.finish()
+}
 
-    #[inline]
-    fn write(&self, format: OutputFormat, batch: &Batch<'_>, index: usize, out: &mut Vec<u8>) {
-        let (id, size) = (batch.ids[index], batch.size(index));
-        let needs_quotes = |text: &[u8]| {
-            text == b"key" || text.iter().any(|&byte| scan::is_separator(byte) || b"\"\n#|`".contains(&byte))
+fn write_rows<'a>(
+    recording: &Recording,
+    mut writer: TraceWriter<impl Write>,
+    key_of: impl Fn(Id) -> Key<'a>,
+) -> Result<()> {
+    let (trace, mut time) = (&recording.summary, 0);
+    recording.for_each_batch(u64::MAX, |batch| {
+        for (tick, run) in batch.runs() {
+            time = trace.seconds.and(tick).unwrap_or(time);
+            for index in run {
+                let op = batch.op(index);
+                // Under kv, a read of size 0 would come back as one that found nothing.
+                let least_size = u64::from(trace.model == Model::Kv && op == Op::READ);
+                writer.write(Row {
+                    key: key_of(batch.ids[index]),
+                    size: batch.size(index).max(least_size),
+                    op,
+                    time,
+                    ttl: Some(batch.ttl(index)).filter(|&ttl| ttl != NO_TTL_GIVEN),
+                    next_use: batch.next_uses.get(index).copied().filter(|&next| next != NEVER),
+                })?;
+            }
+        }
+        Ok::<_, Error>(())
+    })?;
+    writer.finish()
+}
+
+/// A converted trace keeps its own TTLs, so a setting that seems to change them must not pass in silence.
+fn check_no_ttl_is_tried(trace: &TraceSummary) -> Result<()> {
+    match trace.kv.first_given() {
+        Some(given) => Err(Error::usage(
+            message!(given, " describes a cache, and is not written to a trace"),
+            "leave it out here, and give it when you simulate",
+        )),
+        None => Ok(()),
+    }
+}
+
+fn csv_columns(trace: &TraceSummary) -> Columns {
+    let has_sizes = trace.footprint.is_some();
+    Columns {
+        has_sizes,
+        // A table of one column would pass for a file of keys, with its header as the first.
+        has_ops: trace.writes > 0 || trace.deletes > 0 || !has_sizes,
+        has_times: trace.seconds.is_some(),
+        has_ttls: trace.has_ttls,
+    }
+}
+
+fn texts<'a>(trace: &TraceSummary, names: &'a KeyNames) -> impl Iterator<Item = &'a [u8]> {
+    (0..trace.distinct_keys as Id)
+        .filter_map(|id| if let Key::Text(text) = names.get(id) { Some(text) } else { None })
+}
+
+/// Whether a bare key could be taken for a header, a comment, or a row with another delimiter.
+fn needs_quotes(key: &[u8]) -> bool {
+    key == b"key" || key.iter().any(|byte| b" \t;#|`".contains(byte))
+}
+
+fn use_csv() -> Message {
+    message!("convert with ", setting("to").to("csv"))
+}
+
+/// Refuses what would read back as another trace, and notes what is merely left out.
+fn notes_on_keys(trace: &TraceSummary, names: &KeyNames) -> Result<Vec<Message>> {
+    let is_awkward = |text: &&[u8]| {
+        let is_reference_string = trace.requests == 1 && scan::words(text).nth(1).is_some();
+        *text == b"*"
+            || scan::is_comment(text)
+            || text.contains(&b'\n')
+            || scan::is_blank(text)
+            || is_reference_string
+    };
+    if let Some(key) = texts(trace, names).find(is_awkward) {
+        return Err(Error::input(
+            format!("the key {} cannot stand on a line of its own", quote(key)),
+            use_csv(),
+        ));
+    }
+    let mut notes = Vec::new();
+    if texts(trace, names).flatten().any(|&byte| scan::is_separator(byte) || byte == b'"') {
+        let whole_lines = setting("trace_format").to("keys");
+        notes.push(message!("some keys hold spaces, commas or quotes: read the result with ", whole_lines));
+    }
+    notes.extend(trace.footprint.map(|_| "the keys format drops the sizes".into()));
+    notes.extend(trace.seconds.map(|_| "the keys format drops the times".into()));
+    notes.extend(notes_on_lost_operations(trace));
+    Ok(notes)
+}
+
+fn notes_on_csv(trace: &TraceSummary) -> Vec<Message> {
+    let mut notes = Vec::new();
+    if trace.model == Model::Kv {
+        notes.push(message!("read the result with ", setting("model").to("kv")));
+        if trace.zero_sizes > 0 {
+            notes.push(
+                "a read of an object of size 0 is written with size 1, as 0 means that nothing was found"
+                    .into(),
+            );
+        }
+    }
+    notes
+}
+
+fn notes_on_oracle_general(recording: &Recording, names: &KeyNames) -> Result<Vec<Message>> {
+    let trace = &recording.summary;
+    recording.for_each_batch(u64::MAX, |batch| {
+        let Some(index) = (0..batch.ids.len()).find(|&index| batch.size(index) > u32::MAX.into()) else {
+            return Ok(());
         };
-        match (format, self.names.get(id)) {
-            (OutputFormat::OracleGeneral, key) => {
-                let key = if let (Key::Number(number), false) = (key, self.names.has_text()) {
-                    number
-                } else {
-                    id.into()
-                };
-                let next = Some(batch.next_uses[index]).filter(|&next| next != NEVER).map_or(-1, i64::from);
-                out.extend_from_slice(&0u32.to_le_bytes());
-                out.extend_from_slice(&key.to_le_bytes());
-                out.extend_from_slice(&(size.max(1) as u32).to_le_bytes());
-                return out.extend_from_slice(&next.to_le_bytes());
-            }
-            (_, Key::Number(number)) => write_number(number, out),
-            (OutputFormat::Csv, Key::Text(text)) if needs_quotes(text) => {
-                out.push(b'"');
-                out.extend(
-                    text.iter().flat_map(|&byte| std::iter::repeat_n(byte, if byte == b'"' { 2 } else { 1 })),
-                );
-                out.push(b'"');
-            }
-            (_, Key::Text(text)) => out.extend_from_slice(text),
+        let step = batch.start + index as u64 + 1;
+        Err(Error::input(format!("request {step} has a size past oracle-general's 4 GiB"), use_csv()))
+    })?;
+    let times = match trace.seconds {
+        None => "every time is written as 0",
+        Some(_) if trace.last_time / SECOND > u32::MAX.into() => {
+            return Err(Error::input("the times pass oracle-general's 4,294,967,295 seconds", use_csv()));
         }
-        if format == OutputFormat::Csv && self.has_sizes {
-            out.push(b',');
-            write_number(size, out);
-        }
-        if format == OutputFormat::Csv && self.has_ops {
-            out.extend_from_slice(if batch.op(index).is_write() { b",write" } else { b",read" });
-        }
-        out.push(b'\n');
-    }
+        Some(_) => "times are written in whole seconds",
+    };
+    let keys = names.has_text().then_some("keys are numbered from 0, as the format holds no text");
+    let lacks_a_size = trace.footprint.is_none() || trace.zero_sizes > 0 || trace.model == Model::Kv;
+    let sizes = lacks_a_size.then_some("a size that is missing or 0 is written as 1");
+    Ok([Some(times), keys, sizes]
+        .into_iter()
+        .flatten()
+        .map(Message::from)
+        .chain(notes_on_lost_operations(trace))
+        .collect())
+}
+
+fn notes_on_lost_operations(trace: &TraceSummary) -> impl Iterator<Item = Message> {
+    let lost =
+        [(trace.writes, "write"), (trace.deletes, "delete")].into_iter().filter(|&(count, _)| count > 0);
+    let operations = lost.map(|(count, what)| {
+        format!("{} became reads, as the format has no operation", counted(count, what))
+    });
+    operations.chain(trace.has_ttls.then(|| "the format drops the TTLs".into())).map(Message::from)
 }

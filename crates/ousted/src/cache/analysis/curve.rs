@@ -2,14 +2,20 @@
 
 use std::str::FromStr;
 
+use super::full_size::{FullSize, unit_of_run};
+use super::grid::log_grid;
+use super::simulate::Simulation;
 use crate::cache::catalog::PolicySpec;
-use crate::cache::engine::{LruCurve, LruStack};
-use crate::cache::model::{Capacity, ReplayOptions, Unit};
-use crate::cache::replay::{Job, Outcome, Recording, Simulation, Window, check_request, resolve};
-use crate::cache::trace::{Trace, TraceSummary};
+use crate::cache::engine::LruCurve;
+use crate::cache::model::{Model, ReplayOptions, Unit};
+use crate::cache::replay::{Job, Outcome, Recording, Series, Streaming, Window, check_request};
+use crate::cache::trace::{BorrowedTrace, TraceSummary};
 use crate::error::{Error, Result, quote};
+use crate::message::{message, setting};
 use crate::words::grouped;
 
+/// How many points OPT's line has beside a curve at every capacity.
+const REFERENCE_POINTS: Points = Points::Grid(30);
 /// The most points on a curve that needs no simulation for each.
 const MAX_POINTS: u64 = 100_000_000;
 /// What a point takes, with room to show it in a table.
@@ -19,7 +25,7 @@ const POINT_MEMORY: u64 = 320;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Points {
-    /// This many, evenly spaced on a log scale up to the size that holds every key. Fewer if there are fewer keys.
+    /// This many, evenly spaced on a log scale up to the size that never evicts. Fewer if there are fewer keys.
     Grid(u32),
     /// Every capacity in objects from 1 to the number of distinct keys.
     All,
@@ -33,88 +39,73 @@ impl FromStr for Points {
             Ok(count @ 1..) => Ok(Self::Grid(count)),
             _ if text.eq_ignore_ascii_case("all") => Ok(Self::All),
             _ => Err(Error::usage(
-                format!("{} is no number of points", quote(text)),
+                format!("{} is not a number of points", quote(text)),
                 "give a number from 1, or all",
             )),
         }
     }
 }
 
-/// Up to `count` rising integers from `low` to `high`, spaced as evenly on a log scale as integers can be.
-/// Those between the ends keep three significant digits where that leaves them apart.
-pub(super) fn log_grid(low: u64, high: u64, count: u64) -> Vec<u64> {
-    let (mut grid, mut point) = (Vec::new(), low);
-    for left in (1..count.min(high - low + 1)).rev() {
-        grid.push(point);
-        let exact = (point as f64 * libm::pow(high as f64 / point as f64, 1.0 / left as f64)).round() as u64;
-        let digit = 10u64.pow(exact.ilog10().saturating_sub(2));
-        let round = Some((exact + digit / 2) / digit * digit).filter(|&round| round > point).unwrap_or(exact);
-        point = round.clamp(point + 1, high - (left - 1));
-    }
-    grid.push(high);
-    grid
-}
-
-/// The unit that capacities are worked in, and the one capacity that holds every key.
-pub(super) fn full_size(trace: &TraceSummary, unit: Unit) -> Result<(u64, Unit)> {
-    let all = "100%".parse()?;
-    let (size, unit) = resolve(
-        if unit == Unit::Bytes { Capacity::ShareOfBytes(all) } else { Capacity::ShareOfKeys(all) },
-        trace,
-    )?;
-    // An object of size 0 adds nothing to the footprint, but takes a byte.
-    Ok((if unit == Unit::Bytes { size + trace.zero_sizes.min(trace.distinct_keys) } else { size }, unit))
-}
-
-/// Checks the request, and gives its capacities. Before the trace is read, it checks what it can.
-fn capacities(
-    trace: &TraceSummary,
-    policies: &[PolicySpec],
+/// What a curve is asked for.
+#[derive(Clone, Copy)]
+struct Plan<'a> {
+    policies: &'a [PolicySpec],
     points: Points,
     unit: Unit,
-    options: &ReplayOptions,
-) -> Result<(Vec<u64>, Unit)> {
-    let (high, unit) = full_size(trace, unit)?;
-    let count = match (points, unit) {
-        (Points::Grid(count), _) => high.min(count.into()),
-        (Points::All, Unit::Objects) => high,
-        (Points::All, _) => {
-            return Err(Error::usage("every capacity in bytes is too many", "give --points a number"));
-        }
-    };
-    let simulated = policies.iter().filter(|policy| !policy.has_one_pass(unit)).count() as u64;
-    check_request(policies, unit, simulated * count)?;
-    if count * policies.len() as u64 > MAX_POINTS {
-        return Err(Error::limit(
-            format!("a curve is limited to {} points", grouped(MAX_POINTS)),
-            "give fewer --points",
-        ));
-    }
-    let needed = count * policies.len() as u64 * POINT_MEMORY;
-    // The few points of a grid are lost in what reading takes, which has its own refusal.
-    if needed > options.memory().max(1 << 20) {
-        return Err(options.too_little_memory(needed, true).or_else("give fewer --points"));
-    }
-    // Below one average object, or a ten-thousandth of the keys, a curve is flat and would waste its points.
-    let low = (high / trace.distinct_keys.clamp(1, 10_000)).min((high + 1 - count).max(1));
-    let low = if unit == Unit::Objects { 10u64.pow(low.ilog10()) } else { 1 << low.ilog2() };
-    Ok((if count == high { (1..=high).collect() } else { log_grid(low, high, count) }, unit))
+    options: &'a ReplayOptions,
 }
 
-fn from_curve(
+impl Plan<'_> {
+    /// Checks the request, and gives its capacities. Before the trace is read, it checks what it can.
+    fn capacities(self, trace: &TraceSummary, full_size: u64) -> Result<Vec<u64>> {
+        let (high, count) = match (self.points, self.unit) {
+            (Points::Grid(count), _) => (full_size, full_size.min(count.into())),
+            (Points::All, Unit::Objects) => (trace.distinct_keys, trace.distinct_keys),
+            (Points::All, Unit::Bytes) => {
+                let cure = message!("give ", setting("points"), " a number");
+                return Err(Error::usage("every capacity in bytes is too many", cure));
+            }
+        };
+        self.check(trace, count)?;
+        if count == high {
+            return Ok((1..=high).collect());
+        }
+        // Below one average object, or a ten-thousandth of the keys, a curve is flat and would waste its points.
+        let low = (high / trace.distinct_keys.clamp(1, 10_000)).clamp(1, high + 1 - count);
+        let round_low = if self.unit == Unit::Objects { 10u64.pow(low.ilog10()) } else { 1 << low.ilog2() };
+        Ok(log_grid(round_low, high, count))
+    }
+
+    fn check(self, trace: &TraceSummary, capacities: u64) -> Result<()> {
+        let series = Series::all(self.policies, trace);
+        let simulated = series.iter().filter(|series| !series.has_one_pass(self.unit)).count() as u64;
+        check_request(self.policies, trace.model, self.unit, simulated * capacities)?;
+        let (points, fewer) = (capacities * series.len() as u64, message!("give fewer ", setting("points")));
+        if points > MAX_POINTS {
+            return Err(Error::limit(format!("a curve is limited to {} points", grouped(MAX_POINTS)), fewer));
+        }
+        // The few points of a grid are lost in what reading takes, which has its own refusal.
+        if points * POINT_MEMORY > self.options.memory().max(1 << 20) {
+            return Err(self.options.too_little_memory(points * POINT_MEMORY, true).or_else(fewer));
+        }
+        Ok(())
+    }
+}
+
+fn from_one_pass(
     lru: &LruCurve,
-    policy: &PolicySpec,
+    series: &Series,
     capacities: &[u64],
     window: &Window,
 ) -> impl Iterator<Item = Outcome> {
-    capacities.iter().map(move |&capacity| {
-        Job { policy: policy.clone(), capacity, unit: Unit::Objects }.outcome(lru.at(capacity), window)
-    })
+    capacities
+        .iter()
+        .map(move |&capacity| series.at(capacity, Unit::Objects).outcome(lru.at(capacity), window))
 }
 
 /// Each policy's misses at a range of capacities chosen from the trace.
 ///
-/// LRU in objects takes one pass, whatever the number of points, at O(log keys) a request. Alone, it
+/// Under the page model, LRU in objects takes one pass, whatever the number of points, at O(log keys) a request. Alone, it
 /// streams. Any other policy is simulated at each point.
 ///
 /// ```
@@ -127,91 +118,66 @@ fn from_curve(
 /// # Ok::<(), ousted::Error>(())
 /// ```
 pub fn curve(
-    trace: Trace,
+    trace: BorrowedTrace<'_>,
     policies: &[PolicySpec],
     points: Points,
     unit: Unit,
     options: &ReplayOptions,
 ) -> Result<Simulation> {
-    let (_, worked_unit) = capacities(trace.start(), policies, points, unit, options)?;
-    if let [policy] = policies
-        && policy.has_one_pass(worked_unit)
-        && let Some(mut window) = Window::known_in_advance(options)
+    let plan = Plan { policies, points, unit: unit_of_run(trace.start(), unit)?, options };
+    plan.capacities(trace.start(), 1)?;
+    if let [series] = &Series::all(policies, trace.start())[..]
+        && series.has_one_pass(plan.unit)
+        && let Some(streaming) = Streaming::new(options)
     {
-        let mut stack = LruStack::new(window.warmup);
-        let (mut summary, _) = trace.stream(
-            options,
-            |reading, keys| reading + LruStack::memory_for(keys, true),
-            |batch| {
-                window.observe(batch);
-                stack.replay(batch);
-                Ok(())
-            },
-        )?;
-        window.close(&mut summary)?;
-        let results = from_curve(
-            &stack.finish(),
-            policy,
-            &capacities(&summary, policies, points, unit, options)?.0,
-            &window,
-        )
-        .collect();
-        return Ok(Simulation::new(summary, results));
+        let (summary, window, lru) = streaming.lru_curve(trace)?;
+        let capacities = plan.capacities(&summary, summary.distinct_keys)?;
+        let results = from_one_pass(&lru, series, &capacities, &window).collect();
+        return Ok(Simulation::new(summary, results, capacities.len(), Vec::new()));
     }
     Recording::new(trace, options)?.curve(policies, points, unit)
+}
+
+/// As [`curve`], and OPT's curve too, as the reference line of a figure.
+///
+/// That line is empty if OPT is among the policies, or has no meaning: in bytes, or under the kv model.
+pub fn curve_with_reference(
+    trace: BorrowedTrace<'_>,
+    policies: &[PolicySpec],
+    points: Points,
+    unit: Unit,
+    options: &ReplayOptions,
+) -> Result<(Simulation, Vec<Outcome>)> {
+    let has_opt = trace.model() == Model::Page && unit_of_run(trace.start(), unit)? == Unit::Objects;
+    if !has_opt || policies.iter().any(PolicySpec::is_bound) {
+        return Ok((curve(trace, policies, points, unit, options)?, Vec::new()));
+    }
+    let mut recording = Recording::new(trace, options)?;
+    let run = recording.curve(policies, points, unit)?;
+    let points = if points == Points::All { REFERENCE_POINTS } else { points };
+    Ok((run, recording.curve(&["opt".parse()?], points, unit)?.results))
 }
 
 impl Recording {
     /// As [`curve`], on the stored trace.
     pub fn curve(&mut self, policies: &[PolicySpec], points: Points, unit: Unit) -> Result<Simulation> {
-        let (capacities, unit) = capacities(&self.summary, policies, points, unit, &self.options)?;
-        let simulated = policies.iter().filter(|policy| !policy.has_one_pass(unit));
-        let jobs = simulated.flat_map(|policy| {
-            capacities.iter().map(move |&capacity| Job { policy: policy.clone(), capacity, unit })
-        });
-        let (mut simulated, mut results) = (self.run(jobs.collect())?.into_iter(), Vec::new());
-        for policy in policies {
-            if policy.has_one_pass(unit) {
-                results.extend(from_curve(&self.lru_curve()?, policy, &capacities, &self.window));
+        let FullSize { capacity: full_size, unit, unbounded } = self.full_size(unit)?;
+        let plan = Plan { policies, points, unit, options: &self.options };
+        let capacities = plan.capacities(&self.summary, full_size)?;
+        let all_series = Series::all(policies, &self.summary);
+
+        let to_simulate = all_series.iter().filter(|series| !series.has_one_pass(unit));
+        let jobs: Vec<Job> = to_simulate
+            .flat_map(|series| capacities.iter().map(|&capacity| series.at(capacity, unit)))
+            .collect();
+        let (mut simulated, mut results) = (self.run(&jobs)?.into_iter(), Vec::new());
+        for series in &all_series {
+            if series.has_one_pass(unit) {
+                results.extend(from_one_pass(&self.lru_curve()?, series, &capacities, &self.window));
             } else {
                 results.extend(simulated.by_ref().take(capacities.len()));
             }
         }
-        Ok(Simulation::new(self.summary.clone(), results))
-    }
-}
-
-impl Simulation {
-    /// Belady's anomaly: each two neighbouring results of one policy where the larger cache missed more.
-    pub fn anomalies(&self) -> impl Iterator<Item = (&Outcome, &Outcome)> {
-        self.results.windows(2).map(|pair| (&pair[0], &pair[1])).filter(|(smaller, larger)| {
-            smaller.misses < larger.misses
-                && smaller.capacity < larger.capacity
-                && smaller.unit == larger.unit
-                && smaller.policy.to_string() == larger.policy.to_string()
-        })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_grid_rises_to_its_end_with_as_many_points_as_fit() {
-        assert_eq!(log_grid(1, 1000, 4), [1, 10, 100, 1000]);
-        for (low, high, count) in [
-            (1, 1, 5),
-            (1, 7, 30),
-            (1, 31, 30),
-            (10, 773_770, 30),
-            (1, 5000, 4000),
-            (1, 1 << 62, 9),
-            (1, 9, 1),
-        ] {
-            let grid = log_grid(low, high, count);
-            assert!(grid.is_sorted_by(|a, b| a < b) && grid.last() == Some(&high), "{grid:?}");
-            assert_eq!(grid.len() as u64, count.min(high - low + 1));
-        }
+        Ok(Simulation::new(self.summary.clone(), results, capacities.len(), unbounded))
     }
 }

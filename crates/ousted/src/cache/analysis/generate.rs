@@ -3,6 +3,7 @@
 use libm::{exp, expm1, log, log1p};
 
 use crate::error::{Error, Result};
+use crate::message::{message, setting};
 use crate::rng::Rng;
 
 /// Which key each request of a synthetic workload asks for. Keys are numbered from 0.
@@ -37,12 +38,15 @@ pub fn generate(
     if requests == 0 || !(1..=1 << 53).contains(&keys) {
         return Err(Error::usage(
             "a workload needs at least 1 request, and from 1 to 2^53 keys",
-            "correct --requests or --keys",
+            message!("correct ", setting("requests"), " or ", setting("keys")),
         ));
     }
     let alpha = if let Pattern::Zipf(alpha) = pattern { alpha } else { 0.0 };
     if !(0.0..=100.0).contains(&alpha) {
-        return Err(Error::usage("Zipf's alpha must be from 0 to 100", "give an --alpha such as 0.9"));
+        return Err(Error::usage(
+            "Zipf's alpha must be from 0 to 100",
+            message!("give ", setting("alpha").to(0.9), ", for example"),
+        ));
     }
     let (mut rng, zipf) = (Rng::new(seed), Zipf::new(alpha, keys));
     Ok((0..requests).map(move |step| match pattern {

@@ -3,9 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::cache::model::ReplayOptions;
-use crate::cache::trace::{Trace, TraceSummary};
-use crate::collections::IdMap;
+use crate::cache::engine::Counts;
+use crate::cache::model::{Model, ReplayOptions, Unit};
+use crate::cache::replay::{Job, Outcome, Window};
+use crate::cache::trace::{BorrowedTrace, TraceSummary};
+use crate::collections::{IdMap, KeyTable};
 use crate::error::Result;
 
 const MAX_HOT_KEYS: usize = 10;
@@ -22,11 +24,28 @@ pub struct Inspection {
     pub hottest_keys: Vec<HotKey>,
     /// The classes of size that have any requests. A trace with no sizes has none.
     pub sizes: Vec<SizeClass>,
+    /// Under the kv model, a cache that never evicts, for each TTL. Its capacity is the most that it held: in bytes,
+    /// if the trace has sizes.
+    pub unbounded: Vec<Outcome>,
+}
+
+impl Inspection {
+    /// The hit ratio of a cache that never evicts, under the TTL that does best.
+    pub fn max_hit_ratio(&self) -> f64 {
+        let repeats = self.trace.requests - self.trace.distinct_keys;
+        let under_kv = self.unbounded.iter().map(Outcome::hit_ratio).reduce(f64::max);
+        under_kv.unwrap_or(if self.trace.model == Model::Kv {
+            0.0
+        } else {
+            repeats as f64 / self.trace.requests as f64
+        })
+    }
 }
 
 /// A key that is requested often.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct HotKey {
     /// The key.
     pub key: String,
@@ -37,50 +56,64 @@ pub struct HotKey {
 /// The sizes up to a power of two, and above the one before.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct SizeClass {
     /// The largest of them, in bytes.
+    #[cfg_attr(feature = "serde", serde(rename = "up_to_bytes"))]
     pub up_to: u64,
     /// The requests that have one.
     pub requests: u64,
 }
 
 /// Counts a trace's keys and sizes, as it streams. The warm-up does not apply.
-pub fn inspect(trace: Trace, options: &ReplayOptions) -> Result<Inspection> {
-    let (mut counts, mut classes) = (IdMap::<u64>::default(), [0; 64]);
-    let (trace, table) = trace.stream(
+pub fn inspect(trace: BorrowedTrace<'_>, options: &ReplayOptions) -> Result<Inspection> {
+    let is_kv = trace.model() == Model::Kv;
+    let jobs = Job::unbounded(trace.start(), if trace.has_sizes() { Unit::Bytes } else { Unit::Objects });
+    let mut caches: Vec<_> = jobs.iter().map(|job| (job, job.engine(), Counts::default())).collect();
+    let (mut requests_by_key, mut requests_by_class) = (IdMap::<u64>::default(), [0; 64]);
+    let (mut trace, table) = trace.stream(
         options,
-        |reading, keys| reading + 8 * keys,
+        |reading, keys| reading + 8 * keys + jobs.iter().map(|job| job.memory_for(keys)).sum::<u64>(),
         |batch| {
-            counts.reserve(batch.keys);
+            requests_by_key.reserve(batch.keys);
             for (index, &id) in batch.ids.iter().enumerate() {
-                counts[id] += 1;
-                classes[batch.size(index).next_power_of_two().ilog2() as usize] += 1;
+                requests_by_key[id] += 1;
+                let class = batch.size(index).next_power_of_two().ilog2() as usize;
+                requests_by_class[class] += u64::from(!is_kv || batch.op(index).tells_size());
+            }
+            for (job, engine, counts) in &mut caches {
+                engine.replay(batch, job.unit, counts);
             }
             Ok(())
         },
     )?;
-    let mut hottest = BinaryHeap::new();
+    let mut unbounded = Vec::new();
+    if is_kv && trace.reads() > 0 {
+        let window = Window::whole(&mut trace)?;
+        unbounded.extend(caches.iter().map(|(job, _, counts)| job.outcome(*counts, &window)));
+    }
+    let classes =
+        (0..).zip(requests_by_class).map(|(power, requests)| SizeClass { up_to: 1 << power, requests });
+    Ok(Inspection {
+        keys_seen_once: requests_by_key.values().iter().filter(|&&count| count == 1).count() as u64,
+        hottest_keys: hottest_keys(&table, &requests_by_key),
+        sizes: classes.filter(|class| class.requests > 0 && trace.footprint.is_some()).collect(),
+        trace,
+        unbounded,
+    })
+}
+
+fn hottest_keys(table: &KeyTable, requests_by_key: &IdMap<u64>) -> Vec<HotKey> {
+    // The coldest of those kept is on top.
+    let mut kept = BinaryHeap::new();
     for (key, id) in table.entries() {
-        let rank = (Reverse(counts[id]), id);
-        if hottest.len() < MAX_HOT_KEYS || hottest.peek().is_some_and(|(coldest, _)| rank < *coldest) {
-            hottest.push((rank, key.to_string()));
+        let rank = (Reverse(requests_by_key[id]), id);
+        if kept.len() < MAX_HOT_KEYS || kept.peek().is_some_and(|(coldest, _)| rank < *coldest) {
+            kept.push((rank, key.to_string()));
         }
-        if hottest.len() > MAX_HOT_KEYS {
-            hottest.pop();
+        if kept.len() > MAX_HOT_KEYS {
+            kept.pop();
         }
     }
-    Ok(Inspection {
-        keys_seen_once: counts.values().iter().filter(|&&count| count == 1).count() as u64,
-        hottest_keys: hottest
-            .into_sorted_vec()
-            .into_iter()
-            .map(|((Reverse(count), _), key)| HotKey { key, requests: count })
-            .collect(),
-        sizes: (0..)
-            .zip(classes)
-            .filter(|&(_, count)| count > 0 && trace.footprint.is_some())
-            .map(|(power, count)| SizeClass { up_to: 1 << power, requests: count })
-            .collect(),
-        trace,
-    })
+    kept.into_sorted_vec().into_iter().map(|((Reverse(requests), _), key)| HotKey { key, requests }).collect()
 }

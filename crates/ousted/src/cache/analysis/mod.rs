@@ -1,20 +1,38 @@
 //! The questions that can be asked of a trace.
 
+mod advice;
 mod conventions;
 mod convert;
 mod curve;
+mod defaults;
 mod explain;
+mod full_size;
 mod generate;
+mod grid;
 mod inspect;
+mod narrator;
+mod report;
+#[cfg(feature = "serde")]
+mod schema;
+mod search;
+mod simulate;
 mod sizing;
+mod step;
 #[cfg(test)]
 mod tests;
+mod timeline;
+mod trace_writer;
 
 pub use conventions::{Convention, Counting};
-pub use convert::{OutputFormat, convert};
-pub use curve::{Points, curve};
+pub use convert::{OutputFormat, convert, write_keys};
+pub use curve::{Points, curve, curve_with_reference};
+pub use defaults::{DefaultPolicies, PolicyChoice, choose_policies, simulate_with_defaults};
 pub(super) use explain::DEFAULT_STEPS;
-pub use explain::{Eviction, ExplainOptions, Explanation, Resident, Step, explain};
+pub use explain::{ExplainOptions, Explanation, explain};
 pub use generate::{Pattern, generate};
 pub use inspect::{HotKey, Inspection, SizeClass, inspect};
+pub use report::{Findings, Report, ReportOptions, report};
+pub use simulate::{Simulation, check_policies, simulate};
 pub use sizing::{Size, Sizing};
+pub use step::{Eviction, Operation, Resident, Step};
+pub use timeline::Period;

@@ -1,28 +1,37 @@
 //! The smallest capacity that reaches a hit ratio.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::curve::{full_size, log_grid};
+use super::full_size::FullSize;
+use super::grid::log_grid;
+use super::search::{NeedsMissesAt, Search};
 use crate::cache::catalog::PolicySpec;
-use crate::cache::model::{Share, Unit};
-use crate::cache::replay::{Job, Outcome, Recording, check_request};
+use crate::cache::engine::LruCurve;
+use crate::cache::model::{Share, Ttl, Unit};
+use crate::cache::replay::{Job, Outcome, Recording, Series, check_request};
+use crate::cache::trace::TraceSummary;
 use crate::error::Result;
 
-/// Up to this many requests times keys, every capacity is tried.
+/// Every capacity is tried up to this many of them, and this many capacities times requests.
+const MAX_EXHAUSTIVE_CAPACITIES: u64 = 1000;
 const MAX_EXHAUSTIVE_WORK: u64 = 4_000_000;
 
 /// The capacities that reach some hit ratios.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Sizing {
-    /// The hit ratio of an unbounded cache, in which only first requests miss.
+    /// The hit ratio of an unbounded cache, under the TTL that does best.
     pub max_hit_ratio: f64,
-    /// Those first requests.
+    /// The misses on a key that was never stored.
     pub cold_misses: u64,
     /// The requests counted.
     pub requests: u64,
-    /// Policy by policy, and within a policy target by target.
+    /// Policy by policy, within a policy TTL by TTL, and then target by target.
     pub results: Vec<Size>,
+    /// What was read.
+    pub trace: TraceSummary,
+    /// Under the kv model, a cache that never evicts, for each TTL. Its capacity is the most that it held.
+    pub unbounded: Vec<Outcome>,
 }
 
 /// What one policy needs for one hit ratio.
@@ -37,113 +46,144 @@ pub struct Size {
     pub unit: Unit,
     /// The result at a capacity that reaches the target while one less does not. `None` if none can.
     pub outcome: Option<Outcome>,
-    /// Whether no smaller capacity can reach the target. That is sure only for LRU and OPT in objects,
-    /// whose misses never rise with capacity.
+    /// Whether no smaller capacity can reach the target. That is sure only for LRU and OPT in objects, under the
+    /// page model, where their misses never rise with capacity.
     pub is_exact: bool,
+    /// The TTL that was tried in place of the trace's own.
+    pub ttl: Option<Ttl>,
+    /// The capacity in bytes, if it is in bytes or in frames of a known size.
+    pub capacity_bytes: Option<u64>,
 }
 
-/// One policy's simulations so far, by capacity. Every target draws on them.
-struct Tried(BTreeMap<u64, Outcome>);
+/// One policy's simulations so far. Every target draws on them.
+struct Tried {
+    series: Series,
+    /// What an unbounded cache misses. A target that needs fewer is out of reach.
+    unavoidable_misses: u64,
+    misses: BTreeMap<u64, u64>,
+    outcomes: BTreeMap<u64, Outcome>,
+}
 
 impl Tried {
-    /// Narrows `low`, which falls short, and `high`, which does not, until they meet or need a simulation.
-    /// The path depends on this target alone, so asking for others beside it never changes its answer.
-    fn search(&self, grid: &[u64], max_misses: u64) -> Step {
-        let misses = |capacity: u64| self.0.get(&capacity).map(|outcome| outcome.misses).ok_or(capacity);
-        let narrow = || {
-            // `s3fifo` stores nothing heavier than its small queue, so may need more than the footprint.
-            let beyond = std::iter::successors(grid.last().copied(), |size| size.checked_mul(2)).skip(1);
-            let (mut low, mut high) = ((0, u64::MAX), None);
-            for capacity in grid.iter().copied().chain(beyond) {
-                let point = (capacity, misses(capacity)?);
-                if point.1 <= max_misses {
-                    high = Some(point);
-                    break;
-                }
-                low = point;
-            }
-            let Some(mut high) = high else { return Ok(None) };
-            let mut aims = low.0 > 0;
-            while high.0 - low.0 > 1 {
-                let width = high.0 - low.0;
-                let share = if aims { (low.1 - max_misses) as f64 / (low.1 - high.1) as f64 } else { 0.5 };
-                // Aiming a little past the guess, towards the middle, tends to close both ends in.
-                let offset = (width as f64 * (share + (0.5 - share).clamp(-0.02, 0.02))) as u64;
-                let capacity = low.0 + offset.clamp(1, width - 1);
-                let point = (capacity, misses(capacity)?);
-                *(if point.1 <= max_misses { &mut high } else { &mut low }) = point;
-                aims = low.0 > 0 && (!aims || high.0 - low.0 < width / 2);
-            }
-            Ok(Some(high.0))
-        };
-        narrow().map_or_else(Step::Simulate, Step::Found)
+    fn search(&self, grid: &[u64], max_misses: u64) -> Result<Option<u64>, NeedsMissesAt> {
+        if max_misses < self.unavoidable_misses {
+            return Ok(None);
+        }
+        Search { grid, max_misses, known: &self.misses }.run()
     }
-}
 
-enum Step {
-    Simulate(u64),
-    Found(Option<u64>),
+    fn add(&mut self, outcome: Outcome) {
+        self.misses.insert(outcome.capacity, outcome.misses);
+        self.outcomes.insert(outcome.capacity, outcome);
+    }
 }
 
 impl Recording {
     /// For each policy and each target, the smallest capacity that reaches that hit ratio.
     ///
-    /// LRU in objects takes one pass. Other policies take about 15 simulations for each target.
+    /// Under the page model, LRU in objects takes one pass. Anything else takes about 15 simulations for each target.
     pub fn size(&mut self, policies: &[PolicySpec], targets: &[Share], unit: Unit) -> Result<Sizing> {
-        let (full, unit) = full_size(&self.summary, unit)?;
-        check_request(policies, unit, 0)?;
-        let window = self.window;
-        let is_small = full.saturating_mul(self.summary.requests) <= MAX_EXHAUSTIVE_WORK && full <= 1000;
-        let grid = log_grid(1, full, if is_small { full } else { u64::from(full.ilog2()) / 2 + 2 });
-        let job = |policy: &PolicySpec, capacity| Job { policy: policy.clone(), capacity, unit };
-        let lru =
-            policies.iter().any(|policy| policy.has_one_pass(unit)).then(|| self.lru_curve()).transpose()?;
+        let FullSize { capacity: full_size, unit, unbounded } = self.full_size(unit)?;
+        check_request(policies, self.summary.model, unit, 0)?;
+        let (requests, grid) = (self.window.requests, self.first_capacities(full_size));
+        let max_misses = |target: Share| target.complement().of(requests);
+        let mut all_tried: Vec<Tried> = Series::all(policies, &self.summary)
+            .into_iter()
+            .map(|series| self.untried(series, &unbounded))
+            .collect();
+        self.search_all(
+            &mut all_tried,
+            &grid,
+            &targets.iter().map(|&it| max_misses(it)).collect::<Vec<_>>(),
+            unit,
+        )?;
 
-        let mut tried: Vec<Tried> = policies.iter().map(|_| Tried(BTreeMap::new())).collect();
-        loop {
-            let (mut results, mut wanted) = (Vec::new(), std::collections::BTreeSet::new());
-            for (index, policy) in policies.iter().enumerate() {
-                for &target in targets {
-                    let max_misses = target.complement().of(window.requests);
-                    let outcome = loop {
-                        match (
-                            tried[index].search(&grid, max_misses),
-                            lru.as_ref().filter(|_| policy.has_one_pass(unit)),
-                        ) {
-                            _ if max_misses < window.cold_misses => break None,
-                            (Step::Found(capacity), _) => {
-                                break capacity.map(|capacity| tried[index].0[&capacity].clone());
-                            }
-                            (Step::Simulate(capacity), Some(lru)) => {
-                                tried[index].0.insert(
-                                    capacity,
-                                    job(policy, capacity).outcome(lru.at(capacity), &window),
-                                );
-                            }
-                            (Step::Simulate(capacity), None) => {
-                                wanted.insert((index, capacity));
-                                break None;
-                            }
-                        }
-                    };
-                    let is_exact = policy.is_stack_algorithm(unit);
-                    results.push(Size { policy: policy.clone(), target, unit, outcome, is_exact });
-                }
-            }
-            if wanted.is_empty() {
-                let (cold_misses, requests) = (window.cold_misses, window.requests);
-                return Ok(Sizing {
-                    max_hit_ratio: (requests - cold_misses) as f64 / requests as f64,
-                    cold_misses,
-                    requests,
-                    results,
+        let mut results = Vec::new();
+        for tried in &all_tried {
+            for &target in targets {
+                let capacity = tried.search(&grid, max_misses(target)).unwrap_or_default();
+                results.push(Size {
+                    policy: tried.series.policy.clone(),
+                    target,
+                    unit,
+                    outcome: capacity.map(|capacity| tried.outcomes[&capacity].clone()),
+                    is_exact: tried.series.is_stack_algorithm(unit),
+                    ttl: tried.series.ttl(),
+                    capacity_bytes: capacity
+                        .and_then(|capacity| self.summary.capacity_in_bytes(capacity, unit)),
                 });
             }
-            let outcomes =
-                self.run(wanted.iter().map(|&(index, capacity)| job(&policies[index], capacity)).collect())?;
-            for ((index, capacity), outcome) in wanted.into_iter().zip(outcomes) {
-                tried[index].0.insert(capacity, outcome);
+        }
+        let fewest_misses = unbounded.iter().map(|it| it.misses).min().unwrap_or(self.window.cold_misses);
+        Ok(Sizing {
+            max_hit_ratio: (requests - fewest_misses) as f64 / requests as f64,
+            cold_misses: unbounded.first().map_or(self.window.cold_misses, |it| it.cold_misses),
+            requests,
+            results,
+            trace: self.summary.clone(),
+            unbounded,
+        })
+    }
+
+    /// Every capacity on a small trace, and otherwise a grid that rises about fourfold at each step.
+    fn first_capacities(&self, full_size: u64) -> Vec<u64> {
+        let is_small = full_size <= MAX_EXHAUSTIVE_CAPACITIES
+            && full_size.saturating_mul(self.summary.requests) <= MAX_EXHAUSTIVE_WORK;
+        log_grid(1, full_size, if is_small { full_size } else { u64::from(full_size.ilog2()) / 2 + 2 })
+    }
+
+    fn untried(&self, series: Series, unbounded: &[Outcome]) -> Tried {
+        let unbounded = unbounded.iter().find(|outcome| outcome.ttl == series.ttl());
+        Tried {
+            series,
+            unavoidable_misses: unbounded.map_or(self.window.cold_misses, |outcome| outcome.misses),
+            misses: BTreeMap::new(),
+            outcomes: BTreeMap::new(),
+        }
+    }
+
+    /// Simulates in rounds until no search needs more. A round serves all searches, so that the cores stay busy.
+    fn search_all(
+        &mut self,
+        all_tried: &mut [Tried],
+        grid: &[u64],
+        max_misses: &[u64],
+        unit: Unit,
+    ) -> Result<()> {
+        self.search_in_one_pass(all_tried, grid, max_misses, unit)?;
+        loop {
+            let mut wanted = BTreeSet::new();
+            for (index, tried) in all_tried.iter().enumerate() {
+                let needs = max_misses.iter().filter_map(|&max_misses| tried.search(grid, max_misses).err());
+                wanted.extend(needs.map(|NeedsMissesAt(capacity)| (index, capacity)));
+            }
+            if wanted.is_empty() {
+                return Ok(());
+            }
+            let jobs: Vec<Job> =
+                wanted.iter().map(|&(index, size)| all_tried[index].series.at(size, unit)).collect();
+            for ((index, _), outcome) in wanted.into_iter().zip(self.run(&jobs)?) {
+                all_tried[index].add(outcome);
             }
         }
+    }
+
+    /// Finishes the searches whose every capacity is known from one pass.
+    fn search_in_one_pass(
+        &self,
+        all_tried: &mut [Tried],
+        grid: &[u64],
+        max_misses: &[u64],
+        unit: Unit,
+    ) -> Result<()> {
+        for tried in all_tried.iter_mut().filter(|tried| tried.series.has_one_pass(unit)) {
+            let lru: LruCurve = self.lru_curve()?;
+            for &max_misses in max_misses {
+                while let Err(NeedsMissesAt(capacity)) = tried.search(grid, max_misses) {
+                    tried.add(tried.series.at(capacity, unit).outcome(lru.at(capacity), &self.window));
+                }
+            }
+        }
+        Ok(())
     }
 }

@@ -35,10 +35,17 @@ fn the_lru_curve_equals_a_simulation_at_each_capacity() {
         let swept = recording.simulate(&specs("lru"), &capacities).unwrap();
         let one_by_one =
             capacities.iter().flat_map(|&it| recording.simulate(&specs("lru"), &[it]).unwrap().results);
-        let simulated = Simulation { results: one_by_one.collect(), trace: swept.trace.clone() };
-        assert_eq!(format!("{swept:?}"), format!("{simulated:?}"));
-        assert_eq!(format!("{streamed:#?}"), format!("{simulated:#?}"), "seed {seed}");
-        assert_eq!(format!("{stored:?}"), format!("{simulated:?}"));
+        let simulated: Vec<Outcome> = one_by_one.collect();
+        let shown = |results: &[Outcome]| {
+            format!(
+                "{:#?}",
+                results.iter().map(|it| Outcome { asked: None, ..it.clone() }).collect::<Vec<_>>()
+            )
+        };
+        for run in [&swept, &streamed, &stored] {
+            assert_eq!(shown(&run.results), shown(&simulated), "seed {seed}");
+            assert_eq!(format!("{:?}", run.trace), format!("{:?}", swept.trace));
+        }
     }
 }
 

@@ -1,29 +1,13 @@
-//! Feeds a policy its requests and does the counting, so that no policy can miscount.
+//! The page model: feeds a policy its requests and does the counting, so that no policy can miscount.
 
+use super::counts::Counts;
+use super::interface::{Engine, KvRules};
+use super::kv::KvDriver;
+use super::log::Log;
 use crate::cache::model::{Batch, NEVER, Unit};
 use crate::cache::policy::{History, Observer, Policy, Reason, Request, Sealed};
 use crate::collections::{Id, IdMap, PREFETCH_DISTANCE};
 use crate::machine::with_best_instructions;
-
-/// What one simulation counts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Counts {
-    pub(crate) misses: u64,
-    pub(crate) bytes_missed: u64,
-    pub(crate) write_backs: u64,
-    pub(crate) not_stored: u64,
-}
-
-/// A policy behind one dynamic call a batch.
-pub(crate) trait Engine: Send {
-    fn looks_ahead(&self) -> bool;
-    /// Adds the batch's results to `counts`.
-    fn replay(&mut self, batch: Batch<'_>, unit: Unit, counts: &mut Counts);
-    /// Serves the batch's request at `index` alone, for an explanation, and says whether it hit.
-    fn step(&mut self, batch: &Batch<'_>, index: usize, unit: Unit, log: &mut Log) -> bool;
-    fn describe(&self, id: Id, history: &History) -> String;
-    fn hand(&self) -> Option<Id>;
-}
 
 pub(crate) fn drive<P: Policy + 'static>(policy: P) -> Box<dyn Engine> {
     Box::new(Driver { policy, is_dirty: None })
@@ -31,7 +15,7 @@ pub(crate) fn drive<P: Policy + 'static>(policy: P) -> Box<dyn Engine> {
 
 struct Driver<P> {
     policy: P,
-    /// `None` until the first write.
+    /// 1 for each dirty page. `None` until the first write.
     is_dirty: Option<IdMap<u8>>,
 }
 
@@ -46,59 +30,86 @@ fn request_at<P: Policy>(batch: &Batch<'_>, index: usize, unit: Unit) -> Request
     }
 }
 
-/// The one loop that replays. Inlined with an empty `sizes` and no `is_dirty`, it loses their branches.
+/// The one loop that replays. Inlined with no sizes and no `is_dirty`, it loses their branches.
 #[inline(always)]
-fn replay<P: Policy>(policy: &mut P, batch: Batch<'_>, unit: Unit, is_dirty: Option<&mut [u8]>) -> Counts {
-    let mut counter = Counter { counts: Counts::default(), is_dirty, requested: 0 };
-    for index in 0..batch.ids.len() {
-        if let Some(&coming) = batch.ids.get(index + PREFETCH_DISTANCE) {
-            policy.prefetch(coming);
+fn replay<P: Policy>(
+    policy: &mut P,
+    batch: Batch<'_>,
+    unit: Unit,
+    is_dirty: Option<&mut [u8]>,
+    counts: &mut Counts,
+) {
+    let (mut counter, mut misses, mut bytes_missed) = (Counter::new(is_dirty), 0, 0);
+    let peak = counts.peak.get_or_insert_default();
+    for (time, run) in batch.runs() {
+        if let Some(time) = time {
+            peak.tick(time, counts.misses + misses);
         }
-        let request = request_at::<P>(&batch, index, unit);
-        counter.requested = request.id;
-        if let Some(is_dirty) = &mut counter.is_dirty {
-            is_dirty[request.id as usize] |= u8::from(request.is_write);
-        }
-        if !policy.access(request, &mut counter) {
-            counter.counts.misses += 1;
-            counter.counts.bytes_missed += batch.sizes.get(index).unwrap_or(&0);
+        for index in run {
+            if let Some(&coming) = batch.ids.get(index + PREFETCH_DISTANCE) {
+                policy.prefetch(coming);
+            }
+            if !counter.serve(policy, request_at::<P>(&batch, index, unit)) {
+                misses += 1;
+                bytes_missed += batch.sizes.get(index).unwrap_or(&0);
+            }
         }
     }
-    let same_size = if batch.sizes.is_empty() { batch.same_size } else { 0 };
-    Counts { bytes_missed: counter.counts.bytes_missed + counter.counts.misses * same_size, ..counter.counts }
+    counts.misses += misses;
+    counts.bytes_missed += if batch.sizes.is_empty() { misses * batch.same_size } else { bytes_missed };
+    counts.write_backs += counter.write_backs;
+    counts.not_stored += counter.not_stored;
 }
 
-impl<P: Policy> Engine for Driver<P> {
-    fn looks_ahead(&self) -> bool {
-        P::LOOKS_AHEAD
-    }
-
-    fn replay(&mut self, batch: Batch<'_>, unit: Unit, counts: &mut Counts) {
+impl<P: Policy> Driver<P> {
+    fn reserve(&mut self, batch: &Batch<'_>) {
         self.policy.reserve(batch.keys);
         if !batch.ops.is_empty() || self.is_dirty.is_some() {
             self.is_dirty.get_or_insert_default().reserve(batch.keys);
         }
+    }
+}
+
+impl<P: Policy + 'static> Engine for Driver<P> {
+    fn under_kv(self: Box<Self>, rules: KvRules) -> Box<dyn Engine> {
+        Box::new(KvDriver::new(self.policy, rules))
+    }
+
+    fn replay(&mut self, batch: Batch<'_>, unit: Unit, counts: &mut Counts) {
+        self.reserve(&batch);
         let (policy, is_dirty) = (&mut self.policy, self.is_dirty.as_mut().map(IdMap::values_mut));
-        let added = if is_dirty.is_none() && batch.sizes.is_empty() {
+        if is_dirty.is_none() && batch.sizes.is_empty() {
             with_best_instructions(
                 policy,
                 #[inline(always)]
-                |policy| replay(policy, batch.without_sizes_or_ops(), unit, None),
-            )
+                |policy| replay(policy, batch.without_sizes_or_ops(), unit, None, counts),
+            );
         } else {
-            replay(policy, batch, unit, is_dirty)
-        };
-        counts.misses += added.misses;
-        counts.bytes_missed += added.bytes_missed;
-        counts.write_backs += added.write_backs;
-        counts.not_stored += added.not_stored;
+            replay(policy, batch, unit, is_dirty, counts);
+        }
     }
 
     fn step(&mut self, batch: &Batch<'_>, index: usize, unit: Unit, log: &mut Log) -> bool {
-        self.policy.reserve(batch.keys);
-        log.evicted.clear();
-        log.declined = None;
-        self.policy.access(request_at::<P>(batch, index, unit), log)
+        self.reserve(batch);
+        log.clear();
+        let request = request_at::<P>(batch, index, unit);
+        let mut counter = Counter::new(self.is_dirty.as_mut().map(IdMap::values_mut));
+        counter.begin(request);
+        let is_hit = self.policy.access(request, log);
+        for &(victim, _) in &log.evicted {
+            let earlier = counter.write_backs;
+            counter.evict(victim, || "");
+            log.written_back.extend((counter.write_backs > earlier).then_some(victim));
+        }
+        if log.declined.is_some() {
+            counter.decline(|| "");
+        }
+        log.is_offered = !is_hit;
+        is_hit
+    }
+
+    fn is_dirty(&self, id: Id) -> bool {
+        self.is_dirty.as_ref().is_some_and(|is_dirty| is_dirty[id] == 1)
     }
 
     fn describe(&self, id: Id, history: &History) -> String {
@@ -110,10 +121,33 @@ impl<P: Policy> Engine for Driver<P> {
     }
 }
 
+/// Follows which pages are dirty, and counts what a policy reports.
 struct Counter<'a> {
-    counts: Counts,
     is_dirty: Option<&'a mut [u8]>,
     requested: Id,
+    write_backs: u64,
+    not_stored: u64,
+}
+
+impl<'a> Counter<'a> {
+    #[inline(always)]
+    fn new(is_dirty: Option<&'a mut [u8]>) -> Self {
+        Self { is_dirty, requested: 0, write_backs: 0, not_stored: 0 }
+    }
+
+    #[inline(always)]
+    fn begin(&mut self, request: Request) {
+        self.requested = request.id;
+        if let Some(is_dirty) = &mut self.is_dirty {
+            is_dirty[request.id as usize] |= u8::from(request.is_write);
+        }
+    }
+
+    #[inline(always)]
+    fn serve(&mut self, policy: &mut impl Policy, request: Request) -> bool {
+        self.begin(request);
+        policy.access(request, self)
+    }
 }
 
 impl Sealed for Counter<'_> {}
@@ -122,42 +156,15 @@ impl Observer for Counter<'_> {
     #[inline(always)]
     fn evict<R: Into<Reason>>(&mut self, id: Id, _: impl FnOnce() -> R) {
         if let Some(is_dirty) = &mut self.is_dirty {
-            self.counts.write_backs += u64::from(std::mem::take(&mut is_dirty[id as usize]));
+            self.write_backs += u64::from(std::mem::take(&mut is_dirty[id as usize]));
         }
     }
 
     #[inline(always)]
     fn decline<R: Into<Reason>>(&mut self, _: impl FnOnce() -> R) {
-        self.counts.not_stored += 1;
+        self.not_stored += 1;
         if let Some(is_dirty) = &mut self.is_dirty {
             is_dirty[self.requested as usize] = 0;
         }
-    }
-}
-
-/// What a policy did in one step.
-#[derive(Default)]
-pub(crate) struct Log {
-    /// Without this, each reason is left empty.
-    pub(crate) wants_reasons: bool,
-    pub(crate) evicted: Vec<(Id, Reason)>,
-    pub(crate) declined: Option<Reason>,
-}
-
-impl Log {
-    fn reason<R: Into<Reason>>(&self, reason: impl FnOnce() -> R) -> Reason {
-        if self.wants_reasons { reason().into() } else { "".into() }
-    }
-}
-
-impl Sealed for Log {}
-
-impl Observer for Log {
-    fn evict<R: Into<Reason>>(&mut self, id: Id, reason: impl FnOnce() -> R) {
-        self.evicted.push((id, self.reason(reason)));
-    }
-
-    fn decline<R: Into<Reason>>(&mut self, reason: impl FnOnce() -> R) {
-        self.declined = Some(self.reason(reason));
     }
 }

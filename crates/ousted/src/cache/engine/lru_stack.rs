@@ -7,7 +7,7 @@
 //!
 //! Write-backs follow Thompson and Smith, 1989: a page is dirty at every capacity from some level up.
 
-use super::driver::Counts;
+use super::counts::Counts;
 use crate::cache::model::Batch;
 use crate::collections::{Id, IdMap, PREFETCH_DISTANCE, RankSet};
 use crate::machine::with_best_instructions;
@@ -15,8 +15,10 @@ use crate::machine::with_best_instructions;
 /// How many stamps there are for each key. More would mean rarer renumbering, but a set that falls out of cache.
 const STAMPS_PER_KEY: u64 = 4;
 
+#[derive(Default)]
 pub(crate) struct LruStack {
-    warmup: u64,
+    /// Whether the warm-up is over.
+    is_counting: bool,
     /// The keys seen. Ids are given out in order, so this is also the next new id.
     keys: u32,
     stamps: IdMap<u32>,
@@ -42,29 +44,15 @@ pub(crate) struct LruCurve {
 }
 
 impl LruStack {
-    pub(crate) fn new(warmup: u64) -> Self {
-        let (stamps, dirty_from, curve) = Default::default();
-        Self {
-            warmup,
-            keys: 0,
-            stamps,
-            replaced: RankSet::new(0),
-            next_stamp: 0,
-            stamp_bound: 0,
-            depths: Vec::new(),
-            curve,
-            dirty_from,
-        }
-    }
-
     pub(crate) fn memory_for(keys: u64, has_writes: bool) -> u64 {
         keys * if has_writes { 34 } else { 22 }
     }
 
-    pub(crate) fn replay(&mut self, batch: Batch<'_>) {
-        let (warmup, counted) = batch.split_at(self.warmup);
+    /// Replays a batch, given in two parts: what warms the cache, and what is counted.
+    pub(crate) fn replay(&mut self, warmup: Batch<'_>, counted: Batch<'_>) {
         self.replay_part(warmup, false);
-        if counted.start == self.warmup && !counted.ids.is_empty() {
+        if !self.is_counting && !counted.ids.is_empty() {
+            self.is_counting = true;
             self.settle_write_backs(false);
         }
         self.replay_part(counted, true);
@@ -194,6 +182,6 @@ impl LruCurve {
         let misses = read(&self.misses);
         let bytes_missed =
             misses.wrapping_mul(self.same_size.unwrap_or(0)).wrapping_add(read(&self.other_bytes));
-        Counts { misses, bytes_missed, write_backs: read(&self.write_backs), not_stored: 0 }
+        Counts { misses, bytes_missed, write_backs: read(&self.write_backs), ..Counts::default() }
     }
 }

@@ -1,9 +1,21 @@
-//! What runs a policy and counts: the driver, and the engines that serve many capacities in one pass.
+//! What runs a policy and counts: a driver for each model, and the engines that serve many capacities in one pass.
 
+mod counts;
 mod driver;
+mod expiries;
 mod frames;
+mod interface;
+mod kv;
+mod listener;
+mod log;
 mod lru_stack;
+mod unbounded;
 
-pub(super) use driver::{Counts, Engine, Log, drive};
+pub(super) use counts::Counts;
+pub(super) use driver::drive;
 pub(super) use frames::FrameTable;
+pub(super) use interface::{Engine, KvRules};
+pub use log::MissCause;
+pub(super) use log::{Log, Removal};
 pub(super) use lru_stack::{LruCurve, LruStack};
+pub(super) use unbounded::Unbounded;

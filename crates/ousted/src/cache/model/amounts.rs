@@ -1,4 +1,4 @@
-//! Shares, byte sizes and capacities, as people write them.
+//! Shares, byte sizes and warm-ups, as people write them.
 
 use std::fmt;
 use std::str::FromStr;
@@ -22,6 +22,7 @@ pub(super) fn scaled(text: &str, factor: u64) -> Option<(u64, bool)> {
 pub struct Share(u64);
 
 impl Share {
+    pub(super) const ZERO: Self = Self(0);
     const PERCENT: u64 = 10_000_000_000;
     const WHOLE: u64 = 100 * Self::PERCENT;
 
@@ -47,7 +48,7 @@ impl FromStr for Share {
         match text.trim().strip_suffix('%').and_then(|number| scaled(number, Self::PERCENT)) {
             Some((parts, true)) if parts <= Self::WHOLE => Ok(Self(parts)),
             _ => Err(Error::usage(
-                format!("{} is no share from 0% to 100%", quote(text)),
+                format!("{} is not a share from 0% to 100%", quote(text)),
                 "write it as in 10% or 99.5%",
             )),
         }
@@ -69,7 +70,7 @@ pub struct ByteSize(pub u64);
 const PREFIXES: [char; 6] = ['K', 'M', 'G', 'T', 'P', 'E'];
 
 /// Splits `64MiB` into its number and its unit, in capitals.
-fn number_and_unit(text: &str) -> (&str, String) {
+pub(super) fn number_and_unit(text: &str) -> (&str, String) {
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
     (number.trim(), unit.trim().to_ascii_uppercase())
 }
@@ -92,7 +93,7 @@ impl FromStr for ByteSize {
             }
             _ => None,
         };
-        let cause = || format!("{} is no size from 1 byte to 16 EiB", quote(text));
+        let cause = || format!("{} is not a size from 1 byte to 16 EiB", quote(text));
         let bytes = bytes.map(|(bytes, _)| bytes).filter(|&bytes| bytes > 0);
         bytes.map(Self).ok_or_else(|| Error::usage(cause(), "write it as in 4096B, 64MiB or 1GB"))
     }
@@ -107,77 +108,6 @@ impl fmt::Display for ByteSize {
         let value = self.0 as f64 / 1024f64.powi(power as i32);
         let digits = format!("{value:.*}", if value < 10.0 { 2 } else { 1 });
         write!(f, "{} {}iB", digits.trim_end_matches('0').trim_end_matches('.'), PREFIXES[power as usize - 1])
-    }
-}
-
-/// What a capacity counts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Unit {
-    /// Objects, or frames: each key weighs 1.
-    #[default]
-    Objects,
-    /// Bytes: each key weighs its size.
-    Bytes,
-}
-
-impl fmt::Display for Unit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Self::Bytes { "bytes" } else { "objects" })
-    }
-}
-
-/// The size of a simulated cache. It parses from `1000`, `64MiB`, `10%` or `10%bytes`.
-///
-/// A share rounds down, to at least 1. On a trace of pages, bytes become frames.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Capacity {
-    /// A number of objects, or frames.
-    Objects(u64),
-    /// A number of bytes.
-    Bytes(u64),
-    /// A share of the distinct keys.
-    ShareOfKeys(Share),
-    /// A share of the footprint: the sum of each key's first size.
-    ShareOfBytes(Share),
-}
-
-impl Capacity {
-    /// The unit that it is written in.
-    pub fn unit(self) -> Unit {
-        if matches!(self, Self::Bytes(_) | Self::ShareOfBytes(_)) { Unit::Bytes } else { Unit::Objects }
-    }
-}
-
-impl FromStr for Capacity {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let (number, unit) = number_and_unit(text);
-        let capacity = match (number.ends_with('%'), unit.as_str()) {
-            (true, "") => Some(Self::ShareOfKeys(number.parse()?)),
-            (true, "BYTES") => Some(Self::ShareOfBytes(number.parse()?)),
-            (false, "") => {
-                scaled(number, 1).filter(|_| !number.contains('.')).map(|(count, _)| Self::Objects(count))
-            }
-            (false, _) if !number.is_empty() => {
-                let as_bytes = text
-                    .parse::<ByteSize>()
-                    .map_err(|error| error.or_else("give a number of objects in full"));
-                Some(Self::Bytes(as_bytes?.0))
-            }
-            _ => None,
-        };
-        // `100,000` is split at its comma, and would pass for two capacities if this did not refuse the second.
-        let is_digit_group = matches!(number.as_bytes(), [b'0', b'0'..=b'9', ..]);
-        match capacity {
-            Some(Self::Objects(0) | Self::ShareOfKeys(Share(0)) | Self::ShareOfBytes(Share(0))) | None => {}
-            Some(capacity) if !is_digit_group => return Ok(capacity),
-            Some(_) => {}
-        }
-        let cure = "write it as in 1000, 64MiB, 10% or 10%bytes: above 0, and with no commas inside a number";
-        Err(Error::usage(format!("{} is no capacity", quote(text)), cure))
     }
 }
 
@@ -211,29 +141,6 @@ impl FromStr for Warmup {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn capacities_parse_in_every_form() {
-        let share = |text: &str| text.parse().unwrap();
-        for (text, expected) in [
-            ("1_000", Capacity::Objects(1000)),
-            ("4096B", Capacity::Bytes(4096)),
-            ("1.5 kib", Capacity::Bytes(1536)),
-            ("1GB", Capacity::Bytes(1_000_000_000)),
-            ("0.5%", Capacity::ShareOfKeys(share("0.50%"))),
-            ("10%bytes", Capacity::ShareOfBytes(share("10%"))),
-        ] {
-            assert_eq!(text.parse::<Capacity>().unwrap(), expected);
-        }
-        for text in [
-            "", "0", "000", "050", "-1", "1.5", "1.000", "0%", "101%", "1.5B", "1e6", "MiB", "99EiB", "4é",
-            "1%x",
-        ] {
-            assert!(text.parse::<Capacity>().is_err(), "{text}");
-        }
-        let ambiguous = "4K".parse::<Capacity>().unwrap_err().to_string();
-        assert!(ambiguous.contains("4KiB") && ambiguous.contains("4KB"), "{ambiguous}");
-    }
 
     #[test]
     fn shares_are_exact_where_floats_are_not() {

@@ -130,6 +130,25 @@ impl Batch<'_> {
         self.ttls.get(index).copied().unwrap_or(NO_TTL_GIVEN)
     }
 
+    /// The time that the clock moves to just before this request, if it moves.
+    pub(crate) fn tick_at(&self, index: usize) -> Option<Nanos> {
+        self.slice(index..index + 1).ticks.last().map(|tick| tick.time)
+    }
+
+    /// The stretches of requests between ticks, in order, each with the tick before it. The first has none.
+    #[inline(always)]
+    pub(crate) fn runs(&self) -> impl Iterator<Item = (Option<Nanos>, Range<usize>)> {
+        let (mut time, mut from) = (None, 0);
+        (0..self.ticks.len() + 1).map(move |index| {
+            let next = self.ticks.get(index);
+            let to =
+                next.map_or(usize::MAX, |tick| (tick.position - self.start) as usize).min(self.ids.len());
+            let run = (time, from..to);
+            (time, from) = (next.map(|tick| tick.time), to);
+            run
+        })
+    }
+
     /// Lets the compiler see that those columns are empty.
     #[inline(always)]
     pub(crate) fn without_sizes_or_ops(self) -> Self {

@@ -7,7 +7,7 @@ use super::amounts::scaled;
 use super::op::Model;
 use super::time::{Nanos, Span};
 use crate::error::{Error, Result, quote};
-use crate::message::{message, setting};
+use crate::message::{Setting, message, setting};
 use crate::words::unknown;
 
 /// With this bound, the weights of all keys cannot overflow.
@@ -26,14 +26,19 @@ pub struct KvOptions {
 }
 
 impl KvOptions {
-    pub(crate) fn check(&self, model: Model) -> Result<()> {
+    /// The first setting that is not at its default.
+    pub(crate) fn first_given(&self) -> Option<Setting> {
         let given = [
-            ("ttl", !self.ttl.is_empty()),
-            ("expiry", self.expiry.is_some()),
-            ("overhead", self.overhead > 0),
+            (setting("ttl"), !self.ttl.is_empty()),
+            (setting("expiry"), self.expiry.is_some()),
+            (setting("overhead"), self.overhead > 0),
         ];
-        if let Some((name, _)) = given.into_iter().find(|&(_, is_given)| is_given && model == Model::Page) {
-            let cause = message!(setting(name), " has no meaning under the page model");
+        given.into_iter().find_map(|(setting, is_given)| is_given.then_some(setting))
+    }
+
+    pub(crate) fn check(&self, model: Model) -> Result<()> {
+        if let Some(given) = self.first_given().filter(|_| model == Model::Page) {
+            let cause = message!(given, " has no meaning under the page model");
             return Err(Error::usage(
                 cause,
                 message!("give ", setting("model").to("kv"), ", or leave it out"),

@@ -2,6 +2,7 @@
 
 mod amounts;
 mod batch;
+mod capacity;
 mod contest;
 mod kv;
 mod memory;
@@ -9,10 +10,11 @@ mod op;
 mod options;
 mod time;
 
-pub use amounts::{ByteSize, Capacity, Share, Unit, Warmup};
+pub use amounts::{ByteSize, Share, Warmup};
 pub(super) use batch::{
     BATCH_LEN, Batch, NEVER, NO_TTL_GIVEN, Owned, Requests, Storage, UNKNOWN_SIZE, map_columns,
 };
+pub use capacity::{AskedCapacity, Capacity, Unit};
 pub(super) use contest::PROBLEM;
 pub use kv::{Expiry, KvOptions, Ttl};
 pub use op::Model;

@@ -36,6 +36,12 @@ impl Op {
         self.0 & 1 == 1
     }
 
+    /// Whether, under the kv model, the record's size is that of its object.
+    #[inline(always)]
+    pub(crate) fn tells_size(self) -> bool {
+        !matches!(self, Self::EMPTY_READ | Self::DELETE | Self::UNSIZED_UPDATE)
+    }
+
     #[inline(always)]
     pub(crate) fn is_update(self) -> bool {
         matches!(self, Self::UPDATE | Self::UNSIZED_UPDATE)

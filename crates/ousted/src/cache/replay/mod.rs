@@ -1,12 +1,16 @@
 //! Replaying a trace through policies: as it streams, or from a recording of its ids.
 
+mod job;
+mod look_ahead;
+mod outcome;
 mod recording;
-mod simulate;
 mod store;
+mod streaming;
 mod sweep;
 mod window;
 
+pub(super) use job::{Job, Series, check_request, resolve};
+pub use outcome::Outcome;
 pub use recording::Recording;
-pub(super) use simulate::{Job, check_request, resolve};
-pub use simulate::{Outcome, Period, Simulation, check_policies, simulate};
+pub(super) use streaming::Streaming;
 pub(super) use window::Window;

@@ -7,8 +7,16 @@ use std::sync::Mutex;
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
+use crate::cache::model::Storage;
 use crate::error::{Error, Result};
 use crate::machine::ZeroedVec;
+
+/// The columns of a batch that is in a `Store`.
+pub(super) struct InStore;
+
+impl Storage for InStore {
+    type Column<T: Pod> = Stored<T>;
+}
 
 /// Where an array was put.
 #[derive(Clone, Copy)]

@@ -1,56 +1,109 @@
 //! The part of a trace that is counted: everything after the warm-up.
 
-use crate::cache::model::{Batch, ReplayOptions, Warmup};
+use crate::cache::model::{Batch, Model, Nanos, SECOND, Span, Warmup};
 use crate::cache::trace::TraceSummary;
 use crate::error::{Error, Result};
-use crate::words::counted;
+use crate::message::{message, setting};
+use crate::words::{counted, grouped};
 
 /// What all simulations of one trace have in common.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Window {
+    /// How many requests warm the cache. `u64::MAX` until a warm-up by the clock has ended.
     pub(crate) warmup: u64,
+    warmup_time: Option<Span>,
     warmup_keys: u64,
+    warmup_reads: u64,
     warmup_bytes: u64,
-    // These three are set by `close`.
+    first_time: Option<Nanos>,
+    /// The clock at the first counted request.
+    pub(crate) start_time: Nanos,
+    // The rest are set by `close`.
+    /// The requests that are counted: under the kv model, the reads.
     pub(crate) requests: u64,
     pub(crate) cold_misses: u64,
-    pub(crate) bytes: Option<u64>,
+    pub(super) bytes: Option<u64>,
+    /// How many seconds of the clock those requests touch.
+    pub(super) seconds: Option<u64>,
 }
 
 impl Window {
-    pub(crate) fn after(warmup: u64) -> Self {
-        Self { warmup, ..Self::default() }
-    }
-
     /// `None` if the warm-up is a share of a length that is not yet known.
-    pub(crate) fn known_in_advance(options: &ReplayOptions) -> Option<Self> {
-        match options.warmup.unwrap_or(Warmup::Requests(0)) {
-            Warmup::Requests(requests) => Some(Self::after(requests)),
-            Warmup::Share(_) | Warmup::Time(_) => None,
-        }
+    pub(super) fn new(warmup: Option<Warmup>, length: Option<u64>) -> Option<Self> {
+        let after = |warmup| Self { warmup, ..Self::default() };
+        Some(match warmup {
+            None => after(0),
+            Some(Warmup::Requests(requests)) => after(requests),
+            Some(Warmup::Share(share)) => after(share.of(length?)),
+            Some(Warmup::Time(span)) => Self { warmup_time: Some(span), ..after(u64::MAX) },
+        })
     }
 
-    /// Must see every batch of the warm-up.
-    pub(crate) fn observe(&mut self, batch: Batch<'_>) {
+    /// With no warm-up, for a trace that has been read.
+    pub(crate) fn whole(trace: &mut TraceSummary) -> Result<Self> {
+        let mut window = Self { start_time: trace.first_time, ..Self::default() };
+        window.close(trace).map(|()| window)
+    }
+
+    /// Whether it has yet to see the first counted request, given the requests that it has seen.
+    pub(super) fn needs_more_than(&self, seen: u64) -> bool {
+        seen <= self.warmup
+    }
+
+    /// Must see every batch, in order, up to the one with the first counted request.
+    pub(super) fn observe(&mut self, batch: Batch<'_>) {
+        for tick in batch.ticks {
+            if tick.position > self.warmup {
+                break;
+            }
+            let elapsed = tick.time - *self.first_time.get_or_insert(tick.time);
+            self.start_time = tick.time;
+            if self.warmup_time.is_some_and(|span| elapsed >= span.0) {
+                self.warmup = tick.position;
+            }
+        }
         let early = batch.split_at(self.warmup).0;
         // Ids are given out in order, so the largest one counts the keys.
         self.warmup_keys = early.ids.iter().fold(self.warmup_keys, |keys, &id| keys.max(u64::from(id) + 1));
+        self.warmup_reads += (0..early.ids.len()).filter(|&index| early.op(index).is_read()).count() as u64;
         self.warmup_bytes += early.total_size();
     }
 
-    pub(crate) fn close(&mut self, trace: &mut TraceSummary) -> Result<()> {
-        let warmup = counted(self.warmup, "request");
-        if self.warmup >= trace.requests {
-            let cause =
-                format!("a warm-up of {warmup} leaves none of the trace's {} to count", trace.requests);
-            return Err(Error::input(cause, "give a smaller --warmup").in_file(&trace.path));
+    pub(super) fn close(&mut self, trace: &mut TraceSummary) -> Result<()> {
+        self.requests = match trace.model {
+            Model::Kv => trace.reads() - self.warmup_reads,
+            Model::Page => trace.requests.saturating_sub(self.warmup),
+        };
+        if self.requests == 0 {
+            return Err(self.nothing_to_count(trace).in_file(&trace.path));
         }
-        trace.notes.extend(
-            (self.warmup > 0).then(|| format!("the first {warmup} warmed the cache and went uncounted")),
-        );
-        self.requests = trace.requests - self.warmup;
+        if self.warmup > 0 {
+            let requests = counted(self.warmup, "request");
+            let within = self.warmup_time.map_or(String::new(), |span| format!(", over {span},"));
+            trace.note(format!("the first {requests}{within} warmed the cache and went uncounted"));
+        }
         self.cold_misses = trace.distinct_keys - self.warmup_keys;
         self.bytes = trace.bytes_requested.map(|bytes| bytes - self.warmup_bytes);
+        self.seconds = trace.seconds.map(|_| trace.last_time / SECOND - self.start_time / SECOND + 1);
         Ok(())
+    }
+
+    fn nothing_to_count(&self, trace: &TraceSummary) -> Error {
+        if trace.model == Model::Kv && trace.reads() == 0 {
+            let cure =
+                message!("use a log that has reads; ", setting("model").to("page"), " counts writes too");
+            return Error::input("the trace has no reads, and only reads are counted", cure);
+        }
+        let cause = match self.warmup_time.zip(trace.duration()) {
+            Some((span, duration)) => {
+                format!("a warm-up of {span} leaves nothing to count of a trace that lasts {duration}")
+            }
+            None => format!(
+                "a warm-up of {} leaves none of the trace's {} to count",
+                counted(self.warmup, "request"),
+                grouped(trace.requests)
+            ),
+        };
+        Error::input(cause, message!("give a smaller ", setting("warmup")))
     }
 }

@@ -1,7 +1,7 @@
 //! Follows each key's size through a trace: the totals, and a stand-in for each size that is unknown.
 
 use super::summary::TraceSummary;
-use crate::cache::model::{Model, Op, Owned, Requests, UNKNOWN_SIZE};
+use crate::cache::model::{Model, Owned, Requests, UNKNOWN_SIZE};
 use crate::collections::{IdMap, PREFETCH_DISTANCE};
 use crate::error::{Error, Result};
 use crate::words::counted;
@@ -26,9 +26,8 @@ struct Totals {
     /// The same for the requests that were given a stand-in.
     guessed: u64,
     guessed_bytes: u128,
-    /// The sum of each key's first size, and of every rise in a key's size after that.
+    /// The sum of each key's first size.
     footprint: u128,
-    growth: u128,
     changes: u64,
     zeros: u64,
 }
@@ -81,7 +80,7 @@ impl Sizes {
         let mut totals = self.totals;
         for (index, (&id, size)) in batch.ids.iter().zip(&mut batch.sizes).enumerate() {
             last_sizes.prefetch(batch.ids.get(index + PREFETCH_DISTANCE).copied().unwrap_or(0));
-            if matches!(ops.get(index), Some(&(Op::EMPTY_READ | Op::DELETE | Op::UNSIZED_UPDATE))) {
+            if ops.get(index).is_some_and(|op| !op.tells_size()) {
                 *size = 0;
             } else if *size == UNKNOWN_SIZE {
                 *size = totals.guess(last_sizes[id].checked_sub(1));
@@ -98,7 +97,6 @@ impl Sizes {
         if summary.footprint.is_some() {
             summary.bytes_requested = Some((totals.told_bytes + totals.guessed_bytes) as u64);
             summary.footprint = Some(totals.footprint as u64);
-            summary.max_footprint = (totals.footprint + totals.growth + totals.guessed_bytes) as u64;
         }
         // Under kv a write changes a resident's size, as anyone would expect.
         let changes = if self.model == Model::Page { totals.changes } else { 0 };
@@ -120,7 +118,6 @@ impl Totals {
         self.told_bytes += u128::from(size);
         self.zeros += u64::from(size == 0);
         self.footprint += u128::from(size * u64::from(last.is_none()));
-        self.growth += u128::from(size.saturating_sub(last.unwrap_or(size)));
         self.changes += u64::from(last.unwrap_or(size) != size);
     }
 

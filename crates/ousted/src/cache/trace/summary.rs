@@ -2,13 +2,14 @@
 
 use std::fmt;
 
-use crate::cache::model::{ByteSize, KvOptions, Model, Nanos};
+use crate::cache::model::{ByteSize, KvOptions, Model, Nanos, SECOND, Span, Unit};
 use crate::message::Message;
 use crate::words::counted;
 
 /// The facts of a trace that has been read to its end. It displays as one line.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct TraceSummary {
     /// The input's name.
     pub path: String,
@@ -29,6 +30,7 @@ pub struct TraceSummary {
     /// The sum of every request's size. `None` for a trace with neither sizes nor a page size.
     pub bytes_requested: Option<u64>,
     /// The sum of each key's first size.
+    #[cfg_attr(feature = "serde", serde(rename = "footprint_bytes"))]
     pub footprint: Option<u64>,
     /// Requests whose size differs from that of their key's previous request.
     pub size_changes: u64,
@@ -42,12 +44,15 @@ pub struct TraceSummary {
     pub deletes: u64,
     /// The time from the first record to the latest, if the trace has times.
     pub seconds: Option<f64>,
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) first_time: Nanos,
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) last_time: Nanos,
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) kv: KvOptions,
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) has_ttls: bool,
-    /// No less than the sum of each key's largest size.
-    pub(crate) max_footprint: u64,
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub(super) messages: Vec<Message>,
 }
 
@@ -55,6 +60,38 @@ impl TraceSummary {
     /// The [`notes`](Self::notes), with the settings that each mentions.
     pub fn messages(&self) -> &[Message] {
         &self.messages
+    }
+
+    /// The requests that neither write nor delete.
+    pub fn reads(&self) -> u64 {
+        self.requests - self.writes - self.deletes
+    }
+
+    /// A capacity in bytes, if it is in bytes or in frames of a known size.
+    pub(crate) fn capacity_in_bytes(&self, capacity: u64, unit: Unit) -> Option<u64> {
+        let weight = if unit == Unit::Bytes { Some(1) } else { self.frame_size() };
+        weight.map(|weight| capacity.saturating_mul(weight))
+    }
+
+    /// What a frame takes, on a trace of pages.
+    pub(crate) fn frame_size(&self) -> Option<u64> {
+        self.page_size.map(|page_size| page_size.saturating_add(self.kv.overhead))
+    }
+
+    /// A capacity for this trace, for people: `64 MiB`, `1,000 objects`, or `256 frames (1 MiB)`.
+    pub fn capacity_in_words(&self, capacity: u64, unit: Unit) -> String {
+        match (unit, self.capacity_in_bytes(capacity, unit)) {
+            (Unit::Bytes, _) => ByteSize(capacity).to_string(),
+            (_, Some(bytes)) => format!("{} ({})", counted(capacity, "frame"), ByteSize(bytes)),
+            (_, None) => counted(capacity, "object"),
+        }
+    }
+
+    /// How long the trace lasts, if it has times: to the second, unless it is shorter than a minute.
+    pub fn duration(&self) -> Option<Span> {
+        let nanos = self.last_time - self.first_time;
+        let unit = if nanos < 60 * SECOND { SECOND / 1000 } else { SECOND };
+        self.seconds.map(|_| Span(if nanos < unit { nanos } else { nanos - nanos % unit }))
     }
 
     pub(crate) fn note(&mut self, note: impl Into<Message>) {
@@ -70,6 +107,9 @@ impl fmt::Display for TraceSummary {
         if let Some(layout) = &self.layout {
             write!(f, " ({layout})")?;
         }
+        if self.model == Model::Kv {
+            write!(f, " under the kv model")?;
+        }
         if let Some(page_size) = self.page_size {
             write!(f, " in pages of {}", ByteSize(page_size))?;
         }
@@ -81,6 +121,12 @@ impl fmt::Display for TraceSummary {
         )?;
         if self.writes > 0 {
             write!(f, ", {}", counted(self.writes, "write"))?;
+        }
+        if self.deletes > 0 {
+            write!(f, ", {}", counted(self.deletes, "delete"))?;
+        }
+        if let Some(duration) = self.duration() {
+            write!(f, ", over {duration}")?;
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use crate::rng::Rng;
 use crate::testing::Trickle;
 use crate::{Compression, ErrorKind, Input, Result};
 
-/// What was read, and the requests as CSV rows with spaces between them.
+/// What was read, and the requests as CSV rows with spaces between them, without times and TTLs.
 fn read_with(
     name: &str,
     bytes: impl Into<Vec<u8>>,
@@ -15,8 +15,11 @@ fn read_with(
     let mut csv = Vec::new();
     let trace = Trace::open(Input::from_reader(name, Trickle::new(bytes, 5)), options)?.in_batches_of(2);
     let summary = convert(trace, OutputFormat::Csv, &mut csv, &ReplayOptions::default())?;
-    let rows = String::from_utf8_lossy(&csv).lines().skip(1).collect::<Vec<_>>().join(" ");
-    let rows = if summary.writes == 0 { rows.replace(",read", "") } else { rows };
+    let later_columns = usize::from(summary.seconds.is_some()) + usize::from(summary.has_ttls);
+    let csv = String::from_utf8_lossy(&csv);
+    let rows = csv.lines().skip(1).filter_map(|row| row.rsplitn(later_columns + 1, ',').last());
+    let rows = rows.collect::<Vec<_>>().join(" ");
+    let rows = if summary.writes == 0 { rows.replace(",read", "").replace(",\"read\"", "") } else { rows };
     Ok((summary, rows))
 }
 
@@ -47,7 +50,7 @@ const SAMPLES: &[(&str, &str, &str, &str)] = &[
     ("csv", "t", "drive,lba\nC,5\nD,5\n", "C:5 D:5"),
     ("csv", "t", "sep=|\nkey|size\na|1\n", "a,1"),
     ("csv", "t", "key,op\n1000,R\n2000,W\n", "1000,read 2000,write"),
-    ("csv", "t", "key,op\n\"a\nkey;path\nb\",r\nc,r\n", "\"a key;path b\" c"),
+    ("csv", "t", "key,op\n\"a\nkey;path\nb\",r\nc,r\n", "\"a key;path b\" \"c\""),
     ("csv", "t", "volume,block\n1,5\n2,5\n", "1:5 2:5"),
     ("address", "t", "0041f7a0 R\n0041f000 W\n", "1055,4096,read 1055,4096,write"),
     ("address", "t", "s 0x1fffff50 1\nl 0x2000 9\n", "131071,4096,write 2,4096,read"),
@@ -57,7 +60,7 @@ const SAMPLES: &[(&str, &str, &str, &str)] = &[
         "==7== Lackey\nI  00000fff,3\nls:  M 00002000,8\n==7== \n",
         "0,4096,read 1,4096,read 2,4096,write",
     ),
-    ("twitter", "t", "0,a,b,3,0,1,get,0\n0,a,b,3,7,1,set,60\n", "\"a,b\",0,read \"a,b\",10,write"),
+    ("twitter", "t", "0,a,b,3,0,1,get,0\n0,a,b,3,7,1,set,60\n", "\"a,b\",0,read \"a,b\",10,add"),
     ("ibm", "t", "5 REST.GET.OBJECT a1 9 0 8\n6 REST.HEAD.OBJECT a1 9\n", "a1,9"),
     ("access-log", "t", "h - - [01/Mar/2026:10:00:00 +0000] \"GET /a HTTP/1.1\" 200 9\n", "/a,9"),
     ("din", "t.din", "2 1a00\n1 2000 4\n", "1,4096,read 2,4096,write"),
@@ -296,7 +299,7 @@ fn short_rows_read_as_they_do_with_padding_that_makes_them_long() {
 #[test]
 fn a_copy_of_the_header_that_could_be_data_is_read_as_data() {
     let (summary, rows) = read("t.csv", "key\na\nkey\nb\n").unwrap();
-    assert_eq!(rows, "a \"key\" b");
+    assert_eq!(rows, r#""a" "key" "b""#);
     assert!(summary.notes.iter().any(|note| note.starts_with("line 3 repeats the header")));
 
     let mut options = TraceOptions { key_column: Some("2".into()), ..TraceOptions::default() };

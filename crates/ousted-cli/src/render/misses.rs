@@ -1,0 +1,107 @@
+//! Tables of results under the page model: misses, write-backs, and the gap to OPT.
+
+use std::io::{self, Write};
+
+use ousted::cache::Outcome;
+
+use super::matrix::{Matrix, full_label};
+use super::numbers::{capacity, count, miss_rate, ratio};
+use super::table::Table;
+
+pub fn write(out: &mut dyn Write, matrix: &Matrix<'_>, width: usize) -> io::Result<()> {
+    if matrix.rows.len() == 1 || matrix.columns() == 1 {
+        list(matrix).write(out)?;
+    } else {
+        write_grids(out, matrix, width)?;
+    }
+    let first = &matrix.rows[0][0];
+    let best = if matrix.has_rivals() { " * marks the fewest misses, OPT aside." } else { "" };
+    let (requests, cold) = (count(first.requests), count(first.cold_misses));
+    writeln!(out, "\nOf {requests} requests, {cold} are cold misses, which no cache avoids.{best}")
+}
+
+fn above_opt(matrix: &Matrix<'_>, outcome: &Outcome, column: usize) -> Option<String> {
+    matrix.opt().map(|opt| format!("{:+.4}", outcome.miss_ratio() - opt[column].miss_ratio()))
+}
+
+fn byte_ratio(outcome: &Outcome) -> String {
+    outcome.byte_miss_ratio().map_or("-".into(), ratio)
+}
+
+/// A line for each result.
+fn list(matrix: &Matrix<'_>) -> Table {
+    let has_sizes = matrix.has_sizes();
+    let columns = [
+        ("policy", true),
+        ("capacity", true),
+        ("misses", true),
+        (if has_sizes { "request miss ratio " } else { "miss ratio " }, true),
+        ("byte miss ratio", has_sizes),
+        ("above OPT", matrix.opt().is_some() && matrix.rows.len() > 1),
+        ("write-backs", true),
+        ("misses/s (peak)", matrix.trace.seconds.is_some()),
+    ];
+    let results = matrix.rows.iter().flat_map(|row| row.iter().enumerate());
+    Table::of_shown_columns(
+        "<>",
+        columns,
+        results.map(|(column, it)| {
+            [
+                it.policy.to_string(),
+                matrix.trace.capacity_in_words(it.capacity, it.unit),
+                count(it.misses),
+                ratio(it.miss_ratio()) + matrix.mark(it, column),
+                byte_ratio(it),
+                above_opt(matrix, it, column).unwrap_or_default(),
+                count(it.write_backs),
+                miss_rate(it),
+            ]
+        }),
+    )
+}
+
+/// A row for each policy and a column for each capacity. A cell ends with its mark, or a space.
+pub fn grid(matrix: &Matrix<'_>, title: &str, cell: impl Fn(&Outcome, usize) -> String) -> Table {
+    let mut table = Table::new("<>");
+    table.row(
+        [title.into()]
+            .into_iter()
+            .chain(matrix.rows[0].iter().map(|it| capacity(it.capacity, it.unit) + " ")),
+    );
+    for row in &matrix.rows {
+        table.row(
+            [full_label(&row[0])]
+                .into_iter()
+                .chain(row.iter().enumerate().map(|(column, it)| cell(it, column))),
+        );
+    }
+    table
+}
+
+fn write_grids(out: &mut dyn Write, matrix: &Matrix<'_>, width: usize) -> io::Result<()> {
+    let title = if matrix.has_sizes() { "request miss ratio at" } else { "miss ratio at" };
+    let marked = |it: &Outcome, column| ratio(it.miss_ratio()) + matrix.mark(it, column);
+    let mut table =
+        grid(matrix, title, |it, column| format!("({}) {}", count(it.misses), marked(it, column)));
+    if table.width() > width {
+        table = grid(matrix, title, marked);
+    }
+    let gap = |column: usize| {
+        let best = matrix.rivals(&matrix.rows[0][0], column).min_by_key(|it| it.misses)?;
+        Some(above_opt(matrix, best, column)? + " ")
+    };
+    let gaps: Option<Vec<String>> = (0..matrix.columns()).map(gap).collect();
+    table.rows(gaps.map(|gaps| ["best, above OPT".into()].into_iter().chain(gaps)));
+    table.write_wrapped(out, width)?;
+
+    let trace = matrix.trace;
+    let bytes = matrix.has_sizes().then(|| grid(matrix, "byte miss ratio at", |it, _| byte_ratio(it) + " "));
+    let write_backs =
+        (trace.writes > 0).then(|| grid(matrix, "write-backs at", |it, _| count(it.write_backs) + " "));
+    let rates = trace.seconds.map(|_| grid(matrix, "misses/s (peak) at", |it, _| miss_rate(it) + " "));
+    for table in [bytes, write_backs, rates].into_iter().flatten() {
+        writeln!(out)?;
+        table.write_wrapped(out, width)?;
+    }
+    Ok(())
+}

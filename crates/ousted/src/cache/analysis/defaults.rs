@@ -1,0 +1,130 @@
+//! The policies and capacities that are used when none is named.
+
+use std::str::FromStr;
+
+use super::simulate::{Simulation, check_policies, simulate};
+use crate::cache::catalog::{PolicySpec, policies};
+use crate::cache::model::{AskedCapacity, Capacity, Model, ReplayOptions, Unit};
+use crate::cache::replay::Recording;
+use crate::cache::trace::BorrowedTrace;
+use crate::error::{Error, Result};
+
+/// A trace with no more keys than this is taken for a textbook's reference string.
+const MAX_TEXTBOOK_KEYS: u64 = 12;
+const MAX_TEXTBOOK_FRAMES: u64 = 5;
+
+/// A policy, or all of them. It parses from `all`, or as a [`PolicySpec`] does.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum PolicyChoice {
+    /// Every built-in policy that can serve the run.
+    All,
+    /// This one. A run that it cannot serve is refused.
+    One(PolicySpec),
+}
+
+impl FromStr for PolicyChoice {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        if text.trim().eq_ignore_ascii_case("all") { Ok(Self::All) } else { text.parse().map(Self::One) }
+    }
+}
+
+/// The policies that stand in when none is chosen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DefaultPolicies {
+    /// The usual rivals, for comparing and sizing.
+    Several,
+    /// One, for a curve or an explanation.
+    One,
+}
+
+impl DefaultPolicies {
+    /// Their names.
+    pub fn names(self) -> &'static [&'static str] {
+        match self {
+            Self::Several => &["fifo", "lru", "clock", "lfu", "sieve", "arc", "s3fifo", "opt"],
+            Self::One => &["lru"],
+        }
+    }
+}
+
+/// The policies to run on this trace, with capacities in this unit.
+///
+/// One that is named and cannot serve is refused. One that comes from `all` or the default is left out, with a
+/// note on the trace.
+pub fn choose_policies(
+    trace: &mut BorrowedTrace<'_>,
+    choices: &[PolicyChoice],
+    default: DefaultPolicies,
+    unit: Unit,
+) -> Result<Vec<PolicySpec>> {
+    let mut chosen = Vec::new();
+    if choices.is_empty() {
+        chosen = those_that_serve(trace, default.names().iter().copied(), unit)?;
+    }
+    for choice in choices {
+        match choice {
+            PolicyChoice::All => {
+                chosen.extend(those_that_serve(trace, policies().iter().map(|it| it.name), unit)?)
+            }
+            PolicyChoice::One(policy) => chosen.push(policy.clone()),
+        }
+    }
+    check_policies(trace, &chosen, unit)?;
+    Ok(chosen)
+}
+
+fn those_that_serve(
+    trace: &mut BorrowedTrace<'_>,
+    names: impl Iterator<Item = &'static str>,
+    unit: Unit,
+) -> Result<Vec<PolicySpec>> {
+    let mut policies = names.map(str::parse).collect::<Result<Vec<PolicySpec>>>()?;
+    let (is_kv, is_in_bytes) = (trace.model() == Model::Kv, unit == Unit::Bytes && trace.has_sizes());
+    let mut leave_out = |why: &str, is_unable: &dyn Fn(&PolicySpec) -> bool| {
+        let names: Vec<String> =
+            policies.extract_if(.., |it| is_unable(it)).map(|it| it.short_name()).collect();
+        if !names.is_empty() {
+            trace.note(format!("left out, {why}: {}", names.join(", ")));
+        }
+    };
+    leave_out("as deletes and expiry leave no future to know", &|policy| is_kv && policy.looks_ahead());
+    leave_out("as they have no meaning in bytes", &|policy| is_in_bytes && !policy.serves_bytes());
+    Ok(policies)
+}
+
+/// As [`simulate`], with what is left empty chosen to suit the trace.
+///
+/// With no capacity, a `contest` trace has its own. A textbook's string gets 1 to 5 frames, and any other trace
+/// gets 1%, 5%, 10%, 25% and 50% of its keys.
+pub fn simulate_with_defaults(
+    mut trace: BorrowedTrace<'_>,
+    policies: &[PolicyChoice],
+    asked: &[AskedCapacity],
+    options: &ReplayOptions,
+) -> Result<Simulation> {
+    let capacities: Vec<Capacity> = asked.iter().map(AskedCapacity::capacity).collect();
+    let unit = Unit::of_all(capacities.iter().map(|capacity| capacity.unit()));
+    let policies = choose_policies(&mut trace, policies, DefaultPolicies::Several, unit)?;
+    if !asked.is_empty() {
+        return Ok(simulate(trace, &policies, &capacities, options)?.asked_as(asked));
+    }
+    if let Some(frames) = trace.frames() {
+        return simulate(trace, &policies, &[Capacity::Objects(frames)], options);
+    }
+    let mut recording = Recording::new(trace, options)?;
+    recording.simulate(&policies, &default_capacities(recording.summary.distinct_keys))
+}
+
+fn default_capacities(keys: u64) -> Vec<Capacity> {
+    let mut capacities: Vec<u64> = if keys <= MAX_TEXTBOOK_KEYS {
+        (1..=keys.min(MAX_TEXTBOOK_FRAMES)).collect()
+    } else {
+        [1, 5, 10, 25, 50].map(|percent| (keys * percent / 100).max(1)).into()
+    };
+    capacities.dedup();
+    capacities.into_iter().map(Capacity::Objects).collect()
+}

@@ -1,0 +1,36 @@
+//! The capacity at which a cache never has to evict: the far end of a curve or a search.
+
+use crate::cache::model::{Capacity, Unit};
+use crate::cache::replay::{Job, Outcome, Recording, resolve};
+use crate::cache::trace::TraceSummary;
+use crate::error::Result;
+
+pub(super) struct FullSize {
+    pub(super) capacity: u64,
+    pub(super) unit: Unit,
+    /// Under the kv model, the unbounded cache that showed it, for each TTL.
+    pub(super) unbounded: Vec<Outcome>,
+}
+
+/// The unit that capacities are worked in: on a trace of pages, bytes become frames.
+pub(super) fn unit_of_run(trace: &TraceSummary, asked: Unit) -> Result<Unit> {
+    let any = if asked == Unit::Bytes { Capacity::Bytes(u64::MAX) } else { Capacity::Objects(1) };
+    Ok(resolve(any, trace)?.1)
+}
+
+impl Recording {
+    pub(super) fn full_size(&mut self, asked: Unit) -> Result<FullSize> {
+        let unit = unit_of_run(&self.summary, asked)?;
+        let unbounded = self.run(&Job::unbounded(&self.summary, unit))?;
+        let trace = &self.summary;
+        let capacity = match (unbounded.iter().map(|outcome| outcome.capacity).max(), unit) {
+            (Some(most_held), _) => most_held.max(1),
+            (None, Unit::Objects) => trace.distinct_keys,
+            // An object of size 0 adds nothing to the footprint, but takes a byte.
+            (None, Unit::Bytes) => {
+                trace.footprint.unwrap_or(0).max(1) + trace.zero_sizes.min(trace.distinct_keys)
+            }
+        };
+        Ok(FullSize { capacity, unit, unbounded })
+    }
+}

@@ -1,0 +1,50 @@
+//! What one simulation counts.
+
+use crate::cache::model::{Nanos, SECOND};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Counts {
+    pub(crate) misses: u64,
+    pub(crate) bytes_missed: u64,
+    pub(crate) write_backs: u64,
+    pub(crate) not_stored: u64,
+    /// `None` from an engine that does not follow the clock.
+    pub(crate) peak: Option<Peak>,
+    /// All 0 under the page model, where the trace alone tells what was requested and which misses are cold.
+    pub(crate) kv: KvCounts,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct KvCounts {
+    pub(crate) reads: u64,
+    pub(crate) bytes_read: u64,
+    pub(crate) cold_misses: u64,
+    pub(crate) expired_misses: u64,
+    pub(crate) deleted_misses: u64,
+    /// The most weight that the cache has held, the warm-up included.
+    pub(crate) max_used: u64,
+}
+
+/// Finds the second of the clock that has the most misses.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Peak {
+    second: u64,
+    /// The misses before that second, and the most that any earlier second had.
+    misses_before: u64,
+    max: u64,
+}
+
+impl Peak {
+    /// The clock moves to `time`, after `misses` misses in all.
+    #[inline(always)]
+    pub(crate) fn tick(&mut self, time: Nanos, misses: u64) {
+        if time / SECOND != self.second {
+            *self = Self { second: time / SECOND, misses_before: misses, max: self.max_after(misses) };
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn max_after(self, misses: u64) -> u64 {
+        self.max.max(misses - self.misses_before)
+    }
+}

@@ -1,0 +1,29 @@
+//! A simulated cache, whatever its policy and model.
+
+use super::counts::Counts;
+use super::log::Log;
+use crate::cache::model::{Batch, Expiry, Ttl, Unit};
+use crate::cache::policy::History;
+use crate::collections::Id;
+
+/// A policy and its driver, behind one dynamic call a batch.
+pub(crate) trait Engine: Send {
+    /// The same cache, which must still be empty, under the kv model.
+    fn under_kv(self: Box<Self>, rules: KvRules) -> Box<dyn Engine>;
+    /// Adds the batch's results to `counts`.
+    fn replay(&mut self, batch: Batch<'_>, unit: Unit, counts: &mut Counts);
+    /// Serves the batch's request at `index` alone, for an explanation, and says whether its key was resident.
+    fn step(&mut self, batch: &Batch<'_>, index: usize, unit: Unit, log: &mut Log) -> bool;
+    fn is_dirty(&self, id: Id) -> bool;
+    fn describe(&self, id: Id, history: &History) -> String;
+    fn hand(&self) -> Option<Id>;
+}
+
+/// The settings of the kv model for one simulation.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct KvRules {
+    /// `None` keeps the trace's own TTLs.
+    pub(crate) ttl: Option<Ttl>,
+    pub(crate) expiry: Expiry,
+    pub(crate) overhead: u64,
+}

@@ -1,0 +1,187 @@
+//! One simulation to run, and the checks that come before it.
+
+use super::outcome::Outcome;
+use super::window::Window;
+use crate::cache::catalog::PolicySpec;
+use crate::cache::engine::{Counts, Engine, KvRules, Unbounded};
+use crate::cache::model::{ByteSize, Capacity, Model, Ttl, Unit};
+use crate::cache::trace::TraceSummary;
+use crate::error::{Error, Result};
+use crate::message::{message, setting};
+use crate::words::grouped;
+
+/// The most simulations that one call may ask for.
+const MAX_SIMULATIONS: u64 = 100_000;
+/// What the kv model's driver takes for each key, beside the policy, and for each resident with a TTL.
+const KV_MEMORY_PER_KEY: u64 = 9;
+const KV_MEMORY_PER_RESIDENT: u64 = 96;
+
+/// A policy under one TTL: what stays the same along a curve.
+#[derive(Clone, Debug)]
+pub(crate) struct Series {
+    pub(crate) policy: PolicySpec,
+    /// `None` under the page model.
+    pub(crate) kv: Option<KvRules>,
+}
+
+impl Series {
+    /// Policy by policy, and within a policy TTL by TTL.
+    pub(crate) fn all(policies: &[PolicySpec], trace: &TraceSummary) -> Vec<Self> {
+        let ttls: Vec<Option<Ttl>> = if trace.kv.ttl.is_empty() {
+            vec![None]
+        } else {
+            trace.kv.ttl.iter().copied().map(Some).collect()
+        };
+        let rules =
+            |ttl| KvRules { ttl, expiry: trace.kv.expiry.unwrap_or_default(), overhead: trace.kv.overhead };
+        let series = |policy: &PolicySpec, ttl| Self {
+            policy: policy.clone(),
+            kv: (trace.model == Model::Kv).then(|| rules(ttl)),
+        };
+        policies.iter().flat_map(|policy| ttls.iter().map(move |&ttl| series(policy, ttl))).collect()
+    }
+
+    pub(crate) fn ttl(&self) -> Option<Ttl> {
+        self.kv.and_then(|rules| rules.ttl)
+    }
+
+    /// Under expiry and deletes no policy is a stack algorithm, so no shortcut is exact.
+    pub(crate) fn has_one_pass(&self, unit: Unit) -> bool {
+        self.kv.is_none() && self.policy.has_one_pass(unit)
+    }
+
+    pub(crate) fn is_stack_algorithm(&self, unit: Unit) -> bool {
+        self.kv.is_none() && self.policy.is_stack_algorithm(unit)
+    }
+
+    pub(crate) fn at(&self, capacity: u64, unit: Unit) -> Job {
+        Job { series: self.clone(), capacity, unit, is_unbounded: false }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Job {
+    pub(crate) series: Series,
+    pub(crate) capacity: u64,
+    pub(crate) unit: Unit,
+    is_unbounded: bool,
+}
+
+impl Job {
+    /// A cache that never evicts, for each TTL. The page model needs none: only first requests would miss.
+    pub(crate) fn unbounded(trace: &TraceSummary, unit: Unit) -> Vec<Self> {
+        let policy = PolicySpec::custom_weighted("unbounded", |_| Unbounded::default());
+        let series = Series::all(&[policy], trace).into_iter().filter(|series| series.kv.is_some());
+        series.map(|series| Self { series, capacity: u64::MAX, unit, is_unbounded: true }).collect()
+    }
+
+    pub(crate) fn engine(&self) -> Box<dyn Engine> {
+        let engine = self.series.policy.build(self.capacity, self.unit);
+        match self.series.kv {
+            Some(rules) => engine.under_kv(rules),
+            None => engine,
+        }
+    }
+
+    pub(crate) fn memory_for(&self, keys: u64) -> u64 {
+        let weights = if self.unit == Unit::Bytes { 8 * keys } else { 0 };
+        let driver = KV_MEMORY_PER_KEY * keys + weights + KV_MEMORY_PER_RESIDENT * self.capacity.min(keys);
+        self.series.policy.memory_for(self.capacity, self.unit, keys) + self.series.kv.map_or(0, |_| driver)
+    }
+
+    pub(crate) fn outcome(&self, counts: Counts, window: &Window) -> Outcome {
+        let is_kv = self.series.kv.is_some();
+        Outcome {
+            policy: self.series.policy.clone(),
+            capacity: if self.is_unbounded { counts.kv.max_used } else { self.capacity },
+            unit: self.unit,
+            requests: window.requests,
+            misses: counts.misses,
+            cold_misses: if is_kv { counts.kv.cold_misses } else { window.cold_misses },
+            write_backs: counts.write_backs,
+            not_stored: counts.not_stored,
+            bytes_requested: window.bytes.map(|bytes| if is_kv { counts.kv.bytes_read } else { bytes }),
+            bytes_missed: window.bytes.and(Some(counts.bytes_missed)),
+            asked: None,
+            ttl: self.series.ttl(),
+            expired_misses: counts.kv.expired_misses,
+            deleted_misses: counts.kv.deleted_misses,
+            misses_per_second: window.seconds.map(|seconds| counts.misses as f64 / seconds as f64),
+            peak_misses_per_second: window.seconds.and(counts.peak).map(|peak| peak.max_after(counts.misses)),
+        }
+    }
+}
+
+/// Works out shares, and turns bytes into frames on a trace of pages.
+pub(crate) fn resolve(capacity: Capacity, trace: &TraceSummary) -> Result<(u64, Unit)> {
+    let footprint = || {
+        let cause = "the trace has no sizes, so a capacity in bytes means nothing";
+        let cure = message!(
+            "say what a key weighs with ",
+            setting("page_size"),
+            ", or give the capacity in objects"
+        );
+        trace.footprint.ok_or_else(|| Error::usage(cause, cure).in_file(&trace.path))
+    };
+    let frame_size = trace.frame_size();
+    let resolved = match (capacity, frame_size) {
+        (Capacity::Objects(objects), _) => (objects, Unit::Objects),
+        (Capacity::ShareOfKeys(share), _) | (Capacity::ShareOfBytes(share), Some(_)) => {
+            (share.of(trace.distinct_keys).max(1), Unit::Objects)
+        }
+        (Capacity::Bytes(bytes), Some(frame_size)) => (bytes / frame_size, Unit::Objects),
+        (Capacity::Bytes(bytes), None) => (footprint().and(Ok(bytes))?, Unit::Bytes),
+        (Capacity::ShareOfBytes(share), None) => (share.of(footprint()?).max(1), Unit::Bytes),
+    };
+    if resolved.0 == 0 {
+        let least = frame_size.map_or("1".into(), |size| format!("one page, {}", ByteSize(size)));
+        return Err(Error::usage(
+            "a capacity is too small to hold anything",
+            format!("give at least {least}"),
+        ));
+    }
+    Ok(resolved)
+}
+
+/// Refuses what cannot be served, from what is known before the trace is read.
+pub(crate) fn check_request(
+    policies: &[PolicySpec],
+    model: Model,
+    unit: Unit,
+    simulations: u64,
+) -> Result<()> {
+    if simulations > MAX_SIMULATIONS {
+        let cause = format!(
+            "that is {} simulations, past the limit of {}",
+            grouped(simulations),
+            grouped(MAX_SIMULATIONS)
+        );
+        return Err(Error::limit(cause, "ask for fewer policies, capacities or points"));
+    }
+    for policy in policies {
+        if model == Model::Kv {
+            check_serves_kv(policy)?;
+        }
+        policy.check_serves(unit)?;
+    }
+    Ok(())
+}
+
+fn check_serves_kv(policy: &PolicySpec) -> Result<()> {
+    let name = policy.short_name();
+    if policy.looks_ahead() {
+        let cause = format!("{name} needs the future, and has no meaning in a cache with deletes and expiry");
+        let page = setting("model").to("page");
+        let cure = message!(
+            "leave it out, as an unbounded cache is the reference here; ",
+            page,
+            " would count every record as a request, and ignore deletes and expiry"
+        );
+        return Err(Error::usage(cause, cure));
+    }
+    if !policy.can_remove() {
+        let cause = format!("{name} cannot remove an object, which deletes and expiry need");
+        return Err(Error::usage(cause, "implement its `remove`, and set its `REMOVES`"));
+    }
+    Ok(())
+}

@@ -1,0 +1,72 @@
+//! What came of one policy at one capacity.
+
+use std::sync::Arc;
+
+use crate::cache::catalog::PolicySpec;
+use crate::cache::model::{Ttl, Unit};
+
+/// One policy at one capacity, counted over the requests after the warm-up.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The policy.
+    pub policy: PolicySpec,
+    /// The capacity, once shares and pages are worked out.
+    pub capacity: u64,
+    /// What the capacity counts.
+    pub unit: Unit,
+    /// Requests counted. Under the kv model, those are the reads.
+    pub requests: u64,
+    /// Requests that missed.
+    pub misses: u64,
+    /// Misses on a key that was never stored, which no cache avoids.
+    pub cold_misses: u64,
+    /// Dirty pages evicted.
+    pub write_backs: u64,
+    /// Requests whose object was too heavy to store.
+    pub not_stored: u64,
+    /// The sum of the requests' sizes, if the trace has sizes or a page size.
+    pub bytes_requested: Option<u64>,
+    /// The sum of the misses' sizes.
+    pub bytes_missed: Option<u64>,
+    /// The capacity as it was written, if it was asked for.
+    pub asked: Option<Arc<str>>,
+    /// The TTL that was tried in place of the trace's own.
+    pub ttl: Option<Ttl>,
+    /// Misses on an object that had expired.
+    pub expired_misses: u64,
+    /// Misses on an object that had been deleted.
+    pub deleted_misses: u64,
+    /// The mean, if the trace has times.
+    pub misses_per_second: Option<f64>,
+    /// The most in one second of the clock, if the trace has times. One pass over many capacities gives none.
+    pub peak_misses_per_second: Option<u64>,
+}
+
+impl Outcome {
+    /// The policy's short name, and the TTL if one was tried, as in `lru, TTL 10m`.
+    pub fn label(&self) -> String {
+        let name = self.policy.short_name();
+        self.ttl.map_or(name.clone(), |ttl| format!("{name}, TTL {ttl}"))
+    }
+
+    /// Misses over requests.
+    pub fn miss_ratio(&self) -> f64 {
+        self.misses as f64 / self.requests as f64
+    }
+
+    /// Hits over requests.
+    pub fn hit_ratio(&self) -> f64 {
+        (self.requests - self.misses) as f64 / self.requests as f64
+    }
+
+    /// Bytes missed over bytes requested, if any were.
+    pub fn byte_miss_ratio(&self) -> Option<f64> {
+        Some(self.bytes_missed? as f64 / self.bytes_requested.filter(|&bytes| bytes > 0)? as f64)
+    }
+
+    /// Misses on an object that was evicted, or too heavy to keep. Only these can more memory cure.
+    pub fn evicted_misses(&self) -> u64 {
+        self.misses - self.cold_misses - self.expired_misses - self.deleted_misses
+    }
+}
