@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
-use ousted::cache::{ByteSize, PageSize, Trace, TraceFormat, TraceOptions, trace_formats};
+use ousted::Filter;
+use ousted::cache::{ByteSize, PageSize, TimeUnit, Trace, TraceFormat, TraceOptions, trace_formats};
 
 use super::args::names;
 use super::model_args::ModelArgs;
@@ -42,6 +43,9 @@ struct ReadingArgs {
     /// The column of sizes in bytes; a+b adds columns
     #[arg(long, value_name = "COLUMN")]
     size_column: Option<String>,
+    /// The bytes in one unit of the size column, such as 512B [default: 1]
+    #[arg(long, value_name = "SIZE")]
+    size_unit: Option<ByteSize>,
     /// The column where a block range starts; the size column is then its length
     #[arg(long, value_name = "COLUMN")]
     offset_column: Option<String>,
@@ -51,6 +55,30 @@ struct ReadingArgs {
     /// The column that tells reads from writes
     #[arg(long, value_name = "COLUMN")]
     op_column: Option<String>,
+    /// Further words of the op column that write; a last * matches any ending
+    #[arg(long, value_name = "WORDS", value_delimiter = ',')]
+    write_ops: Vec<String>,
+    /// Further words of the op column that delete; a last * matches any ending
+    #[arg(long, value_name = "WORDS", value_delimiter = ',')]
+    delete_ops: Vec<String>,
+    /// The column of times: numbers, or dates such as 2026-03-01T10:00:00Z
+    #[arg(long, value_name = "COLUMN")]
+    time_column: Option<String>,
+    /// The unit of the time column [default: told by its name or its numbers, or else s]
+    #[arg(long, value_name = "s|ms|us|ns")]
+    time_unit: Option<TimeUnit>,
+    /// The column of TTLs in seconds; it makes kv the default model
+    #[arg(long, value_name = "COLUMN")]
+    ttl_column: Option<String>,
+    /// The column that says how many equal records a row stands for
+    #[arg(long, value_name = "COLUMN")]
+    count_column: Option<String>,
+    /// Keep only the rows with this value, or with != those without it; may be repeated
+    #[arg(long = "where", value_name = "COLUMN=VALUE")]
+    filters: Vec<Filter>,
+    /// Leave out records of size 0, as libCacheSim does
+    #[arg(long)]
+    skip_empty: bool,
     #[command(flatten)]
     table: TableArgs,
     /// Stop after N requests, counted after splitting into pages
@@ -76,6 +104,15 @@ impl TraceArgs {
         options.offset_column.clone_from(&flags.offset_column);
         options.sector_size = flags.sector_size.map(|size| size.0);
         options.op_column.clone_from(&flags.op_column);
+        options.write_ops.clone_from(&flags.write_ops);
+        options.delete_ops.clone_from(&flags.delete_ops);
+        options.size_unit = flags.size_unit.map(|size| size.0);
+        options.time_column.clone_from(&flags.time_column);
+        options.time_unit = flags.time_unit;
+        options.ttl_column.clone_from(&flags.ttl_column);
+        options.count_column.clone_from(&flags.count_column);
+        options.filters.clone_from(&flags.filters);
+        options.skip_empty = flags.skip_empty;
         options.table = flags.table.options();
         options.limit = flags.limit.map(NonZeroU64::get);
         options.skip_bad_lines = flags.skip_bad_lines;

@@ -2,7 +2,7 @@
 
 use crate::cache::model::{Nanos, SECOND};
 use crate::error::{Error, Result};
-use crate::message::Message;
+use crate::message::{Message, message};
 use crate::words::counted;
 
 #[derive(Default)]
@@ -21,6 +21,10 @@ pub(super) struct Clock {
 }
 
 impl Clock {
+    pub(super) fn new(is_needed: bool) -> Self {
+        Self { is_needed, ..Self::default() }
+    }
+
     /// Takes a record's time, and says whether it makes a tick.
     #[inline(always)]
     pub(super) fn advance(&mut self, time: Nanos) -> bool {
@@ -59,7 +63,7 @@ impl Clock {
 
     pub(super) fn note(&self) -> Option<Message> {
         if let Some(fault) = &self.fault {
-            return Some(format!("the times were ignored: {}", fault.problem()).into());
+            return Some(message!("the times were ignored: ", fault.fault()));
         }
         let records = counted(self.steps_back, "record");
         (self.steps_back > 0)

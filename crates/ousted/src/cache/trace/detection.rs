@@ -4,8 +4,8 @@ use std::str::FromStr;
 
 use super::format::{Content, TraceFormat};
 use super::formats::{
-    access_log, address, binary_keys, blkparse, contest, csv, din, ibm, keys, lackey, lcs, lis, msr,
-    oracle_general, pinatrace, twitter, vscsi,
+    access_log, address, binary_keys, blkparse, contest, csv, din, ibm, jsonl, keys, lackey, lcs, lis,
+    meta_kv, msr, oracle_general, pinatrace, twitter, vscsi,
 };
 use super::options::TraceOptions;
 use super::rotation::refuse_compressed_part;
@@ -20,6 +20,8 @@ pub fn trace_formats() -> &'static [TraceFormat] {
         lcs::FORMAT,
         vscsi::FORMAT,
         oracle_general::FORMAT,
+        jsonl::FORMAT,
+        meta_kv::FORMAT,
         lis::FORMAT,
         din::FORMAT,
         lackey::FORMAT,
@@ -77,6 +79,10 @@ pub(super) fn choose(source: Source, options: &TraceOptions) -> Result<(&'static
     };
     let source = content.prepare(source, options)?;
     let detected = || trace_formats().iter().find(|it| it.content == content && (it.fits)(&source, options));
+    // Columns are the fields of JSON Lines too.
+    let has_json_fields =
+        options.format.is_none() && given.is_some() && (jsonl::FORMAT.fits)(&source, options);
+    let given = if has_json_fields { Some(&jsonl::FORMAT) } else { given };
     match given.or_else(detected) {
         Some(format) => Ok((format, source)),
         None => {

@@ -1,12 +1,16 @@
 //! Traces: bytes become records, and records become batches of dense ids.
 
 mod bad_lines;
+mod cells;
 mod census;
 mod clock;
+mod column_notes;
 mod decoders;
+mod delimited;
 mod detection;
 mod format;
 mod formats;
+mod json_fields;
 mod key_history;
 mod logs;
 mod numbering;
@@ -16,13 +20,17 @@ mod options;
 mod prelude;
 mod roles;
 mod rotation;
+mod rows;
 mod sink;
 mod sizes;
 mod stream;
 mod summary;
 mod supplied;
 #[cfg(test)]
+mod table_tests;
+#[cfg(test)]
 mod tests;
+mod time_column;
 mod timestamps;
 
 pub use detection::trace_formats;
@@ -31,3 +39,4 @@ pub use open::{BorrowedTrace, Trace};
 pub use options::{PageSize, TraceOptions};
 pub use summary::TraceSummary;
 pub use supplied::Slices;
+pub use time_column::TimeUnit;

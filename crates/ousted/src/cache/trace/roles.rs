@@ -1,10 +1,11 @@
-//! Which columns of a delimited trace hold the key, the size, the offset and the operation.
+//! Which columns of a table hold the key, the size, the operation and the rest of a request.
 
 use super::TraceOptions;
-use crate::error::Result;
-use crate::input::{Columns, Layout, scan, simplified};
-use crate::message::{message, setting};
-use crate::words::a_few;
+use super::time_column::split_unit;
+use crate::cache::model::Model;
+use crate::error::{Error, Result};
+use crate::input::{Columns, scan, simplified};
+use crate::message::{Message, message, setting};
 
 // The usual names, simplified. Among those for one role, the earliest wins.
 pub(super) const KEYS: &[&str] = &[
@@ -33,10 +34,11 @@ pub(super) const KEYS: &[&str] = &[
 ];
 const SIZES: &[&str] = &["size", "objsize", "objectsize", "sizebytes", "bytes", "length", "len", "iosize"];
 const OPS: &[&str] = &["op", "operation", "opcode", "optype", "rw", "iotype", "command", "cmd", "method"];
-pub(super) const NAMES: &[&[&str]] = &[KEYS, SIZES, OPS, &["time", "timestamp", "offset", "address"]];
+pub(super) const NAMES: &[&[&str]] =
+    &[KEYS, SIZES, OPS, &["time", "timestamp", "offset", "address", "ttl", "opcount"]];
 /// Keys that mean something only within a volume, and the columns that name one.
 const BLOCKS: &[&str] = &["pageid", "page", "pagenumber", "blockid", "block", "lbn", "lba"];
-const VOLUMES: &[&str] = &[
+pub(super) const VOLUMES: &[&str] = &[
     "volume",
     "volumeid",
     "volumename",
@@ -53,9 +55,30 @@ const VOLUMES: &[&str] = &[
     "lun",
     "asu",
 ];
-const TIMES: &[&str] = &["t", "ts", "date", "clock", "latency"];
-/// How the name of a size ends if it is not in bytes.
-const OTHER_UNITS: &[&str] = &["sectors", "blocks", "pages", "count", "kb", "kib", "mb", "mib"];
+/// Where addresses are looked for, once the user has said that there are some.
+const ADDRESSES: &[&str] =
+    &["address", "addr", "virtualaddress", "vaddr", "physicaladdress", "paddr", "offset"];
+/// These and `TTLS` may be followed by a unit. `request_time` and its like are left out: they are latencies.
+pub(super) const TIMES: &[&str] = &[
+    "timestamp",
+    "time",
+    "ts",
+    "optime",
+    "eventtime",
+    "arrivaltime",
+    "accesstime",
+    "clocktime",
+    "unixtime",
+    "timelocal",
+    "timeiso8601",
+    "msec",
+    "datetime",
+    "date",
+    "clock",
+    "t",
+];
+const TTLS: &[&str] = &["ttl"];
+const COUNTS: &[&str] = &["opcount"];
 
 pub(super) fn is_key_name(text: &[u8]) -> bool {
     KEYS.contains(&simplified(&String::from_utf8_lossy(text)).as_str())
@@ -69,120 +92,139 @@ pub(super) fn is_header(line: &[u8]) -> bool {
 }
 
 /// Which columns hold what.
+#[derive(Default)]
 pub(super) struct Roles {
+    /// Beside an offset, these name its volume.
     pub(super) key: Vec<usize>,
     pub(super) size: Vec<usize>,
     pub(super) offset: Option<usize>,
     pub(super) op: Option<usize>,
+    pub(super) time: Option<usize>,
+    pub(super) ttl: Option<usize>,
+    pub(super) count: Option<usize>,
+    /// The part of the size that is 0 when a read found nothing, where the other part never is.
+    pub(super) value_size: Option<usize>,
 }
 
 impl Roles {
-    pub(super) fn choose(columns: &Columns, options: &TraceOptions) -> Result<Self> {
-        let joined = |given: &Option<String>, known, flag| match given {
-            Some(given) => columns.find_joined(given, flag),
-            None => Ok(Vec::from_iter(columns.choose(None, known, flag)?)),
-        };
-        let offset = columns.choose(options.offset_column.as_deref(), &[], "offset_column")?;
-        let mut key = joined(&options.key_column, if offset.is_some() { &[] } else { KEYS }, "key_column")?;
-        let is_block =
-            offset.is_some() || key.iter().any(|column| columns.all_known(BLOCKS).contains(column));
-        if options.key_column.is_none() && is_block {
-            key.splice(0..0, columns.all_known(VOLUMES));
+    /// If the key cannot be told, `cures` is given the advice to name its column, and may add to it.
+    pub(super) fn choose(
+        columns: &Columns,
+        options: &TraceOptions,
+        model: Model,
+        cures: impl FnOnce(Message) -> Message,
+    ) -> Result<Self> {
+        let mut roles = Self::of_key(columns, options)?;
+        if roles.key.is_empty() && roles.offset.is_none() {
+            let cure = message!(
+                "name it with ",
+                setting("key_column"),
+                ", or an address or a block range's start with ",
+                setting("offset_column"),
+            );
+            return Err(columns.cannot_tell("the key", cures(cure)));
         }
-        if key.is_empty() && offset.is_none() {
-            if columns.count > 1 || options.format.is_none() && options.columns().next().is_none() {
-                let cure = message!(
-                    "name it with ",
-                    setting("key_column"),
-                    ", or an address or a block range's start with ",
-                    setting("offset_column"),
-                    ", or give a ",
-                    setting("trace_format"),
-                    " such as keys or contest; a reference string goes on one line"
-                );
-                return Err(columns.cannot_tell("the key", cure));
-            }
-            key.push(0);
+        roles.size = joined(columns, &options.size_column, SIZES, "size_column")?;
+        roles.op = columns.choose(options.op_column.as_deref(), OPS, "op_column")?;
+        roles.time = columns.choose(options.time_column.as_deref(), &[], "time_column")?;
+        roles.ttl = columns.choose(options.ttl_column.as_deref(), &[], "ttl_column")?;
+        roles.count = columns.choose(options.count_column.as_deref(), &[], "count_column")?;
+
+        roles.time = roles.time.or_else(|| roles.unused(columns, TIMES));
+        roles.count = roles.count.or_else(|| roles.unused(columns, COUNTS));
+        if model == Model::Kv {
+            roles.ttl = roles.ttl.or_else(|| roles.unused(columns, TTLS));
         }
-        let size = joined(&options.size_column, SIZES, "size_column")?;
-        Ok(Self { key, size, offset, op: columns.choose(options.op_column.as_deref(), OPS, "op_column")? })
+        roles.check_settings(columns, options)?;
+        Ok(roles)
     }
 
-    fn each(&self) -> [(&'static str, &[usize]); 4] {
+    /// Only the key and the offset, of which there may be neither.
+    fn of_key(columns: &Columns, options: &TraceOptions) -> Result<Self> {
+        let is_key_given = options.key_column.is_some();
+        let has_addresses = options.address_base.is_some();
+        let offset_names = if has_addresses && !is_key_given { ADDRESSES } else { &[] };
+        let mut offset = columns.choose(options.offset_column.as_deref(), offset_names, "offset_column")?;
+        let key_names = if offset.is_some() { &[] } else { KEYS };
+        let mut key = joined(columns, &options.key_column, key_names, "key_column")?;
+
+        let is_block = offset.is_some() || key.iter().any(|key| columns.all_known(BLOCKS).contains(key));
+        if is_block && !is_key_given {
+            key.splice(0..0, columns.all_known(VOLUMES));
+        }
+        let is_said_to_be_a_table = options.format.is_some() || options.columns().next().is_some();
+        if key.is_empty() && offset.is_none() && columns.count == 1 && is_said_to_be_a_table {
+            key.push(0);
+        }
+        if has_addresses && offset.is_none() {
+            offset = key.pop();
+        }
+        Ok(Self { key, offset, ..Self::default() })
+    }
+
+    /// The column with no role yet that has the earliest of these names.
+    fn unused(&self, columns: &Columns, names: &[&str]) -> Option<usize> {
+        let stem = |column: usize| Some(simplified(split_unit(columns.name(column)?).0));
+        let rank = |column: usize| names.iter().position(|&name| stem(column).as_deref() == Some(name));
+        let ranked = (0..columns.count).filter(|&it| !self.uses(it)).filter_map(|it| Some((rank(it)?, it)));
+        ranked.min().map(|(_, column)| column)
+    }
+
+    /// Refuses a setting for a column that the table does not have.
+    fn check_settings(&self, columns: &Columns, options: &TraceOptions) -> Result<()> {
+        let needs = [
+            (options.size_unit.is_some() && self.size.is_empty(), "size_unit", "size_column"),
+            (options.time_unit.is_some() && self.time.is_none(), "time_unit", "time_column"),
+            (!options.write_ops.is_empty() && self.op.is_none(), "write_ops", "op_column"),
+            (!options.delete_ops.is_empty() && self.op.is_none(), "delete_ops", "op_column"),
+        ];
+        match needs.into_iter().find(|&(is_unmet, ..)| is_unmet) {
+            Some((_, given, missing)) => Err(Error::input(
+                message!("found no column for ", setting(given), format!(" to apply to: {}", columns.seen())),
+                message!("name it with ", setting(missing)),
+            )),
+            None => Ok(()),
+        }
+    }
+
+    fn each(&self) -> [(&'static str, &[usize]); 7] {
         [
             ("key", &self.key),
             ("offset", self.offset.as_slice()),
             ("size", &self.size),
             ("op", self.op.as_slice()),
+            ("time", self.time.as_slice()),
+            ("ttl", self.ttl.as_slice()),
+            ("count", self.count.as_slice()),
         ]
     }
 
-    pub(super) fn describe(&self, layout: &Layout) -> String {
+    pub(super) fn uses(&self, column: usize) -> bool {
+        self.each().iter().any(|(_, columns)| columns.contains(&column))
+    }
+
+    /// As in `key = url, size = head+body`.
+    pub(super) fn describe(&self, columns: &Columns) -> String {
         let name = |&column: &usize| {
-            layout.columns.name(column).map_or_else(|| format!("column {}", column + 1), String::from)
+            columns.name(column).map_or_else(|| format!("column {}", column + 1), String::from)
         };
         let used = self.each().into_iter().filter(|(_, columns)| !columns.is_empty());
         let used = used.map(|(role, columns)| {
-            format!(", {role} = {}", columns.iter().map(name).collect::<Vec<_>>().join("+"))
+            format!("{role} = {}", columns.iter().map(name).collect::<Vec<_>>().join("+"))
         });
-        let header = if layout.columns.has_header() { "a header" } else { "no header" };
-        format!("{}, {header}{}", layout.delimiter, used.collect::<String>())
-    }
-
-    /// Every named column that is not used gets a word, unless it is a time: any could change the answer.
-    pub(super) fn notes(&self, columns: &Columns) -> Vec<String> {
-        let name = |column: usize| columns.name(column).map(simplified);
-        let (mut notes, mut others) = (Vec::new(), Vec::new());
-        for column in (0..columns.count).filter(|it| self.each().iter().all(|(_, used)| !used.contains(it))) {
-            let Some(name) = name(column) else { continue };
-            match caveat(&name) {
-                Some(caveat) => notes.push(format!("{} {caveat}", columns.label(column))),
-                None if name.contains("time") || TIMES.contains(&&*name) => {}
-                None => others.extend(columns.name(column)),
-            }
-        }
-        notes.extend((!others.is_empty()).then(|| {
-            format!(
-                "ignored {}: --key-column joins columns with +, and --op-column tells reads from writes",
-                a_few(others, 6)
-            )
-        }));
-        let is_in_other_units = |&&column: &&usize| {
-            name(column).is_some_and(|name| OTHER_UNITS.iter().any(|unit| name.ends_with(unit)))
-        };
-        notes.extend(
-            self.size
-                .iter()
-                .filter(is_in_other_units)
-                .map(|&column| format!("{} was read as a number of bytes", columns.label(column))),
-        );
-        notes.extend(
-            (self.offset.is_some() && self.size.is_empty())
-                .then(|| "each row was taken to touch one byte; --size-column gives its length".into()),
-        );
-        notes
+        used.collect::<Vec<_>>().join(", ")
     }
 }
 
-/// What to say of an unused column whose simplified name tells what it is.
-fn caveat(name: &str) -> Option<&'static str> {
-    let has = |parts: &[&str]| parts.iter().any(|part| name.contains(part));
-    Some(match name {
-        _ if name.starts_with("ttl")
-            || name.ends_with("ttl")
-            || has(&["expir", "exptime", "timetolive", "maxage"]) =>
-        {
-            "is ignored: expiry is not modelled"
-        }
-        _ if has(&["delete"]) => "is ignored: deletes are not modelled",
-        "opcount" | "count" => "is ignored: each row is one request",
-        _ if VOLUMES.contains(&name) || has(&["host", "tenant", "namespace"]) => {
-            "is not part of the key; join it with + in --key-column if it should be"
-        }
-        _ if KEYS.contains(&name) => "could be the key too; --key-column chooses",
-        _ if has(&["size", "byte"]) => {
-            "is not counted as a size; --size-column takes bytes, and + adds columns"
-        }
-        _ => return None,
-    })
+/// The columns that the user joined with `+`, or else the one with a usual name.
+fn joined(
+    columns: &Columns,
+    given: &Option<String>,
+    known: &[&str],
+    setting_name: &'static str,
+) -> Result<Vec<usize>> {
+    match given {
+        Some(given) => columns.find_joined(given, setting_name),
+        None => Ok(Vec::from_iter(columns.choose(None, known, setting_name)?)),
+    }
 }

@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use super::bad_lines::BadLines;
 use super::clock::Clock;
-use super::ops::UnknownOps;
+use super::ops::{UnknownOps, blockless_note};
 use super::{PageSize, TraceOptions};
-use crate::cache::model::{NO_TTL_GIVEN, Nanos, Op, Owned, Requests, Tick};
+use crate::cache::model::{Model, NO_TTL_GIVEN, Nanos, Op, Owned, Requests, Tick};
 use crate::collections::{Key, KeyBatch};
 use crate::error::{Error, Result};
 use crate::input::scan::canonical_decimal;
-use crate::message::Message;
+use crate::message::{Message, message, setting};
 use crate::words::{counted, grouped};
 
 const MAX_PAGES_PER_RECORD: u64 = 1 << 20;
@@ -37,6 +37,14 @@ pub(super) struct Records {
     pub(super) columns: Requests<Owned>,
 }
 
+/// The pages of the last record that the batch had no room for.
+#[derive(Default)]
+struct PendingPages {
+    pages: Range<u64>,
+    op: Op,
+    ttl: Option<Nanos>,
+}
+
 #[derive(Default)]
 pub(super) struct Sink {
     pub(super) records: Records,
@@ -44,16 +52,20 @@ pub(super) struct Sink {
     wanted: usize,
     pub(super) page_size: Option<u64>,
     pub(super) has_sizes: bool,
-    /// What to say of a page size on a trace that has no addresses.
-    page_size_note: Option<&'static str>,
-    /// The pages of the last record that the batch had no room for, and its operation.
-    pending: (Range<u64>, Op),
+    page_size_note: Option<Message>,
+    /// A format that fills the columns in bulk must `push` each record when this is set.
+    pub(super) skips_empty: bool,
+    /// With `skips_empty`, a record's time waits here until its size is known.
+    held_time: Option<Nanos>,
+    pending: PendingPages,
     pub(super) clock: Clock,
     /// What keeps the pages of one volume apart from another's. Empty if there is only one.
     pub(super) volume: Vec<u8>,
     pub(super) ops: UnknownOps,
     pub(super) bad_lines: BadLines,
     empty_ranges: u64,
+    skipped_empty: u64,
+    pub(super) blockless_commands: u64,
     pub(super) recovered_records: u64,
 }
 
@@ -67,15 +79,9 @@ impl Sink {
         Self {
             page_size,
             has_sizes: page_size.is_none() && matches!(shape, Shape::SizedKeys | Shape::Ranges),
-            page_size_note: page_size.and(match shape {
-                Shape::Keys => Some(
-                    "each key is one page, as --page-size says: keys are not grouped as addresses would be",
-                ),
-                Shape::SizedKeys => {
-                    Some("each key weighs one page, as --page-size says, and not its own size")
-                }
-                Shape::Addresses | Shape::Ranges => None,
-            }),
+            page_size_note: page_size.and_then(|_| page_size_note(shape)),
+            skips_empty: options.skip_empty,
+            clock: Clock::new(options.ttl_column.is_some() && options.model != Some(Model::Page)),
             bad_lines: BadLines::new(options),
             ..Self::default()
         }
@@ -103,6 +109,15 @@ impl Sink {
     /// Gives the time of the record that is about to be pushed.
     #[inline(always)]
     pub(super) fn set_time(&mut self, time: Nanos) {
+        if self.skips_empty {
+            self.held_time = Some(time);
+        } else {
+            self.move_clock(time);
+        }
+    }
+
+    #[inline(always)]
+    fn move_clock(&mut self, time: Nanos) {
         if self.clock.advance(time) {
             let position = self.records.columns.start + self.records.keys.len() as u64;
             self.records.columns.ticks.push(Tick { position, time });
@@ -119,6 +134,25 @@ impl Sink {
     /// One request. The size, which may be `UNKNOWN_SIZE`, is ignored unless the trace has sizes.
     #[inline(always)]
     pub(super) fn push(&mut self, key: Key<'_>, size: u64, op: Op) {
+        if !self.skips_empty || self.keeps(size) {
+            self.append(key, size, op);
+        }
+    }
+
+    /// Whether `skips_empty` keeps a record. One that it leaves out gives neither a time nor a TTL.
+    fn keeps(&mut self, size: u64) -> bool {
+        let time = self.held_time.take();
+        if size == 0 {
+            self.skipped_empty += 1;
+            self.records.columns.ttls.truncate(self.records.keys.len());
+        } else if let Some(time) = time {
+            self.move_clock(time);
+        }
+        size > 0
+    }
+
+    #[inline(always)]
+    fn append(&mut self, key: Key<'_>, size: u64, op: Op) {
         if op != Op::READ {
             self.records.columns.ops.resize(self.records.keys.len(), Op::READ);
             self.records.columns.ops.push(op);
@@ -141,6 +175,9 @@ impl Sink {
     #[inline(always)]
     pub(super) fn push_range(&mut self, start: u64, unit: u64, length: u64, op: Op) -> Result<()> {
         check_length(&self.volume)?;
+        if self.skips_empty && !self.keeps(length) {
+            return Ok(());
+        }
         let Some(page_size) = self.page_size else {
             self.push_on_volume(start, length, op);
             return Ok(());
@@ -161,7 +198,9 @@ impl Sink {
         if count == 1 {
             self.push_on_volume(first, 0, op);
         } else if count <= MAX_PAGES_PER_RECORD {
-            self.pending = (first..first.checked_add(count).ok_or_else(past_the_end)?, op);
+            let pages = first..first.checked_add(count).ok_or_else(past_the_end)?;
+            let ttl = self.records.columns.ttls.get(self.records.keys.len()).copied();
+            self.pending = PendingPages { pages, op, ttl };
             self.push_pending();
         } else {
             let cause = format!(
@@ -171,21 +210,28 @@ impl Sink {
             );
             return Err(Error::limit(
                 cause,
-                "check the record and the format, or give a larger --page-size if its length is in bytes",
+                message!(
+                    "check the record and the format, or give a larger ",
+                    setting("page_size"),
+                    " if its length is in bytes"
+                ),
             ));
         }
         Ok(())
     }
 
     fn push_pending(&mut self) {
-        let (room, (pages, op)) = (self.room(), &mut self.pending);
-        let op = *op;
-        if self.volume.is_empty() && op == Op::READ {
-            return self.records.keys.extend(pages.take(room));
+        let PendingPages { op, ttl, .. } = self.pending;
+        if self.volume.is_empty() && op == Op::READ && ttl.is_none() {
+            let room = self.room();
+            return self.records.keys.extend(self.pending.pages.by_ref().take(room));
         }
         while !self.is_full()
-            && let Some(page) = self.pending.0.next()
+            && let Some(page) = self.pending.pages.next()
         {
+            if let Some(ttl) = ttl {
+                self.set_ttl(ttl);
+            }
             self.push_on_volume(page, 0, op);
         }
     }
@@ -193,32 +239,51 @@ impl Sink {
     #[inline(always)]
     fn push_on_volume(&mut self, number: u64, size: u64, op: Op) {
         if self.volume.is_empty() {
-            return self.push(Key::Number(number), size, op);
+            return self.append(Key::Number(number), size, op);
         }
         let mut key = std::mem::take(&mut self.volume);
         let volume_len = key.len();
         key.push(b':');
         key.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
-        self.push(Key::Text(&key), size, op);
+        self.append(Key::Text(&key), size, op);
         key.truncate(volume_len);
         self.volume = key;
     }
 
     pub(super) fn notes(&self) -> impl Iterator<Item = Message> {
-        let empty = (self.empty_ranges > 0)
-            .then(|| format!("{} of length 0 requested one page each", counted(self.empty_ranges, "record")));
+        let records = |count: u64| (count > 0).then(|| counted(count, "record"));
+        let notes = [
+            self.bad_lines.note().map(Message::from),
+            records(self.empty_ranges).map(|records| {
+                let assumed = format!("{records} of length 0 requested one page each; ");
+                message!(assumed, setting("skip_empty"), " leaves them out")
+            }),
+            records(self.skipped_empty).map(|records| format!("left out {records} of size 0").into()),
+            records(self.recovered_records)
+                .map(|records| format!("recovered {records} from behind the program's own output").into()),
+            blockless_note(self.blockless_commands),
+            self.page_size_note.clone(),
+            self.ops.note().map(Message::from),
+            self.clock.note(),
+        ];
+        notes.into_iter().flatten()
+    }
+}
 
-        let recovered = (self.recovered_records > 0).then(|| {
-            format!(
-                "recovered {} from behind the program's own output",
-                counted(self.recovered_records, "record")
-            )
-        });
-        [self.bad_lines.note(), empty, recovered, self.page_size_note.map(String::from), self.ops.note()]
-            .into_iter()
-            .flatten()
-            .map(Message::from)
-            .chain(self.clock.note())
+/// What to say of a page size on a trace that has no addresses.
+fn page_size_note(shape: Shape) -> Option<Message> {
+    match shape {
+        Shape::Keys => Some(message!(
+            "each key is one page, and keys are not grouped; if they are addresses, give ",
+            setting("address_base"),
+            " 10 or 16"
+        )),
+        Shape::SizedKeys => Some(message!(
+            "each key weighs one page, as ",
+            setting("page_size"),
+            " says, and not its own size"
+        )),
+        Shape::Addresses | Shape::Ranges => None,
     }
 }
 
@@ -245,7 +310,7 @@ pub(super) fn join_key<'a>(key: &mut Vec<u8>, parts: impl Iterator<Item = &'a [u
 }
 
 #[inline(always)]
-fn check_length(key: &[u8]) -> Result<()> {
+pub(super) fn check_length(key: &[u8]) -> Result<()> {
     if key.len() > MAX_KEY_LEN {
         return Err(Error::limit(
             "a key is longer than the limit of 64 KiB",

@@ -66,6 +66,8 @@ const SAMPLES: &[(&str, &str, &str, &str)] = &[
     ("din", "t.din", "2 1a00\n1 2000 4\n", "1,4096,read 2,4096,write"),
     ("pinatrace", "t", "0x40: R 0x1a00\n0x44: W 0x2000\n#eof\n", "1,4096,read 2,4096,write"),
     ("blkparse", "t", "8,0 1 1 0.000000000 9 Q R 8 + 8 [cat]\n", "8:0:1,4096"),
+    ("jsonl", "t", "{\"key\": \"a\", \"size\": 1}\n{\"size\": 2, \"key\": 7}\n", "a,1 7,2"),
+    ("meta-kv", "t", "key,op,size,op_count,key_size\na,GET,5,2,1\n", "a,6 a,6"),
     ("lis", "t.LIS", "5 3 0 0\n9 1 0 1\n", "5 6 7 9"),
     (
         "msr",
@@ -233,7 +235,7 @@ fn padding_is_never_part_of_a_key() {
 #[test]
 fn assumptions_are_noted() {
     for (text, phrase) in [
-        ("key,ttl\na,1\n", "expiry is not modelled"),
+        ("key,ttl\na,1\n", "--model kv"),
         ("key,op\na,delete\nb,delete\n", "2 deletes counted as reads; --model kv"),
         ("0x10\n0x20\n", "--page-size"),
         ("key\na\nb\n", "--header yes"),
@@ -316,9 +318,9 @@ fn what_was_assumed_or_left_unused_is_noted() {
     };
     let paged = TraceOptions { page_size: Some(PageSize::Bytes(4096)), ..TraceOptions::default() };
     for (text, options, phrase) in [
-        ("pid,page,mode\n1,1,W\n2,1,R\n", TraceOptions::default(), "ignored \"pid\", \"mode\""),
-        ("key,TTL (s)\na,5\n", TraceOptions::default(), "expiry is not modelled"),
-        ("key,expiry_time\na,5\n", TraceOptions::default(), "expiry is not modelled"),
+        ("pid,page,mode\n1,1,W\n2,1,R\n", TraceOptions::default(), "ignored \"pid\""),
+        ("key,TTL (s)\na,5\n", TraceOptions::default(), "--model kv"),
+        ("key,expiry_time\na,5\n", TraceOptions::default(), "--model kv"),
         ("R 12345678\nW 12345679\n", TraceOptions::default(), "read as hexadecimal"),
         ("7, 0, 1, 7.", TraceOptions::default(), "even \"7.\""),
         ("[7, 0, 1, 7]", TraceOptions::default(), "even \"[7\""),
@@ -329,5 +331,5 @@ fn what_was_assumed_or_left_unused_is_noted() {
         let notes = read_with("t", text, &options).unwrap().0.notes;
         assert!(notes.iter().any(|note| note.contains(phrase)), "{text}: {notes:?}");
     }
-    assert_eq!(read("t", "timestamp,key\n1,a\n2,a\n").unwrap().0.notes, [""; 0]);
+    assert_eq!(read("t", "time_s,key\n1,a\n2,a\n").unwrap().0.notes, [""; 0]);
 }

@@ -115,7 +115,7 @@ fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
     open_records(source, Shape::SizedKeys, move |records: &[Record], sink| {
         is_untimed = is_untimed && records.iter().fold(0, |bits, record| bits | seconds(record)) == 0;
         // While every time is 0, as in a generated trace, the columns can be copied whole.
-        if is_untimed {
+        if is_untimed && !sink.skips_empty {
             sink.set_time(0);
             sink.records.keys.extend(records.iter().map(|record| key(record)));
             if sink.has_sizes {

@@ -1,7 +1,9 @@
 //! `vscsi`: VMware's binary block traces, in versions 1 and 2.
 
 use crate::cache::trace::decoders::field;
+use crate::cache::trace::ops::scsi;
 use crate::cache::trace::prelude::*;
+use crate::message::{message, setting};
 
 pub(crate) const FORMAT: TraceFormat = TraceFormat {
     name: "vscsi",
@@ -17,6 +19,8 @@ pub(crate) const FORMAT: TraceFormat = TraceFormat {
 
 const BLOCK_SIZE: u64 = 512;
 const BLOCK_AT: usize = 16;
+const TIME_AT: usize = 24;
+const MICROSECOND: Nanos = 1000;
 
 /// Where a record of `SIZE` bytes has its fields. The version follows the opcode.
 #[derive(Clone, Copy)]
@@ -36,31 +40,31 @@ impl<const SIZE: usize> Version<SIZE> {
 
     fn fits(self, sample: &[u8]) -> bool {
         let records = sample.as_chunks().0;
-        let is_data = |record: &&[u8; SIZE]| {
-            matches!(record[self.opcode_at], 0x08 | 0x0a | 0x28 | 0x2a | 0x88 | 0x8a | 0xa8 | 0xaa)
-        };
-        records.iter().filter(|record| self.is_of(record)).filter(is_data).count() * 2 > records.len()
+        let sound = || records.iter().filter(|record| self.is_of(record));
+        let moving_blocks = sound().filter(|record| scsi(record[self.opcode_at]).is_some()).count();
+        // An idle disk is polled more often than it is read.
+        moving_blocks * 2 > records.len() || moving_blocks > 0 && sound().count() == records.len()
     }
 
     fn open(self, source: Source) -> Result<Opened> {
         open_records::<SIZE>(source, Shape::Ranges, move |records, sink| {
             let record = &records[0];
             if !self.is_of(record) {
-                return Err(Error::input(
-                    format!("expected vscsi version {}", self.number),
-                    "copy it again, or check --trace-format",
-                ));
+                let cure = message!("copy it again, or check ", setting("trace_format"));
+                return Err(Error::input(format!("expected vscsi version {}", self.number), cure));
             }
-            let opcode = record[self.opcode_at];
-            let op = sink
-                .ops
-                .parse(&[opcode >> 4, opcode & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)]));
-            sink.push_range(
-                field::<8>(record, BLOCK_AT),
-                BLOCK_SIZE,
-                field::<4>(record, self.length_at),
-                op,
-            )?;
+            let Some(op) = scsi(record[self.opcode_at]) else {
+                sink.blockless_commands += 1;
+                return Ok(1);
+            };
+            match field::<8>(record, TIME_AT).checked_mul(MICROSECOND) {
+                Some(time) => sink.set_time(time),
+                None => {
+                    sink.clock.give_up(Error::input("a time is past 584 years", "copy the file again"))?
+                }
+            }
+            let length = field::<4>(record, self.length_at);
+            sink.push_range(field::<8>(record, BLOCK_AT), BLOCK_SIZE, length, op)?;
             Ok(1)
         })
     }

@@ -1,0 +1,105 @@
+//! Reading one cell of a row: a key, an address, a size, a TTL or a count.
+
+use super::TraceOptions;
+use super::time_column::{TimeUnit, split_unit};
+use super::timestamps;
+use crate::cache::model::{Model, NO_TTL_GIVEN, Nanos, UNKNOWN_SIZE};
+use crate::error::{Error, Result};
+use crate::input::{Columns, scan};
+use crate::message::{Message, message, setting};
+
+/// The largest size that is not taken for an unknown one. Numbering refuses it as too large.
+pub(super) const MAX_SIZE: u64 = UNKNOWN_SIZE - 1;
+
+/// How a table's cells are spelled.
+pub(super) struct Cells {
+    pub(super) columns: Columns,
+    model: Model,
+    address_base: Option<u32>,
+    pub(super) size_unit: u64,
+    ttl_unit: Nanos,
+}
+
+/// Whether a cell says nothing. Logs write a dash for that.
+#[inline(always)]
+fn is_missing(text: &[u8]) -> bool {
+    matches!(text, b"" | b"-")
+}
+
+impl Cells {
+    pub(super) fn new(columns: Columns, ttl: Option<usize>, options: &TraceOptions, model: Model) -> Self {
+        let ttl_unit =
+            ttl.and_then(|column| split_unit(columns.name(column)?).1).unwrap_or(TimeUnit::Seconds);
+        Self {
+            columns,
+            model,
+            address_base: options.address_base,
+            size_unit: options.size_unit.unwrap_or(1),
+            ttl_unit: ttl_unit.nanos(),
+        }
+    }
+
+    #[cold]
+    fn unexpected(&self, wanted: &str, column: usize, found: &[u8], cure: impl Into<Message>) -> Error {
+        Error::input(self.columns.unexpected(wanted, column, found), cure)
+    }
+
+    #[inline(always)]
+    pub(super) fn key<'a>(&self, column: usize, text: &'a [u8]) -> Result<&'a [u8]> {
+        if text.is_empty() { Err(self.unexpected("a key", column, text, "mend the row")) } else { Ok(text) }
+    }
+
+    #[inline(always)]
+    pub(super) fn number(&self, column: usize, text: &[u8]) -> Result<u64> {
+        scan::whole_number(text)
+            .ok_or_else(|| self.unexpected("a whole number", column, text, "mend the row"))
+    }
+
+    /// In bytes, or `None` if it is unknown.
+    #[inline(always)]
+    pub(super) fn size(&self, column: usize, text: &[u8]) -> Result<Option<u64>> {
+        if is_missing(text) && self.model == Model::Kv {
+            return Ok(None);
+        }
+        Ok(Some(self.number(column, text)?.saturating_mul(self.size_unit)))
+    }
+
+    #[inline(always)]
+    pub(super) fn known_ttl(&self, text: &[u8]) -> Option<Nanos> {
+        if is_missing(text) { Some(NO_TTL_GIVEN) } else { timestamps::number(text, self.ttl_unit) }
+    }
+
+    #[inline(always)]
+    pub(super) fn ttl(&self, column: usize, text: &[u8]) -> Result<Nanos> {
+        let cure = "write a number from 0, which is no expiry, up to 584 years";
+        self.known_ttl(text).ok_or_else(|| self.unexpected("a TTL", column, text, cure))
+    }
+
+    #[inline(always)]
+    pub(super) fn address(&self, column: usize, text: &[u8]) -> Result<u64> {
+        if self.address_base == Some(16) {
+            let fault = || self.unexpected("a hexadecimal address", column, text, "mend the row");
+            return scan::hexadecimal(text).ok_or_else(fault);
+        }
+        match scan::decimal(text) {
+            Some(address) => Ok(address),
+            None => self.check_base(column, text).and_then(|()| self.number(column, text)),
+        }
+    }
+
+    /// Refuses bare hexadecimal in a column whose base was not given.
+    ///
+    /// This is no bad line: skipping it would leave only the addresses that happen to have no letter.
+    pub(super) fn check_base(&self, column: usize, text: &[u8]) -> Result<()> {
+        let is_word = text.len() < 4 && text.iter().all(u8::is_ascii_alphabetic);
+        let is_hexadecimal =
+            text.iter().all(u8::is_ascii_hexdigit) && text.iter().any(u8::is_ascii_alphabetic);
+        if self.address_base.is_some() || !is_hexadecimal || is_word {
+            return Ok(());
+        }
+        Err(Error::usage(
+            self.columns.unexpected("a decimal number", column, text),
+            message!("give ", setting("address_base").to(16), " if the column is hexadecimal"),
+        ))
+    }
+}

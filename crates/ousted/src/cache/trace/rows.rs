@@ -1,0 +1,285 @@
+//! Turns the rows of a table into requests, whether the table is delimited text or JSON Lines.
+
+use super::TraceOptions;
+use super::cells::{Cells, MAX_SIZE};
+use super::column_notes::ColumnNotes;
+use super::ops::{Meaning, OpWords, blockless_note};
+use super::roles::Roles;
+use super::sink::{Shape, Sink, check_length, join_key, spelled};
+use super::time_column::TimeColumn;
+use crate::cache::model::{Model, Nanos, Op, UNKNOWN_SIZE};
+use crate::error::{Error, Result};
+use crate::input::{Columns, RowFilter};
+use crate::message::{Message, message, setting};
+use crate::words::{counted, grouped};
+
+/// The most requests that a row with a count may stand for.
+const MAX_REQUESTS_PER_ROW: u64 = 1 << 24;
+
+/// The cells of a table's first rows.
+pub(super) struct SampleRows(pub(super) Vec<Vec<Vec<u8>>>);
+
+impl SampleRows {
+    /// A column's cells that are not empty.
+    pub(super) fn filled(&self, column: usize) -> Vec<&[u8]> {
+        let cells = self.0.iter().filter_map(|row| row.get(column));
+        cells.map(Vec::as_slice).filter(|cell| !cell.is_empty()).collect()
+    }
+}
+
+/// What a row says, apart from its key.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Record {
+    op: Op,
+    is_op_unknown: bool,
+    size: u64,
+    time: Option<Nanos>,
+    ttl: Option<Nanos>,
+    count: u64,
+}
+
+/// The rows that gave no request, by the reason.
+#[derive(Default)]
+struct PassedOver {
+    filtered: u64,
+    blockless: u64,
+    zero_counts: u64,
+}
+
+pub(super) struct RowReader {
+    pub(super) roles: Roles,
+    pub(super) cells: Cells,
+    pub(super) ops: OpWords,
+    pub(super) time: Option<TimeColumn>,
+    pub(super) filter: RowFilter,
+    sector_size: u64,
+    /// The last row that went through `repeat`. Its count is how many of its requests are still to come.
+    last: Record,
+    last_key: Vec<u8>,
+    last_offset: Option<u64>,
+    passed_over: PassedOver,
+}
+
+impl RowReader {
+    pub(super) fn new(
+        columns: Columns,
+        roles: Roles,
+        sample: &SampleRows,
+        options: &TraceOptions,
+        model: Model,
+    ) -> Result<Self> {
+        let is_time_required = options.time_column.is_some() || model == Model::Kv && roles.ttl.is_some();
+        let reader = Self {
+            ops: OpWords::new(options, &roles.op.map(|column| sample.filled(column)).unwrap_or_default()),
+            time: roles.time.map(|it| TimeColumn::new(it, &columns, options.time_unit, is_time_required)),
+            filter: RowFilter::new(&options.filters, &columns)?,
+            cells: Cells::new(columns, roles.ttl, options, model),
+            roles,
+            sector_size: options.sector_size.unwrap_or(1),
+            last: Record::default(),
+            last_key: Vec::new(),
+            last_offset: None,
+            passed_over: PassedOver::default(),
+        };
+        // A run with a limit may stop before the first address that has a letter.
+        if let Some(column) =
+            reader.roles.offset.filter(|_| options.limit.is_some() && options.filters.is_empty())
+        {
+            sample.filled(column).into_iter().try_for_each(|cell| reader.cells.check_base(column, cell))?;
+        }
+        Ok(reader)
+    }
+
+    pub(super) fn shape(&self) -> Shape {
+        match (self.roles.offset.is_some(), self.roles.size.is_empty()) {
+            (true, true) => Shape::Addresses,
+            (true, false) => Shape::Ranges,
+            (false, true) => Shape::Keys,
+            (false, false) => Shape::SizedKeys,
+        }
+    }
+
+    /// Whether a column has a role or a filter.
+    pub(super) fn reads(&self, column: usize) -> bool {
+        self.roles.uses(column) || self.filter.columns().any(|filtered| filtered == column)
+    }
+
+    /// What was assumed of the columns, and which were left unused.
+    pub(super) fn column_notes(
+        &self,
+        sample: &SampleRows,
+        options: &TraceOptions,
+        model: Model,
+    ) -> Vec<Message> {
+        let notes = ColumnNotes { columns: &self.cells.columns, roles: &self.roles, sample, options, model };
+        notes.all(|column| self.reads(column))
+    }
+
+    /// Reads all of a row but its key. `cell` gives its text in a column. `None` if it makes no request.
+    #[inline(always)]
+    pub(super) fn parse<'a>(
+        &mut self,
+        cell: impl Fn(usize) -> &'a [u8],
+        sink: &mut Sink,
+    ) -> Result<Option<Record>> {
+        if self.filter.columns().next().is_some() && !self.filter.keeps(&cell) {
+            self.passed_over.filtered += 1;
+            return Ok(None);
+        }
+        let mut record = Record { count: 1, ..Record::default() };
+        match self.roles.op.map(|column| self.ops.meaning(cell(column))) {
+            Some(Meaning::Known(op)) => record.op = op,
+            Some(Meaning::Unknown) => record.is_op_unknown = true,
+            Some(Meaning::MovesNoBlock) => {
+                self.passed_over.blockless += 1;
+                return Ok(None);
+            }
+            None => {}
+        }
+        record.size = self.size(&cell)?;
+        if let Some(column) = self.roles.value_size
+            && record.op == Op::READ
+            && self.cells.size(column, cell(column))? == Some(0)
+        {
+            record.op = Op::EMPTY_READ;
+        }
+        if let Some(column) = self.roles.ttl {
+            record.ttl = Some(self.cells.ttl(column, cell(column))?);
+        }
+        if let Some(column) = self.roles.count {
+            record.count = self.cells.number(column, cell(column))?;
+            if record.count == 0 {
+                self.passed_over.zero_counts += 1;
+                return Ok(None);
+            }
+        }
+        if let Some(time) = &mut self.time {
+            let text = cell(time.column);
+            record.time = time.parse(text);
+            if record.time.is_none() {
+                let fault = time.fault(text, &self.cells.columns);
+                if time.is_required {
+                    return Err(fault);
+                }
+                sink.clock.give_up(fault)?;
+                self.time = None;
+            }
+        }
+        Ok(Some(record))
+    }
+
+    #[inline(always)]
+    fn size<'a>(&self, cell: impl Fn(usize) -> &'a [u8]) -> Result<u64> {
+        let mut total = Some(u64::from(self.roles.size.is_empty()));
+        for &column in &self.roles.size {
+            let part = match self.roles.offset {
+                // A range cannot borrow its length from another.
+                Some(_) => {
+                    Some(self.cells.number(column, cell(column))?.saturating_mul(self.cells.size_unit))
+                }
+                None => self.cells.size(column, cell(column))?,
+            };
+            total = total.zip(part).map(|(total, part)| total.saturating_add(part));
+        }
+        Ok(total.map_or(UNKNOWN_SIZE, |total| total.min(MAX_SIZE)))
+    }
+
+    /// Reads a row's key, and makes its requests. Those that do not fit the batch wait for `repeat`.
+    ///
+    /// Whatever can fail comes first, so that a bad row leaves no trace in the sink.
+    #[inline(always)]
+    pub(super) fn push<'a>(
+        &mut self,
+        record: Record,
+        cell: impl Fn(usize) -> &'a [u8],
+        sink: &mut Sink,
+    ) -> Result<()> {
+        let offset = self.roles.offset.map(|column| self.cells.address(column, cell(column))).transpose()?;
+        for &column in &self.roles.key {
+            self.cells.key(column, cell(column))?;
+        }
+        if let Some(column) = self.roles.op.filter(|_| record.is_op_unknown) {
+            self.ops.unknown.count(cell(column), record.count.min(MAX_REQUESTS_PER_ROW));
+        }
+        if let Some(time) = record.time {
+            sink.set_time(time);
+        }
+        let parts = self.roles.key.iter().map(|&column| cell(column));
+        match (offset, &self.roles.key[..]) {
+            (None, &[column]) if record.count == 1 => {
+                record.set_ttl(sink);
+                return sink.push_text(cell(column), record.size, record.op);
+            }
+            (None, &[column]) => cell(column).clone_into(&mut self.last_key),
+            (None, _) => join_key(&mut self.last_key, parts),
+            (Some(_), _) => join_key(&mut sink.volume, parts),
+        }
+        check_length(&self.last_key)?;
+        if record.count > 1 {
+            let pages =
+                sink.page_size.filter(|_| offset.is_some()).map_or(1, |page| record.size.div_ceil(page));
+            check_count(record.count.saturating_mul(pages.max(1)))?;
+        }
+        self.last = record;
+        self.last_offset = offset;
+        self.repeat(sink)
+    }
+
+    /// Makes the requests that the last row still stands for, until the sink is full.
+    #[inline(always)]
+    pub(super) fn repeat(&mut self, sink: &mut Sink) -> Result<()> {
+        while self.last.count > 0 && !sink.is_full() {
+            self.last.count -= 1;
+            self.last.set_ttl(sink);
+            let Record { size, op, .. } = self.last;
+            match self.last_offset {
+                Some(offset) => sink
+                    .push_range(offset, self.sector_size, size, op)
+                    .inspect_err(|_| self.last.count = 0)?,
+                None => sink.push(spelled(&self.last_key), size, op),
+            }
+        }
+        Ok(())
+    }
+
+    /// To call after the last row. It refuses a filter that left out every one.
+    pub(super) fn finish(&self) -> Result<()> {
+        self.filter.finish().map(drop)
+    }
+
+    /// What was assumed or passed over in the rows so far.
+    pub(super) fn notes(&self) -> Vec<Message> {
+        let PassedOver { filtered, blockless, zero_counts } = self.passed_over;
+        let mut notes = self.filter.finish().unwrap_or_default();
+        if filtered > 0 {
+            notes.push(message!(setting("where"), format!(" left out {}", counted(filtered, "row"))));
+        }
+        if zero_counts > 0 {
+            notes.push(format!("passed over {} with a count of 0", counted(zero_counts, "row")).into());
+        }
+        notes.extend(blockless_note(blockless));
+        notes.extend(self.ops.note());
+        notes.extend(self.time.as_ref().and_then(|time| time.note(&self.cells.columns)));
+        notes
+    }
+}
+
+impl Record {
+    #[inline(always)]
+    fn set_ttl(&self, sink: &mut Sink) {
+        if let Some(ttl) = self.ttl {
+            sink.set_ttl(ttl);
+        }
+    }
+}
+
+fn check_count(requests: u64) -> Result<()> {
+    if requests <= MAX_REQUESTS_PER_ROW {
+        return Ok(());
+    }
+    let (requests, limit) = (grouped(requests), grouped(MAX_REQUESTS_PER_ROW));
+    Err(Error::limit(
+        format!("one row stands for {requests} requests, past the limit of {limit}"),
+        "check the column of counts, or split the row",
+    ))
+}
