@@ -63,7 +63,7 @@ pub fn report(error: anyhow::Error) -> ExitCode {
         usage.to_string().lines().for_each(|line| print_line(&escape::terminal(line)));
         return BAD_USAGE.into();
     }
-    let failure = error.downcast().unwrap_or_else(|error: anyhow::Error| {
+    let mut failure: Failure = error.downcast().unwrap_or_else(|error: anyhow::Error| {
         match (error.downcast_ref::<ousted::Error>(), error.downcast_ref::<io::Error>()) {
             (Some(it), _) => {
                 let status = if it.kind() == ousted::ErrorKind::Usage { BAD_USAGE } else { BAD_INPUT };
@@ -81,6 +81,11 @@ pub fn report(error: anyhow::Error) -> ExitCode {
     });
     if failure.io_kind == Some(io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
+    }
+    // A failed write's usual cure, more room, would not help here.
+    if failure.io_kind == Some(io::ErrorKind::FileTooLarge) {
+        failure.help =
+            "raise the limit on a file's size (ulimit -f), or use a disk that allows larger files".into();
     }
     print_line(&format!(
         "error: {}\nhelp: {}",

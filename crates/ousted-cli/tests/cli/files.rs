@@ -114,11 +114,11 @@ fn a_link_is_followed_even_if_it_dangles() {
 fn a_limit_on_file_size_is_an_error_in_every_run() {
     let shell = Shell::new();
     shell.out("ousted cache generate loop --requests 3000000 --keys 9 --output t");
-    shell.refuses("ulimit -f 8; ousted cache convert t --output - > copy", 1, "File too large");
+    shell.refuses("ulimit -f 8; ousted cache convert t --output - > copy", 1, "ulimit -f");
     shell.refuses(
         "ulimit -f 8; ousted cache simulate - --policy lru --capacity 50% --memory-limit 16MiB < t",
         1,
-        "File too large",
+        "ulimit -f",
     );
 }
 
