@@ -2,8 +2,6 @@
 
 use wide::u8x16;
 
-use super::text::BOM;
-
 /// How many bytes one scan covers.
 pub(super) const WINDOW: usize = 64;
 /// How far past the end of its text a scan may load: a window, and a word that starts in it.
@@ -157,21 +155,23 @@ pub(crate) fn looks_numeric(text: &[u8]) -> bool {
         || without_hex_prefix(text).is_some()
 }
 
-/// Takes off white space, with the no-break spaces, byte-order marks and end-of-file marks that editors leave.
+/// Any Unicode space, and the marks of no width that editors and web pages leave: a zero-width space, a
+/// byte-order mark and an end-of-file mark.
+#[inline(always)]
+pub(crate) fn is_space(letter: char) -> bool {
+    letter.is_whitespace() || matches!(letter, '\u{200b}' | '\u{feff}' | '\x1a')
+}
+
+/// Takes spaces off both ends of text that need not be UTF-8.
 #[inline(always)]
 pub(crate) fn trim(text: &[u8]) -> &[u8] {
     fn trim_padding(mut text: &[u8]) -> &[u8] {
-        const PADDING: [&[u8]; 4] = [BOM, "\u{a0}".as_bytes(), b"\x0b", b"\x1a"];
         loop {
             text = text.trim_ascii();
-            if text.first().zip(text.last()).is_none_or(|(a, z)| a.is_ascii_graphic() && z.is_ascii_graphic())
-            {
-                return text;
-            }
-            match PADDING.iter().find_map(|&mark| text.strip_prefix(mark).or_else(|| text.strip_suffix(mark)))
-            {
-                Some(shorter) => text = shorter,
-                None => return text,
+            match (leading_space_len(text), trailing_space_len(text)) {
+                (0, 0) => return text,
+                (0, len) => text = &text[..text.len() - len],
+                (len, _) => text = &text[len..],
             }
         }
     }
@@ -179,6 +179,24 @@ pub(crate) fn trim(text: &[u8]) -> &[u8] {
         Some((first, last)) if first.is_ascii_graphic() & last.is_ascii_graphic() => text,
         _ => trim_padding(text),
     }
+}
+
+/// The length of the space that text starts with, or 0. The first byte spares most letters a closer look.
+#[inline(always)]
+fn leading_space_len(text: &[u8]) -> usize {
+    let len = match text.first() {
+        Some(0x0b | 0x1a) => return 1,
+        Some(0xc2) => 2,
+        Some(0xe1..=0xe3 | 0xef) => 3,
+        _ => return 0,
+    };
+    let letter = text.get(..len).and_then(|bytes| str::from_utf8(bytes).ok());
+    if letter.is_some_and(|letter| letter.starts_with(is_space)) { len } else { 0 }
+}
+
+#[inline(always)]
+fn trailing_space_len(text: &[u8]) -> usize {
+    (1..=text.len().min(3)).find(|&len| leading_space_len(&text[text.len() - len..]) == len).unwrap_or(0)
 }
 
 /// Whether a byte separates the fields of a fixed format, however the file was saved.
@@ -191,6 +209,35 @@ pub(crate) fn is_separator(byte: u8) -> bool {
 #[inline(always)]
 pub(crate) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
     line.split(|&byte| is_separator(byte) || byte == b'"').filter(|word| !word.is_empty())
+}
+
+/// The line without the empty fields that a spreadsheet adds after it.
+#[inline(always)]
+pub(crate) fn without_padding(mut line: &[u8]) -> &[u8] {
+    while let [rest @ .., last] = line
+        && is_separator(*last)
+    {
+        line = trim(rest);
+    }
+    line
+}
+
+/// Whether a line holds no separator, or is all in one pair of quotes.
+#[inline(always)]
+pub(crate) fn is_one_field(line: &[u8]) -> bool {
+    let line = without_padding(trim(line));
+    let is_quoted = matches!(line, [b'"', inside @ .., b'"'] if !inside.contains(&b'"'));
+    // Looking at every byte, with no early end, lets the compiler take many at a time.
+    is_quoted || !line.iter().fold(false, |found, &byte| found | is_separator(byte))
+}
+
+/// What a field holds inside its quotes, unless that is nothing.
+#[inline(always)]
+pub(crate) fn unquoted(field: &[u8]) -> &[u8] {
+    match field {
+        [b'"', inside @ .., b'"'] if !trim(inside).is_empty() => trim(inside),
+        _ => field,
+    }
 }
 
 /// Whether a line holds nothing, or only the separators of an empty row.
@@ -231,6 +278,14 @@ mod tests {
             if text.len() <= 16 && without_hex_prefix(&text).is_none() {
                 assert_eq!(hexadecimal(&text), plain.and_then(|text| u64::from_str_radix(text, 16).ok()));
             }
+        }
+    }
+
+    #[test]
+    fn every_space_and_no_other_character_is_trimmed() {
+        for letter in '\0'..='\u{10400}' {
+            let text = format!("{letter}a{letter}");
+            assert_eq!(trim(text.as_bytes()), text.trim_matches(is_space).as_bytes(), "{letter:?}");
         }
     }
 

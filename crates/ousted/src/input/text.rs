@@ -1,4 +1,8 @@
 //! Encodings and line ends.
+//!
+//! `encoding_rs` does all decoding. Two small readers are our own, for what no library promises:
+//! `encoding_rs_io` can only replace damaged UTF-16, which would merge different keys in silence, and text
+//! that has no `\r` must pass through at the speed of one `memchr`.
 
 use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
@@ -8,27 +12,27 @@ use unicode_normalization::UnicodeNormalization;
 
 pub(super) const BOM: &[u8] = "\u{feff}".as_bytes();
 
-fn is_control(unit: u16) -> bool {
-    unit < 0x20 && !matches!(unit as u8, b'\t'..=b'\r' | 0x1a | 0x1b)
+/// Even random bytes hold about 10% control codes, and text next to none.
+fn has_few_controls(text: &[u8], characters: usize) -> bool {
+    let is_control = |&&byte: &&u8| byte < 0x20 && !matches!(byte, b'\t'..=b'\r' | 0x1a | 0x1b);
+    text.iter().filter(is_control).count() * 50 <= characters
 }
 
 /// UTF-16 is known by its byte-order mark or, lacking one, by being mostly ASCII beside zero bytes.
 pub(super) fn utf16_encoding(sample: &[u8]) -> Option<&'static Encoding> {
-    let orders = [(UTF_16LE, u16::from_le_bytes as fn(_) -> _), (UTF_16BE, u16::from_be_bytes)];
-    let pairs = &sample[..sample.len().min(2048)].as_chunks().0;
-    orders.into_iter().find_map(|(encoding, unit)| {
-        let units = || pairs.iter().map(|&pair| unit(pair));
-        let is_marked = units().next() == Some(0xfeff);
-        let is_mostly_ascii = units().filter(|&unit| unit < 0x80).count() * 2 > pairs.len();
-        let controls = units().filter(|&unit| is_control(unit)).count();
-        ((is_marked || is_mostly_ascii) && controls * 50 <= pairs.len()).then_some(encoding)
-    })
+    let start = &sample[..sample.len().min(2048)];
+    let marked = Encoding::for_bom(start).map(|(encoding, _)| encoding);
+    let is_text_in = |&encoding: &&'static Encoding| {
+        let text = encoding.decode_without_bom_handling(start).0;
+        let units = start.len() / 2;
+        let is_mostly_ascii = text.bytes().filter(u8::is_ascii).count() * 2 > units;
+        (marked == Some(encoding) || is_mostly_ascii) && has_few_controls(text.as_bytes(), units)
+    };
+    [UTF_16LE, UTF_16BE].into_iter().find(is_text_in)
 }
 
-/// Even random bytes hold about 10% control codes, and text next to none.
 pub(crate) fn looks_binary(sample: &[u8]) -> bool {
-    let controls = sample.iter().filter(|&&byte| is_control(byte.into())).count();
-    controls * 50 > sample.len() && utf16_encoding(sample).is_none()
+    !has_few_controls(sample, sample.len()) && utf16_encoding(sample).is_none()
 }
 
 #[derive(Debug)]
@@ -42,7 +46,7 @@ impl std::fmt::Display for BrokenUtf16 {
 
 impl std::error::Error for BrokenUtf16 {}
 
-/// Reads UTF-16 as UTF-8. It refuses damage, where `encoding_rs_io` would replace it and merge keys.
+/// Reads UTF-16 as UTF-8. Damage is an error.
 pub(super) struct Utf16<R> {
     source: BufReader<R>,
     /// `None` after the end.

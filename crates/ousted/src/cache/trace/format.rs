@@ -45,11 +45,32 @@ impl Content {
     }
 }
 
+/// A line of the sample, trimmed.
+#[derive(Clone, Copy)]
+pub(super) struct SampledLine<'a> {
+    /// As the file counts it, from 1.
+    pub(super) number: u64,
+    pub(super) text: &'a [u8],
+}
+
 /// The sampled lines below any title that are neither empty nor comments.
-pub(super) fn record_lines(source: &Source, is_record: impl Fn(&[u8]) -> bool) -> Vec<&[u8]> {
+pub(super) fn numbered_record_lines(
+    source: &Source,
+    is_record: impl Fn(&[u8]) -> bool,
+) -> Vec<SampledLine<'_>> {
     let lines = source.sample_lines();
-    let below_title = &lines[Heading::without_header(&lines, is_record).lines..];
-    below_title.iter().filter(|line| !scan::is_blank_or_comment(line)).map(|line| scan::trim(line)).collect()
+    let above = Heading::without_header(&lines, is_record).lines;
+    (source.skipped_lines + 1..)
+        .zip(lines)
+        .skip(above)
+        .filter(|(_, line)| !scan::is_blank_or_comment(line))
+        .map(|(number, line)| SampledLine { number, text: scan::trim(line) })
+        .collect()
+}
+
+/// The same lines, without their numbers.
+pub(super) fn record_lines(source: &Source, is_record: impl Fn(&[u8]) -> bool) -> Vec<&[u8]> {
+    numbered_record_lines(source, is_record).iter().map(|line| line.text).collect()
 }
 
 /// A majority decides, so that one bad line is reported as such and does not hide the format.

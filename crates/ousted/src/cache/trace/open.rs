@@ -8,12 +8,14 @@ use super::detection;
 use super::format::TraceFormat;
 use super::formats::keys;
 use super::options::TraceOptions;
+use super::reference_string::ReferenceString;
 use super::sink::{Shape, Sink};
 use super::summary::TraceSummary;
 use super::supplied::{Keys, Slices};
 use crate::cache::model::{BATCH_LEN, Model};
 use crate::error::{Error, Result};
 use crate::input::{Input, Source};
+use crate::message::{message, setting};
 
 /// A trace whose format is known and whose requests are yet to be read. It is read once, as a stream.
 pub type Trace = BorrowedTrace<'static>;
@@ -45,7 +47,9 @@ impl Trace {
         Ok(Self { length, bytes_read, ..trace.map_err(|error| error.in_file(&path))? })
     }
 
-    /// A reference string: keys separated by spaces or commas, with `(w)` after one that is written.
+    /// A reference string, as people type it: `7 0 1`, `[7, 0, 1]` or `7-0-1`. `2(w)` is a write.
+    ///
+    /// One word of four or more letters or digits is a page for each character, unless the options name a format.
     pub fn from_refs(refs: &str, options: &TraceOptions) -> Result<Self> {
         options.check()?;
         if options.columns().next().is_some()
@@ -59,10 +63,15 @@ impl Trace {
             ));
         }
         if options.table.skip_lines > 0 {
-            let cure = crate::message::message!("leave out ", crate::message::setting("skip_lines"));
+            let cure = message!("leave out ", setting("skip_lines"));
             return Err(Error::usage("a reference string has no lines to skip", cure));
         }
-        Self::from_opened("(refs)", &keys::FORMAT, keys::open_reference_string(refs.into(), None), options)
+        Self::from_opened(
+            "(refs)",
+            &keys::FORMAT,
+            ReferenceString::new(refs.as_bytes(), options).open(),
+            options,
+        )
     }
 
     /// A trace of numeric keys from your own program. The name appears in errors and in the summary.

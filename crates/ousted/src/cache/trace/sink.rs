@@ -14,7 +14,7 @@ use crate::message::{Message, message, setting};
 use crate::words::{counted, grouped};
 
 const MAX_PAGES_PER_RECORD: u64 = 1 << 20;
-const MAX_KEY_LEN: usize = 1 << 16;
+pub(super) const MAX_KEY_LEN: usize = 1 << 16;
 /// A batch of long keys ends early, at this much text.
 const MAX_BATCH_TEXT: usize = 1 << 20;
 const DEFAULT_PAGE_SIZE: u64 = 4096;

@@ -6,14 +6,17 @@ use crate::rng::Rng;
 use crate::testing::Trickle;
 use crate::{Compression, ErrorKind, Input, Result};
 
-/// What was read, and the requests as CSV rows with spaces between them, without times and TTLs.
-fn read_with(
+pub(super) fn read_with(
     name: &str,
     bytes: impl Into<Vec<u8>>,
     options: &TraceOptions,
 ) -> Result<(TraceSummary, String)> {
+    requests_of(Trace::open(Input::from_reader(name, Trickle::new(bytes, 5)), options)?.in_batches_of(2))
+}
+
+/// What was read, and the requests as CSV rows with spaces between them, without times and TTLs.
+pub(super) fn requests_of(trace: Trace) -> Result<(TraceSummary, String)> {
     let mut csv = Vec::new();
-    let trace = Trace::open(Input::from_reader(name, Trickle::new(bytes, 5)), options)?.in_batches_of(2);
     let summary = convert(trace, OutputFormat::Csv, &mut csv, &ReplayOptions::default())?;
     let later_columns = usize::from(summary.seconds.is_some()) + usize::from(summary.has_ttls);
     let csv = String::from_utf8_lossy(&csv);
@@ -23,7 +26,7 @@ fn read_with(
     Ok((summary, rows))
 }
 
-fn read(name: &str, bytes: impl Into<Vec<u8>>) -> Result<(TraceSummary, String)> {
+pub(super) fn read(name: &str, bytes: impl Into<Vec<u8>>) -> Result<(TraceSummary, String)> {
     read_with(name, bytes, &TraceOptions::default())
 }
 
@@ -223,8 +226,9 @@ fn columns_join_add_and_become_pages() {
 #[test]
 fn padding_is_never_part_of_a_key() {
     for text in [
-        "a\x0b(w) a",
+        "a(w)\x0b a",
         "1,web,0,Read,0,1,9\n2,\x0cweb\u{a0},0,Read,0,1,9\n",
+        "7\u{2009}\n\u{3000}7\n7\u{202f},\n",
         "a\n\" a\"\na\u{a0},\n",
         "key,op\n\" a\",r\na\u{a0},r\n",
     ] {
@@ -244,7 +248,7 @@ fn assumptions_are_noted() {
         ("key,size_kb\na,1\n", "not counted as a size"),
         ("id,x\n1,a\n2,a\n3,a\n", "row number"),
         ("1\n2(w)\n", "(w) marks a write only"),
-        ("[7, 0, 1, 7, 0]", "even \"[7\""),
+        ("7\u{a0}R\n8\u{a0}W\n", "a no-break space"),
     ] {
         let notes = read("t", text).unwrap().0.notes.join("\n");
         assert!(notes.contains(phrase), "{text}: {notes}");
@@ -322,8 +326,6 @@ fn what_was_assumed_or_left_unused_is_noted() {
         ("key,TTL (s)\na,5\n", TraceOptions::default(), "--model kv"),
         ("key,expiry_time\na,5\n", TraceOptions::default(), "--model kv"),
         ("R 12345678\nW 12345679\n", TraceOptions::default(), "read as hexadecimal"),
-        ("7, 0, 1, 7.", TraceOptions::default(), "even \"7.\""),
-        ("[7, 0, 1, 7]", TraceOptions::default(), "even \"[7\""),
         ("lba,sectors\n0,16\n", given("lba", Some("sectors")), "a number of bytes"),
         ("lba,sectors\n0,16\n", given("lba", None), "one byte"),
         ("0041f7a0\n0041f7a4\n", paged, "not grouped"),

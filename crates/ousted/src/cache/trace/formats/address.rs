@@ -1,9 +1,13 @@
-//! `address`: a hexadecimal address a line, with a read or write mark before or after it.
+//! `address`: an address a line, with a read or write mark before or after it. It is hexadecimal unless the
+//! user says otherwise.
 
 use std::collections::BTreeSet;
 
-use crate::cache::trace::ops;
+use crate::cache::trace::format::record_lines;
+use crate::cache::trace::key_kind::KeyKind;
 use crate::cache::trace::prelude::*;
+use crate::cache::trace::{ops, roles};
+use crate::message::{message, setting};
 
 pub(crate) const FORMAT: TraceFormat = TraceFormat {
     name: "address",
@@ -16,7 +20,6 @@ pub(crate) const FORMAT: TraceFormat = TraceFormat {
 };
 
 struct Access<'a> {
-    address: u64,
     spelling: &'a [u8],
     is_write: Option<bool>,
 }
@@ -30,21 +33,27 @@ fn mark(word: &[u8]) -> Option<bool> {
         .map(Op::is_write)
 }
 
+/// The address as it is spelled, and its mark.
 #[inline(always)]
-fn parse(line: &[u8]) -> Option<Access<'_>> {
+fn split(line: &[u8]) -> Option<(&[u8], Option<bool>)> {
     let mut words = scan::words(line);
-    let (spelling, is_write) = match (words.next()?, words.next(), words.next(), words.next()) {
-        (address, None, ..) => (address, None),
+    match (words.next()?, words.next(), words.next(), words.next()) {
+        (address, None, ..) => Some((address, None)),
         (first, Some(second), unused, None) => match mark(first) {
             Some(is_write) if unused.is_none_or(|unused| scan::decimal(unused).is_some()) => {
-                (second, Some(is_write))
+                Some((second, Some(is_write)))
             }
-            None if unused.is_none() => (first, Some(mark(second)?)),
-            _ => return None,
+            None if unused.is_none() => Some((first, Some(mark(second)?))),
+            _ => None,
         },
-        _ => return None,
-    };
-    Some(Access { address: scan::hexadecimal(spelling)?, spelling, is_write })
+        _ => None,
+    }
+}
+
+/// A record in either base.
+fn parse(line: &[u8]) -> Option<Access<'_>> {
+    let (spelling, is_write) = split(line)?;
+    scan::hexadecimal(spelling).or(scan::decimal(spelling)).map(|_| Access { spelling, is_write })
 }
 
 fn is_header(line: &[u8]) -> bool {
@@ -60,58 +69,54 @@ fn could_be_decimal(source: &Source) -> Option<BTreeSet<&[u8]>> {
     accesses.map(|it| scan::canonical_decimal(it.spelling).and(Some(it.spelling))).collect()
 }
 
+/// `7 R` and `get 1234` are as likely keys, all of which would fall into page 0, unless the user gives a base.
+fn is_distinctive(line: &[u8], options: &TraceOptions) -> bool {
+    let Some(Access { spelling, is_write }) = parse(line) else { return false };
+    let has_prefix = scan::without_hex_prefix(spelling).is_some();
+    if is_write.is_none() {
+        return has_prefix && options.page_bytes().is_some();
+    }
+    let is_mark_first = !line.starts_with(spelling) && !line[1..].starts_with(spelling);
+    let is_mark_one_letter = scan::words(line).any(|word| word.len() == 1 && mark(word).is_some());
+    let is_long = (if is_mark_first { 8 } else { 4 }..=16).contains(&spelling.len());
+    has_prefix || options.address_base.is_some() || is_mark_one_letter && is_long
+}
+
 fn fits(source: &Source, options: &TraceOptions) -> bool {
-    let is_distinctive = |line: &[u8]| {
-        parse(line).is_some_and(|access| {
-            let has_prefix = scan::without_hex_prefix(access.spelling).is_some();
-            let is_op_first = !line.starts_with(access.spelling) && !line[1..].starts_with(access.spelling);
-            let is_one_letter = scan::words(line).any(|word| word.len() == 1 && mark(word).is_some());
-            match access.is_write {
-                // `7 R` and `get 1234` are as likely keys, all of which would fall into page 0.
-                Some(_) => {
-                    has_prefix
-                        || access.spelling.len() >= 4
-                            && is_one_letter
-                            && (!is_op_first || access.spelling.len() >= 8)
-                }
-                None => has_prefix && options.page_bytes().is_some(),
-            }
-        })
-    };
-    let lines = crate::cache::trace::format::record_lines(source, is_distinctive);
+    let is_record = |line: &[u8]| is_distinctive(line, options);
+    let lines = record_lines(source, is_record);
     let other_header = lines.first().filter(|first| !is_header(first) && parse(first).is_none());
-    let is_likely = match could_be_decimal(source) {
-        None => other_header
-            .is_none_or(|header| !scan::words(header).any(crate::cache::trace::roles::is_key_name)),
+    let is_likely = match could_be_decimal(source).filter(|_| options.address_base.is_none()) {
+        None => other_header.is_none_or(|header| !scan::words(header).any(roles::is_key_name)),
         // Only a few long ones, as in an exercise, lack a letter by chance.
         Some(addresses) => {
             other_header.is_none() && addresses.len() <= 32 && addresses.iter().any(|it| it.len() >= 8)
         }
     };
-    is_likely && most_lines_fit(source, is_distinctive)
+    is_likely && most_lines_fit(source, is_record)
 }
 
 fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
-    let is_record = |line: &[u8]| parse(line).is_some();
-    let note = could_be_decimal(&source).map(|_| "the first addresses have no letter or 0x, and were read as hexadecimal; --offset-column reads decimal ones".into());
+    let is_base_in_doubt = options.address_base.is_none() && could_be_decimal(&source).is_some();
+    let kind = match KeyKind::of(options) {
+        KeyKind::Opaque => KeyKind::HexadecimalAddress,
+        given => given,
+    };
     // A line that has lost its mark is cut short, unless no line has one.
     let is_bare = most_lines_fit(&source, |line| parse(line).is_some_and(|access| access.is_write.is_none()));
-    let mut opened = open_lines(
-        source,
-        Shape::Addresses,
-        heading(options.table.header, is_record, is_header),
-        move |line, sink| {
-            let expected = || {
-                Error::input(
-                    "expected a hexadecimal address with R or W, as in \"0041f7a0 R\"",
-                    "mend the line, or give --key-column if these are no addresses",
-                )
-            };
-            let access =
-                parse(line).filter(|access| is_bare || access.is_write.is_some()).ok_or_else(expected)?;
-            sink.push_range(access.address, 1, 1, Op::write_if(access.is_write == Some(true)))
-        },
-    )?;
-    opened.notes.extend(note);
+    let rules = heading(options.table.header, |line| parse(line).is_some(), is_header);
+    let mut opened = open_lines(source, Shape::Addresses, rules, move |line, sink| match split(line) {
+        Some((address, is_write)) if is_bare || is_write.is_some() => {
+            kind.push(address, Op::write_if(is_write == Some(true)), sink)
+        }
+        _ => Err(Error::input(
+            "expected an address with R or W, as in \"0041f7a0 R\"",
+            message!("mend the line, or give ", setting("key_column"), " if these are no addresses"),
+        )),
+    })?;
+    opened.notes.extend(is_base_in_doubt.then(|| {
+        let reading = "the first addresses have no letter or 0x, and were read as hexadecimal; give ";
+        message!(reading, setting("address_base").to(10), " if they are decimal")
+    }));
     Ok(opened)
 }

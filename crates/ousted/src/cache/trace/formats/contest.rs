@@ -1,8 +1,11 @@
 //! `contest`: the input of `cache solve`, whose frame count is the default capacity.
 
 use crate::cache::model::PROBLEM;
+use crate::cache::trace::format::numbered_record_lines;
+use crate::cache::trace::key_kind::KeyKind;
 use crate::cache::trace::prelude::*;
 use crate::input::{ContestReader, Strictness};
+use crate::message::{message, setting};
 
 pub(crate) const FORMAT: TraceFormat = TraceFormat {
     name: "contest",
@@ -26,24 +29,54 @@ fn fits(source: &Source, _: &TraceOptions) -> bool {
     matches!(&counts[..], [Some(2), later @ ..] if later.iter().filter(|&&count| count == Some(1)).count() * 2 > later.len())
 }
 
-fn open(source: Source, _: &TraceOptions) -> Result<Opened> {
-    let reader = ContestReader::new(source, &PROBLEM, Strictness::Lenient)?;
+fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
+    let counts_line = numbered_record_lines(&source, |_| true).first().map(|line| line.number);
+    let guess = Guess { counts_line: counts_line.filter(|_| options.format.is_none()) };
+    let kind = KeyKind::of(options);
+    if kind == KeyKind::HexadecimalAddress {
+        let cure = message!("leave out ", setting("address_base"));
+        return Err(guess.doubt(Error::input("the pages of a contest trace are decimal", cure)));
+    }
+    let reader =
+        ContestReader::new(source, &PROBLEM, Strictness::Lenient).map_err(|error| guess.doubt(error))?;
     let frames = Some(reader.size.into());
-    Ok(Opened { frames, ..Opened::new(Pages { reader, waiting: Vec::new().into_iter() }, Shape::Keys) })
+    let pages = Pages { reader, waiting: Vec::new().into_iter(), kind, guess };
+    Ok(Opened { frames, ..Opened::new(pages, kind.shape()) })
+}
+
+/// Two numbers above a list of pages need not be a contest's.
+#[derive(Clone, Copy)]
+struct Guess {
+    /// Their line, unless the user named the format.
+    counts_line: Option<u64>,
+}
+
+impl Guess {
+    fn doubt(self, error: Error) -> Error {
+        let Some(line) = self.counts_line.filter(|_| error.kind() == crate::ErrorKind::Input) else {
+            return error;
+        };
+        let condition = format!(" if line {line} does not count the frames and the pages");
+        error.or_else(message!("give ", setting("skip_lines").to(line), condition))
+    }
 }
 
 struct Pages {
     reader: ContestReader,
     waiting: std::vec::IntoIter<i64>,
+    kind: KeyKind,
+    guess: Guess,
 }
 
 impl Decoder for Pages {
     fn fill(&mut self, sink: &mut Sink) -> Result<bool> {
         while !sink.is_full() {
             match self.waiting.next() {
-                Some(page @ 0..) => sink.push(Key::Number(page as u64), 0, Op::READ),
-                Some(page) => sink.push(Key::Text(itoa::Buffer::new().format(page).as_bytes()), 0, Op::READ),
-                None => match self.reader.next_batch()? {
+                Some(page @ 0..) if self.kind == KeyKind::Opaque => {
+                    sink.push(Key::Number(page as u64), 0, Op::READ)
+                }
+                Some(page) => self.kind.push(itoa::Buffer::new().format(page).as_bytes(), Op::READ, sink)?,
+                None => match self.reader.next_batch().map_err(|error| self.guess.doubt(error))? {
                     Some(pages) => self.waiting = Vec::from(pages).into_iter(),
                     None => return Ok(false),
                 },

@@ -1,10 +1,15 @@
 //! `keys`: one key a line, or a reference string on one line.
 
 use super::csv;
-use crate::cache::trace::format::record_lines;
+use crate::cache::trace::decoders::{LineParser, open_lines_below};
+use crate::cache::trace::format::{SampledLine, numbered_record_lines};
+use crate::cache::trace::key_kind::KeyKind;
+use crate::cache::trace::odd_keys::OddKeys;
 use crate::cache::trace::prelude::*;
-use crate::cache::trace::roles;
-use crate::input::{Heading, LineRules, Lines};
+use crate::cache::trace::{reference_string, roles};
+use crate::input::scan::is_one_field;
+use crate::input::{Heading, LineRules};
+use crate::message::{message, setting};
 
 pub(crate) const FORMAT: TraceFormat = TraceFormat {
     name: "keys",
@@ -16,102 +21,72 @@ pub(crate) const FORMAT: TraceFormat = TraceFormat {
     open,
 };
 
-/// The line without the empty fields that a spreadsheet adds after it.
-#[inline(always)]
-fn without_padding(mut line: &[u8]) -> &[u8] {
-    while let [rest @ .., last] = line
-        && scan::is_separator(*last)
-    {
-        line = scan::trim(rest);
-    }
-    line
-}
-
-#[inline(always)]
-fn is_one_field(line: &[u8]) -> bool {
-    let line = without_padding(scan::trim(line));
-    let is_quoted = matches!(line, [b'"', inside @ .., b'"'] if !inside.contains(&b'"'));
-    is_quoted || !line.iter().fold(false, |found, &byte| found | scan::is_separator(byte))
-}
-
 fn fits(source: &Source, options: &TraceOptions) -> bool {
-    let lines = record_lines(source, is_one_field);
-    let is_one_line =
-        matches!(lines[..], [only] if !roles::is_header(only)) && !source.is_named(csv::ENDINGS);
-    let is_one_column = lines.iter().filter(|line| is_one_field(line)).count() * 2 > lines.len();
-    // `|` may be part of a key, so it splits only when the user says so, or below a known header.
-    let is_table = options.table.delimiter.is_some()
-        || is_one_column && csv::has_key_among_several_columns(source, options);
-    lines.is_empty() || (is_one_line || is_one_column) && !is_table
+    let lines = numbered_record_lines(source, is_one_field);
+    let Some(first) = lines.first() else { return true };
+    if options.table.delimiter.is_some() || starts_with_a_broken_cell(&lines) {
+        return false;
+    }
+    if lines.iter().filter(|line| is_one_field(line.text)).count() * 2 > lines.len() {
+        // `|` may be part of a key, so it splits only when the user says so, or below a known header.
+        return !csv::has_key_among_several_columns(source, options);
+    }
+    let may_be_a_string = !source.is_named(csv::ENDINGS) && !roles::is_header(first.text);
+    may_be_a_string
+        && (lines.len() == 1 || reference_string::refusal_of_lines_above(source, &lines).is_some())
+}
+
+/// Whether the first line opens a quote that a later one closes, as a header with a line break in it does.
+fn starts_with_a_broken_cell(lines: &[SampledLine<'_>]) -> bool {
+    let has_odd_quotes = |line: &&SampledLine<'_>| memchr::memchr_iter(b'"', line.text).count() % 2 == 1;
+    let closing = lines.iter().skip(1).take(3).find(has_odd_quotes);
+    lines[0].text.starts_with(b"\"")
+        && has_odd_quotes(&&lines[0])
+        && closing.is_some_and(|line| !line.text.starts_with(b"\"") || line.text.len() == 1)
 }
 
 fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
-    let records = record_lines(&source, is_one_field);
-    if matches!(records[..], [only] if !is_one_field(only)) {
-        return open_one_line(source);
+    let mut lines = numbered_record_lines(&source, is_one_field);
+    if let [only] = lines[..]
+        && (!is_one_field(only.text) || reference_string::is_several_pages(&source, only.text, options))
+    {
+        return reference_string::open_file(source, options);
     }
-    let is_named_a_table = source.is_named(csv::ENDINGS);
-    let heading = find_heading(&source, &records, options);
-    let mut notes = Vec::new();
-    if let [first, rest @ ..] = &records[..] {
-        let is_number = |line: &&[u8]| scan::looks_numeric(line);
-        let is_odd_one_out =
-            !is_number(first) && (is_named_a_table || rest.len() > 2 && rest.iter().all(is_number));
-        if let Some(marked) = records.iter().find(|line| line.ends_with(b"(w)")) {
-            notes.push(format!(
-                "{} was read as a key: (w) marks a write only in a reference string on one line",
-                quote(marked)
-            ));
-        }
-        if options.table.header.is_none()
-            && heading.header.is_empty()
-            && (roles::is_key_name(first) || is_odd_one_out)
-        {
-            notes.push(format!(
-                "the first line, {}, was read as a key; pass --header yes if it is a header",
-                quote(first)
-            ));
-        }
-        if records.iter().filter(|line| scan::without_hex_prefix(line).is_some()).count() * 2 > records.len()
-        {
-            notes.push("the 0x… lines were read as keys; if they are addresses, give --page-size and no --trace-format".into());
-        }
-    }
-    // Only the user can say that `New York` is one key, and not two columns.
     let takes_whole_lines = options.format.is_some();
-    if takes_whole_lines && let Some(line) = records.iter().find(|line| !is_one_field(line)) {
-        notes.push(format!("each whole line is one key, such as {}", quote(line)));
+    if !takes_whole_lines
+        && lines.last().is_some_and(|last| !is_one_field(last.text))
+        && !options.skip_bad_lines
+        && let Some(error) = reference_string::refusal_of_lines_above(&source, &lines)
+    {
+        return Err(error);
     }
-    let mut opened = crate::cache::trace::decoders::open_lines_below(
-        source,
-        Shape::Keys,
-        heading,
-        move |line: &[u8], sink: &mut Sink| {
-            match scan::canonical_decimal(line) {
-                Some(number) => sink.push(Key::Number(number), 0, Op::READ),
-                None if line == b"*" => {}
-                None if takes_whole_lines => sink.push_text(line, 0, Op::READ)?,
-                None if is_one_field(line) => sink.push_text(unquoted(without_padding(line)), 0, Op::READ)?,
-                None => {
-                    return Err(Error::input(
-                        "expected one key, found several fields",
-                        "pass --trace-format keys to take each whole line as a key",
-                    ));
-                }
-            }
-            Ok(())
-        },
-    )?;
-    opened.notes.extend(notes.into_iter().map(Message::from));
+    let heading = find_heading(&source, &lines, options);
+    lines.retain(|line| line.number > source.skipped_lines + heading.lines as u64);
+    let kind = KeyKind::of(options);
+    let mut notes = Vec::new();
+    if kind == KeyKind::Opaque {
+        notes.extend(header_note(&source, &lines, options).filter(|_| heading.header.is_empty()));
+        notes.extend(spelling_notes(&lines, takes_whole_lines));
+    }
+    let parser = KeyLines { kind, takes_whole_lines, odd_keys: OddKeys::new(&lines, kind), lines_read: 0 };
+    let mut opened = open_lines_below(source, kind.shape(), heading, parser)?;
+    opened.notes.extend(notes);
     Ok(opened)
 }
 
-/// Any text can be a key, so a column's name is a header only in a file named as a table, or if the user says so.
-fn find_heading(source: &Source, records: &[&[u8]], options: &TraceOptions) -> Heading {
-    let may_have_header = options.table.header.unwrap_or_else(|| source.is_named(csv::ENDINGS));
-    let header = records.iter().take(2).position(|line| may_have_header && roles::is_key_name(line));
-    let is_header = |line: &[u8]| header.is_some_and(|at| line == records[at]);
-    let heads_numbers = header.is_some_and(|at| records[at + 1..].iter().all(|key| scan::looks_numeric(key)));
+/// Any text can be a key, so a column's name is a header only in a file named as a table, or if the user
+/// says that there is one. No word is an address, so above addresses a name is a header too.
+fn find_heading(source: &Source, lines: &[SampledLine<'_>], options: &TraceOptions) -> Heading {
+    let has_addresses = options.address_base.is_some();
+    let may_have_header = options.table.header.unwrap_or(has_addresses || source.is_named(csv::ENDINGS));
+    let is_name = |line: &[u8]| {
+        roles::is_key_name(line) || has_addresses && line.to_ascii_lowercase().starts_with(b"addr")
+    };
+    let header = lines.iter().take(2).position(|line| may_have_header && is_name(line.text));
+    let is_header = |line: &[u8]| header.is_some_and(|at| line == lines[at].text);
+    // A title above the header shows by its spaces, or by the numbers that follow.
+    let heads_numbers =
+        header.is_some_and(|at| lines[at + 1..].iter().all(|key| scan::looks_numeric(key.text)));
     let is_key = |line: &[u8]| {
         if heads_numbers { scan::looks_numeric(line) } else { options.format.is_some() || is_one_field(line) }
     };
@@ -120,97 +95,108 @@ fn find_heading(source: &Source, records: &[&[u8]], options: &TraceOptions) -> H
     Heading::above_records(&source.sample_lines(), &rules)
 }
 
-#[inline(always)]
-fn unquoted(key: &[u8]) -> &[u8] {
-    match key {
-        [b'"', inside @ .., b'"'] if !scan::trim(inside).is_empty() => scan::trim(inside),
-        _ => key,
+/// For a first key that may be a column's name.
+fn header_note(source: &Source, lines: &[SampledLine<'_>], options: &TraceOptions) -> Option<Message> {
+    let (first, rest) = lines.split_first().filter(|_| options.table.header.is_none())?;
+    let heads_numbers = rest.len() > 2 && rest.iter().all(|line| scan::looks_numeric(line.text));
+    let is_out_of_place =
+        !scan::looks_numeric(first.text) && (source.is_named(csv::ENDINGS) || heads_numbers);
+    (roles::is_key_name(first.text) || is_out_of_place).then(|| {
+        let reading = format!("the first line, {}, was read as a key; give ", quote(first.text));
+        message!(reading, setting("header").to("yes"), " if it is a header")
+    })
+}
+
+/// For keys that may have been meant as something else: a write, an address, or several pages.
+fn spelling_notes(lines: &[SampledLine<'_>], takes_whole_lines: bool) -> Vec<Message> {
+    let keys = || lines.iter().map(|line| line.text);
+    let mut notes = Vec::new();
+    if let Some(marked) = keys().find(|key| key.ends_with(b"(w)")) {
+        let reason = "(w) marks a write only in a reference string on one line";
+        notes.push(format!("{} was read as a key: {reason}", quote(marked)).into());
     }
-}
-
-/// The sample may have ended before a second line, so this reads on to be sure that there is none.
-fn open_one_line(source: Source) -> Result<Opened> {
-    let title = Heading::without_header(&source.sample_lines(), is_one_field).lines;
-    let (mut lines, mut found) = (Lines::new(source), None);
-    lines.skip(title)?;
-    while lines.advance()? {
-        lines.check_is_text().map_err(|error| lines.locate(error))?;
-        if !scan::is_blank_or_comment(lines.line())
-            && found.replace((lines.line().to_vec(), lines.number())).is_some()
-        {
-            let error = Error::input(
-                "found a second line after a reference string",
-                "put all keys on one line, or one on each",
-            );
-            return Err(lines.locate(error));
-        }
+    if keys().filter_map(scan::without_hex_prefix).count() * 2 > lines.len() {
+        notes.push(reference_string::hexadecimal_keys_note());
     }
-    let (mut text, line) = found.unwrap_or_default();
-    text.truncate(memchr::memmem::find(&text, b" # ").unwrap_or(text.len()));
-    let mut opened = open_reference_string(text, Some((lines.source.name, line)));
-    opened.notes.extend((title > 0).then(|| "passed over a title".into()));
-    Ok(opened)
+    if takes_whole_lines && let Some(key) = keys().find(|key| !is_one_field(key)) {
+        notes.push(format!("each whole line is one key, such as {}", quote(key)).into());
+    } else if let Some(key) = keys().find(|key| is_one_field(key) && has_unusual_separator(key)) {
+        let reason = "a no-break space, an arrow or a wide comma separates only in a file of one line";
+        notes.push(format!("each whole line is one key, such as {}: {reason}", quote(key)).into());
+    } else if let [only] = lines
+        && only.text.len() > 3
+        && !takes_whole_lines
+    {
+        notes.push(
+            format!("{} was read as one key; put spaces between pages if it is several", quote(only.text))
+                .into(),
+        );
+    }
+    notes
 }
 
-/// `place` is the file and line that the string stands on.
-pub(in crate::cache::trace) fn open_reference_string(text: Vec<u8>, place: Option<(String, u64)>) -> Opened {
-    let keys = || {
-        text.split(|&byte| scan::is_separator(byte) || byte.is_ascii_whitespace())
-            .filter(|key| !matches!(*key, b"" | b"*"))
-    };
-    let is_number = |key: &&[u8]| key.split(|&byte| byte == b'(').next().is_some_and(scan::looks_numeric);
-    let is_punctuated = |key: &&[u8]| {
-        matches!(key, [b'[' | b'(' | b'{', b'0'..=b'9', ..] | [.., b'0'..=b'9', b'.' | b':' | b']' | b'}'])
-    };
-    let stray = keys()
-        .find(|key| !is_number(key))
-        .filter(|_| keys().filter(is_number).count() * 2 > keys().count())
-        .or_else(|| keys().find(is_punctuated).filter(|_| !keys().all(|key| is_punctuated(&key))));
-    let notes = Vec::from_iter(
-        stray.map(|key| format!("every word is a key, even {} among the numbers", quote(key)).into()),
-    );
-    Opened { notes, ..Opened::new(ReferenceString { text, at: 0, place }, Shape::Keys) }
+fn has_unusual_separator(key: &[u8]) -> bool {
+    scan::words(key).any(reference_string::has_separator)
 }
 
-struct ReferenceString {
-    text: Vec<u8>,
-    at: usize,
-    place: Option<(String, u64)>,
+struct KeyLines {
+    kind: KeyKind,
+    /// Only the user can say that `New York` is one key, and not two columns.
+    takes_whole_lines: bool,
+    odd_keys: OddKeys,
+    lines_read: u64,
 }
 
-impl ReferenceString {
-    fn next_word(&mut self) -> Option<std::ops::Range<usize>> {
-        let break_at = |at: usize| match self.text[at..] {
-            [0xc2, 0xa0, ..] => 2,
-            [byte, ..] => usize::from(scan::is_separator(byte) || byte.is_ascii_whitespace()),
-            [] => 0,
+impl KeyLines {
+    #[inline(always)]
+    fn push(&mut self, line: &[u8], sink: &mut Sink) -> Result<()> {
+        let key = match line {
+            b"*" => return Ok(()),
+            _ if self.takes_whole_lines => line,
+            _ if is_one_field(line) => scan::unquoted(scan::without_padding(line)),
+            _ => return Err(self.refuse_several_fields(line, sink)),
         };
-        let mut start = self.at;
-        while break_at(start) > 0 {
-            start += break_at(start);
+        self.kind.push(key, Op::READ, sink)?;
+        if self.kind == KeyKind::Opaque {
+            self.odd_keys.look_at(key, self.lines_read);
         }
-        self.at = (start..self.text.len()).find(|&at| break_at(at) > 0).unwrap_or(self.text.len());
-        (start < self.at).then_some(start..self.at)
+        Ok(())
+    }
+
+    #[cold]
+    fn refuse_several_fields(&self, line: &[u8], sink: &mut Sink) -> Error {
+        let cure = if scan::words(line).all(|word| self.kind.number(word).is_some()) {
+            sink.bad_lines.offer_no_skipping();
+            message!("put one key on each line, or all of them on one")
+        } else if self.odd_keys.is_among_numbers || self.kind != KeyKind::Opaque {
+            message!("mend the line")
+        } else {
+            message!("give ", setting("trace_format").to("keys"), " if each whole line is one key")
+        };
+        Error::input("expected one key, found several fields", cure)
+    }
+
+    /// Skipping only the bad lines at the top would keep those among them that are no requests either.
+    #[cold]
+    fn with_cure_at_top(&self, error: Error, sink: &mut Sink) -> Error {
+        let Some(cure) = self.odd_keys.cure_at_top(self.lines_read) else { return error };
+        sink.bad_lines.offer_no_skipping();
+        error.or_else(cure)
     }
 }
 
-impl Decoder for ReferenceString {
-    fn fill(&mut self, sink: &mut Sink) -> Result<bool> {
-        while !sink.is_full() {
-            let Some(word) = self.next_word() else { return Ok(false) };
-            let pushed = match unquoted(scan::trim(&self.text[word])) {
-                b"" | b"*" => Ok(()),
-                mark @ [b'(', b'w' | b'W' | b'r' | b'R', b')'] => Err(Error::input(
-                    format!("{} follows no key", quote(mark)),
-                    "write the mark with no space before it, as in 2(w)",
-                )),
-                [key @ .., b'(', b'w' | b'W', b')'] => sink.push_text(scan::trim(key), 0, Op::WRITE),
-                [key @ .., b'(', b'r' | b'R', b')'] | key => sink.push_text(scan::trim(key), 0, Op::READ),
-            };
-            pushed.map_err(|error| {
-                self.place.iter().fold(error, |error, (file, line)| error.at(file, *line))
-            })?;
+impl LineParser for KeyLines {
+    #[inline(always)]
+    fn parse(&mut self, line: &[u8], sink: &mut Sink) -> Result<()> {
+        self.lines_read += 1;
+        if let (KeyKind::Opaque, Some(number)) = (self.kind, scan::canonical_decimal(line)) {
+            sink.push(Key::Number(number), 0, Op::READ);
+            return Ok(());
         }
-        Ok(true)
+        self.push(line, sink).map_err(|error| self.with_cure_at_top(error, sink))
+    }
+
+    fn notes(&self) -> Vec<Message> {
+        self.odd_keys.notes(self.lines_read)
     }
 }

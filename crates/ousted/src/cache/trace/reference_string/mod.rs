@@ -1,0 +1,169 @@
+//! A reference string, as people type and paste it: `7 0 1`, `[7, 0, 1]`, `7-0-1`, `7r 0w` or `70120`.
+
+mod file;
+#[cfg(test)]
+mod tests;
+mod words;
+
+pub(super) use file::{is_several_pages, open_file, refusal_of_lines_above};
+
+use super::TraceOptions;
+use super::decoders::{Decoder, Opened};
+use super::key_kind::KeyKind;
+use super::sink::{MAX_KEY_LEN, Sink};
+use crate::cache::model::Op;
+use crate::error::{Error, Result, quote};
+use crate::input::scan;
+use crate::message::{Message, message, setting};
+use crate::words::{a_few, counted};
+use words::Split;
+
+/// The shortest lone word that is taken for pages run together.
+const MIN_RUN_TOGETHER: usize = 4;
+
+pub(super) struct ReferenceString {
+    text: Vec<u8>,
+    split: Split,
+    kind: KeyKind,
+    /// Whether every page is a number followed by `r` or `w`.
+    has_op_letters: bool,
+    /// How much of the text has been read.
+    at: usize,
+    /// The file and line that it stands on.
+    place: Option<(String, u64)>,
+}
+
+impl ReferenceString {
+    pub(super) fn new(typed: &[u8], options: &TraceOptions) -> Self {
+        let text = words::unwrapped(typed);
+        let kind = KeyKind::of(options);
+        let has_op_letter = |word: &[u8]| match word {
+            [number @ .., b'r' | b'R' | b'w' | b'W'] => kind.number(number).is_some(),
+            _ => word == b"*",
+        };
+        let has_op_letters = Split::AtSeparators.words(text).all(has_op_letter);
+        let may_guess = options.format.is_none() && kind == KeyKind::Opaque && !has_op_letters;
+        let split = if words::is_numbers_and_dashes(text) {
+            Split::AtDashes
+        } else if may_guess && is_run_together(text) {
+            Split::Everywhere
+        } else {
+            Split::AtSeparators
+        };
+        Self { text: text.into(), split, kind, has_op_letters, at: 0, place: None }
+    }
+
+    pub(super) fn open(self) -> Opened {
+        let (shape, notes) = (self.kind.shape(), Vec::from_iter(self.note()));
+        Opened { notes, ..Opened::new(self, shape) }
+    }
+
+    /// Each page's key, without its mark.
+    fn keys(&self) -> impl Iterator<Item = &[u8]> {
+        self.split
+            .words(&self.text)
+            .map(|word| self.request(word).0)
+            .filter(|key| !matches!(*key, b"" | b"*"))
+    }
+
+    fn request<'a>(&self, word: &'a [u8]) -> (&'a [u8], Op) {
+        match scan::unquoted(scan::trim(word)) {
+            [key @ .., b'(', b'w' | b'W', b')'] => (scan::trim(key), Op::WRITE),
+            [key @ .., b'(', b'r' | b'R', b')'] => (scan::trim(key), Op::READ),
+            [key @ .., letter] if self.has_op_letters && !key.is_empty() => {
+                (key, Op::write_if(letter.eq_ignore_ascii_case(&b'w')))
+            }
+            key => (key, Op::READ),
+        }
+    }
+
+    /// What was guessed, or looks as if it was not meant as a page.
+    fn note(&self) -> Option<Message> {
+        if self.split == Split::Everywhere {
+            return Some(split_key_note(&self.text, self.keys().count(), ", one for each character"));
+        }
+        if self.kind != KeyKind::Opaque {
+            return None;
+        }
+        let is_number = |key: &&[u8]| key.iter().all(u8::is_ascii_digit);
+        let (keys, numbers) = (self.keys().count(), self.keys().filter(is_number).count());
+        let others = || self.keys().filter(|key| !is_number(key));
+        let is_punctuated = |key: &&[u8]| !key.iter().all(u8::is_ascii_alphanumeric);
+        let note = if numbers == keys {
+            return None;
+        } else if keys == 1 {
+            let key = others().find(is_punctuated)?;
+            format!("{} was read as one key; put spaces between pages if it is several", quote(key))
+        } else if others().all(|key| scan::without_hex_prefix(key).is_some()) {
+            return Some(hexadecimal_keys_note());
+        } else if numbers * 2 >= keys || numbers > 0 && others().all(starts_or_ends_with_a_digit) {
+            format!("every word is a key, even {} among the numbers", a_few(others(), 3))
+        } else {
+            let key = others().find(|key| has_stray_punctuation(key))?;
+            format!("every word is a key, even {}", quote(key))
+        };
+        Some(note.into())
+    }
+
+    fn push(&self, word: &[u8], sink: &mut Sink) -> Result<()> {
+        match self.request(word) {
+            (b"", _) if word.ends_with(b")") => Err(Error::input(
+                format!("{} follows no key", quote(word)),
+                "write the mark with no space before it, as in 2(w)",
+            )),
+            (b"" | b"*", _) => Ok(()),
+            (key, op) => self.kind.push(key, op, sink),
+        }
+    }
+}
+
+impl Decoder for ReferenceString {
+    fn fill(&mut self, sink: &mut Sink) -> Result<bool> {
+        while !sink.is_full() {
+            let Some(word) = self.split.next_word(&self.text, self.at) else { return Ok(false) };
+            self.at = word.end;
+            self.push(&self.text[word], sink).map_err(|error| match &self.place {
+                Some((file, line)) => error.at(file, *line),
+                None => error,
+            })?;
+        }
+        Ok(true)
+    }
+}
+
+/// Nobody types a word past the limit on a key, so such a word is left to be refused.
+fn is_run_together(text: &[u8]) -> bool {
+    text.len() <= MAX_KEY_LEN
+        && str::from_utf8(text).is_ok_and(|word| {
+            word.chars().all(char::is_alphanumeric) && word.chars().count() >= MIN_RUN_TOGETHER
+        })
+}
+
+fn starts_or_ends_with_a_digit(key: &[u8]) -> bool {
+    [key.first(), key.last()].into_iter().flatten().any(u8::is_ascii_digit)
+}
+
+/// As in the `string:` of a label, or the `[a` of a bracket that does not go round the whole.
+fn has_stray_punctuation(key: &[u8]) -> bool {
+    matches!(key, [b'[' | b'(' | b'{', ..] | [.., b':' | b'.' | b']' | b'}'] | b"-" | b"=")
+}
+
+/// For text that could be one key, and was read as several.
+fn split_key_note(text: &[u8], pages: usize, how: &str) -> Message {
+    let reading = format!("{} was read as {}{how}; give ", quote(text), counted(pages as u64, "page"));
+    message!(reading, setting("trace_format").to("keys"), " if it is one key")
+}
+
+pub(super) fn hexadecimal_keys_note() -> Message {
+    message!(
+        "each 0x… number is a key of its own; give ",
+        setting("address_base").to(16),
+        " if they are addresses, to group them into pages of ",
+        setting("page_size")
+    )
+}
+
+/// Whether text holds anything that separates the pages of a reference string.
+pub(super) fn has_separator(text: &[u8]) -> bool {
+    Split::AtSeparators.words(text).nth(1).is_some()
+}

@@ -1,0 +1,125 @@
+use crate::cache::trace::tests::{read, read_with, requests_of};
+use crate::cache::{PageSize, Trace, TraceOptions};
+
+/// The requests and the notes.
+fn typed_with(refs: &str, options: &TraceOptions) -> (String, String) {
+    let (summary, requests) = requests_of(Trace::from_refs(refs, options).unwrap()).unwrap();
+    (requests, summary.notes.join("\n"))
+}
+
+fn typed(refs: &str) -> (String, String) {
+    typed_with(refs, &TraceOptions::default())
+}
+
+fn as_keys() -> TraceOptions {
+    TraceOptions { format: "keys".parse().ok(), ..TraceOptions::default() }
+}
+
+#[test]
+fn punctuation_is_no_part_of_a_page() {
+    for refs in [
+        "7 10 1 7",
+        "7, 10, 1, 7.",
+        "7;10;1;7",
+        "7，10，1，7。",
+        "7、10、1、7",
+        "7\u{a0}10\u{2009}1\u{3000}7\u{202f}",
+        "7,\u{200b}10,\u{a0}1,7",
+        "7 → 10→1 -> 7",
+        "7->10-->1->7",
+        "7-10-1-7",
+        "7 - 10 – 1 - 7.",
+        "[7, 10, 1, 7]",
+        "[ 7, 10, 1, 7 ].",
+        "(7 10 1 7.)",
+        "{7-10-1-7}",
+        "<7,10,1,7>",
+        "（7，10，1，7）",
+        "\"7,10,1,7\"",
+    ] {
+        assert_eq!(typed(refs), ("7 10 1 7".into(), String::new()), "{refs}");
+        for end in ["", "\n", "\r\n\r\n"] {
+            assert_eq!(read("t", format!("{refs}{end}")).unwrap().1, "7 10 1 7", "{refs}");
+        }
+    }
+    assert_eq!(typed("7-10-\n1-7").0, "7 10 1 7");
+}
+
+#[test]
+fn punctuation_that_belongs_to_a_key_stays() {
+    for refs in
+        ["user-1 user-2", "5 -3 -3", "-1 2", "1-2 3-4", "(1) (2)", "1. 2. 1.", "1.5 2", "a.b a", "2024-01-x"]
+    {
+        assert_eq!(typed(refs).0, refs);
+    }
+}
+
+#[test]
+fn a_letter_is_the_operation_only_after_every_number() {
+    assert_eq!(typed("0r 1W 10w").0, "0,read 1,write 10,write");
+    assert_eq!(typed("(0 1(w))").0, "0,read 1,write");
+    assert_eq!(typed("123w").0, "123,write");
+    assert_eq!(typed("car cow").0, "car cow");
+    let (requests, notes) = typed("0r 1w 2");
+    assert_eq!((&*requests, notes.contains("even \"0r\", \"1w\"")), ("0r 1w 2", true));
+}
+
+#[test]
+fn one_word_is_a_page_for_each_character() {
+    for (refs, pages) in
+        [("0172", "0 1 7 2"), ("ABCA.", "A B C A"), ("[1213]", "1 2 1 3"), ("абва", "а б в а")]
+    {
+        let (requests, notes) = typed(refs);
+        assert_eq!((&*requests, notes.contains("4 pages, one for each character")), (pages, true));
+    }
+    for (refs, key) in [("123", "123"), ("12345,", "12345"), ("user:7", "user:7")] {
+        assert_eq!(typed(refs).0, key);
+    }
+    assert_eq!(typed_with("12345", &as_keys()).0, "12345");
+    assert_eq!(typed_with("7-0", &as_keys()).0, "7 0");
+}
+
+#[test]
+fn a_file_of_one_request_stays_one_and_no_guess_is_silent() {
+    for (text, requests, phrase) in [
+        ("12345\n", "12345", "read as one key"),
+        ("user-1,\n", "user-1", "read as one key"),
+        ("end.\n", "end.", "read as one key"),
+        ("12345", "1 2 3 4 5", "--trace-format keys"),
+        ("01723271\n", "0 1 7 2 3 2 7 1", "--trace-format keys"),
+        ("2024-01-15\n", "2024 01 15", "--trace-format keys"),
+    ] {
+        let (summary, found) = read("t", text).unwrap();
+        assert_eq!(found, requests);
+        assert!(summary.notes.join("\n").contains(phrase), "{text}: {:?}", summary.notes);
+        assert_eq!(read_with("t", text, &as_keys()).unwrap().1.trim_matches('"'), text.trim());
+    }
+}
+
+#[test]
+fn what_may_not_be_a_page_is_named() {
+    for (refs, phrase) in [
+        ("7 0 1 -1", "even \"-1\""),
+        ("Pages: 7 0 1", "even \"Pages:\""),
+        ("[a, b, a", "even \"[a\""),
+        ("7/0/1", "read as one key"),
+        ("0x10 0x20", "--address-base 16"),
+    ] {
+        assert!(typed(refs).1.contains(phrase), "{refs}: {:?}", typed(refs));
+    }
+    assert_eq!(typed("a b a").1, "");
+}
+
+#[test]
+fn addresses_are_grouped_into_pages() {
+    let in_base = |base, page_size| TraceOptions {
+        address_base: Some(base),
+        page_size: Some(PageSize::Bytes(page_size)),
+        ..TraceOptions::default()
+    };
+    assert_eq!(typed_with("0100, 0432, 199.", &in_base(10, 100)).0, "1,100 4,100 1,100");
+    assert_eq!(typed_with("12345", &in_base(10, 100)).0, "123,100");
+    assert_eq!(typed_with("1a3fw 0x200r", &in_base(16, 256)).0, "26,256,write 2,256,read");
+    let error = requests_of(Trace::from_refs("100 1a3f", &in_base(10, 100)).unwrap()).unwrap_err();
+    assert!(error.help().contains("--address-base 16"), "{error}");
+}

@@ -1,0 +1,117 @@
+//! Splitting a reference string into a word for each page, however it was punctuated.
+
+use std::ops::Range;
+
+use crate::input::scan::{is_separator, is_space, trim};
+
+/// Each opening mark, and the one that closes it.
+const BRACKETS: [(&str, &str); 9] = [
+    ("[", "]"),
+    ("(", ")"),
+    ("{", "}"),
+    ("<", ">"),
+    ("⟨", "⟩"),
+    ("（", "）"),
+    ("【", "】"),
+    ("“", "”"),
+    ("\"", "\""),
+];
+const FULL_STOPS: [&str; 2] = [".", "。"];
+/// A word processor turns a dash between spaces into the second.
+const DASHES: [char; 2] = ['-', '–'];
+
+/// What ends a page's word.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Split {
+    AtSeparators,
+    AtDashes,
+    /// Each character is a page.
+    Everywhere,
+}
+
+impl Split {
+    /// The place of the first word at or after `from`.
+    pub(super) fn next_word(self, text: &[u8], from: usize) -> Option<Range<usize>> {
+        if self == Self::Everywhere {
+            return first_char(&text[from..]).map(|letter| from..from + letter.len_utf8());
+        }
+        let mut start = from;
+        while let len @ 1.. = self.break_len(&text[start..]) {
+            start += len;
+        }
+        let end = (start..text.len()).find(|&at| self.break_len(&text[at..]) > 0).unwrap_or(text.len());
+        (start < end).then_some(start..end)
+    }
+
+    pub(super) fn words(self, text: &[u8]) -> impl Iterator<Item = &[u8]> {
+        let places =
+            std::iter::successors(self.next_word(text, 0), move |last| self.next_word(text, last.end));
+        places.map(|place| &text[place])
+    }
+
+    /// The length of the separator that `text` starts with, or 0.
+    #[inline(always)]
+    fn break_len(self, text: &[u8]) -> usize {
+        match *text {
+            [b'-', b'>', ..] => 2,
+            [b'-', b'-', b'>', ..] => 3,
+            [b'-', ..] => usize::from(self == Self::AtDashes),
+            [byte, ..] if byte.is_ascii() => usize::from(is_separator(byte) || is_space(byte.into())),
+            _ => first_char(text).filter(|&mark| self.breaks_at(mark)).map_or(0, char::len_utf8),
+        }
+    }
+
+    fn breaks_at(self, mark: char) -> bool {
+        is_space(mark) || "，；、→".contains(mark) || self == Self::AtDashes && DASHES.contains(&mark)
+    }
+}
+
+fn first_char(text: &[u8]) -> Option<char> {
+    text[..text.len().min(4)].utf8_chunks().next()?.valid().chars().next()
+}
+
+/// Whether the text is only numbers, with a dash between each two. In `5 -3` the dash is a minus sign.
+pub(super) fn is_numbers_and_dashes(text: &[u8]) -> bool {
+    let Ok(text) = str::from_utf8(text) else { return false };
+    let is_number = |part: &str| {
+        let digits = part.trim_matches(is_space);
+        !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    let is_minus_sign = |(at, dash): (usize, &str)| {
+        text[..at].ends_with([' ', '\t']) && !text[at + dash.len()..].starts_with(is_space)
+    };
+    text.split_terminator(DASHES).all(is_number)
+        && text.contains(DASHES)
+        && !text.match_indices(DASHES).any(is_minus_sign)
+}
+
+/// The text without brackets round the whole, or the full stop that ends the sentence.
+pub(super) fn unwrapped(text: &[u8]) -> &[u8] {
+    let text = without_full_stop(trim(text));
+    match BRACKETS.iter().find_map(|&(open, close)| inside(text, open.as_bytes(), close.as_bytes())) {
+        Some(inner) => without_full_stop(trim(inner)),
+        None => text,
+    }
+}
+
+/// If every word ends with a full stop, as in `1. 2. 1.`, the last one's is part of it too.
+fn without_full_stop(text: &[u8]) -> &[u8] {
+    let without = |text| FULL_STOPS.iter().find_map(|stop| <[u8]>::strip_suffix(text, stop.as_bytes()));
+    let words = || Split::AtSeparators.words(text);
+    let is_on_every_word = words().nth(1).is_some() && words().all(|word| without(word).is_some());
+    without(text).filter(|_| !is_on_every_word).map_or(text, trim)
+}
+
+/// What stands between an opening mark and the one that closes it, unless they are two pairs, as in `(1) (2)`.
+fn inside<'a>(text: &'a [u8], open: &[u8], close: &[u8]) -> Option<&'a [u8]> {
+    let inner = text.strip_prefix(open)?.strip_suffix(close)?;
+    let mut depth = 0u32;
+    for at in 0..inner.len() {
+        if inner[at..].starts_with(close) {
+            depth = depth.checked_sub(1)?;
+        } else if inner[at..].starts_with(open) {
+            depth += 1;
+        }
+    }
+    Some(inner)
+}
