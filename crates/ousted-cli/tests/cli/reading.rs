@@ -69,7 +69,9 @@ fn the_lines_that_a_note_or_an_error_offers_to_skip_are_the_right_ones() {
         ("10\n", PAGES, "may count the 10 keys"),
         ("FIFO\n3\n10\n", PAGES, "may count the 10 keys"),
         ("13 3 10\n", PAGES, "several fields"),
+        ("13 3 10 1\n", PAGES, "several fields"),
         ("frames: 3\n3\nFIFO\n", PAGES, "several fields"),
+        ("3\nFIFO\n", "A\nB\nA\nC\nD\nB\nC\nA\nE\nD\n", "among the letters"),
         ("13 3\n", PAGES, "does not count"),
         ("3\n", &string, "reference string"),
         ("3\nFIFO\n", &string, "reference string"),
@@ -80,6 +82,16 @@ fn the_lines_that_a_note_or_an_error_offers_to_skip_are_the_right_ones() {
         assert_eq!(advice.matches("--skip-").count(), 1, "{advice}");
         assert!(!advice.contains("--trace-format keys"), "{advice}");
         assert_eq!(counts(&shell, &format!("t {cure}")), json!([10, 5]));
+    }
+}
+
+#[test]
+fn a_wrapped_reference_string_is_never_offered_as_keys() {
+    for text in ["7 0 1 2\n0 3 0 4\n2 3\n", "7, 0, 1, 2, 0, 3,\n0, 4, 2, 3.\n", "h a b c a d a e c\nd\n"] {
+        let shell = Shell::new().with("t", text).with("joined", text.replace('\n', " "));
+        let advice = said(&shell, "t --skip-bad-lines");
+        assert!(advice.contains("join the lines") && !advice.contains("--trace-format"), "{advice}");
+        assert_eq!(counts(&shell, "joined"), json!([10, 6]));
     }
 }
 

@@ -5,63 +5,87 @@ use super::bad_lines::skip_lines_cure;
 use super::format::SampledLine;
 use super::key_kind::KeyKind;
 use crate::input::scan;
-use crate::message::{Message, message};
-use crate::words::{a_few, counted, grouped};
+use crate::message::{Message, message, setting};
+use crate::words::{a_few, counted};
 
 /// How many of the first lines may be something other than requests.
 const MAX_TOP_LINES: usize = 6;
 const MAX_KEYS_NAMED: usize = 5;
-/// A small number is too likely to equal the number of lines below it by chance.
+/// A smaller number is too likely to equal the number of lines below it by chance.
 const MIN_COUNT: u64 = 5;
+const END_MARK: &[u8] = b"-1";
+
+/// How most of a file's keys are written.
+#[derive(Clone, Copy)]
+enum Form {
+    Number(KeyKind),
+    Letter,
+}
+
+impl Form {
+    fn fits(self, key: &[u8]) -> bool {
+        match self {
+            Self::Number(kind) => key.iter().all(u8::is_ascii_digit) || kind.number(key).is_some(),
+            Self::Letter => matches!(key, [letter] if letter.is_ascii_alphabetic()),
+        }
+    }
+
+    fn fits_line(self, line: &SampledLine<'_>) -> bool {
+        self.fits(scan::unquoted(scan::without_padding(line.text)))
+    }
+}
 
 pub(super) struct OddKeys {
-    /// Whether most of the sampled lines are numbers. If not, no key is odd.
-    pub(super) is_among_numbers: bool,
-    /// The lines at the top that look like no requests: how many they are, and the number of the last.
-    top: Option<(u64, u64)>,
-    /// Of the first lines: the number of each, and its value if it is a number.
+    /// If the keys have no usual form, none is odd.
+    usual: Option<Form>,
+    /// Of each of the first lines: its number in the file, and its value if it is a number.
     first_lines: Vec<(u64, Option<u64>)>,
+    /// How many of those look like no requests.
+    top_len: usize,
     /// The first few different odd keys, and how many lines have held any.
     named: Vec<Vec<u8>>,
     count: u64,
-    /// How many lines had been read at the last `-1`.
-    end_mark_at: Option<u64>,
+    /// How many end marks there were, and how many lines had been read at the last.
+    end_marks: u64,
+    last_end_mark: Option<u64>,
 }
 
 impl OddKeys {
     /// `lines` are the sampled lines below any heading.
     pub(super) fn new(lines: &[SampledLine<'_>], kind: KeyKind) -> Self {
-        let number = |line: &SampledLine<'_>| kind.number(scan::unquoted(scan::without_padding(line.text)));
-        let is_among_numbers = lines.iter().filter_map(number).count() * 2 > lines.len();
-        let first = &lines[..lines.len().min(MAX_TOP_LINES)];
-        let top_len = if is_among_numbers {
-            let is_odd =
-                |line: &SampledLine<'_>| number(line).is_none() && !matches!(line.text, b"-1" | b"*");
-            first.iter().rposition(is_odd).map_or(0, |last| last + 1)
-        } else {
-            first.iter().take_while(|line| !scan::is_one_field(line.text)).count()
-        };
-        // The requests are the bulk of a file, so lines with more words than there are lines below hold them.
-        let (top, below) = lines.split_at(top_len);
-        let holds_requests = |line: &SampledLine<'_>| {
-            let numbers = scan::words(line.text).filter_map(scan::decimal).count();
-            numbers > below.len().min(MAX_TOP_LINES)
-        };
-        let is_heading = below.len() >= top.len() && !top.iter().any(holds_requests);
+        let is_usual =
+            |form: &Form| lines.iter().filter(|line| form.fits_line(line)).count() * 2 > lines.len();
+        let usual = [Form::Number(kind), Form::Letter].into_iter().find(is_usual);
+        let first_lines =
+            lines.iter().take(MAX_TOP_LINES).map(|line| (line.number, scan::decimal(line.text)));
         Self {
-            is_among_numbers,
-            top: top.last().filter(|_| is_heading).map(|last| (top_len as u64, last.number)),
-            first_lines: first.iter().map(|line| (line.number, scan::decimal(line.text))).collect(),
+            usual,
+            first_lines: first_lines.collect(),
+            top_len: top_len(lines, usual),
             named: Vec::new(),
             count: 0,
-            end_mark_at: None,
+            end_marks: 0,
+            last_end_mark: None,
         }
+    }
+
+    pub(super) fn has_usual_form(&self) -> bool {
+        self.usual.is_some()
+    }
+
+    pub(super) fn is_usual(&self, key: &[u8]) -> bool {
+        self.usual.is_some_and(|form| form.fits(key))
+    }
+
+    /// Whether a note of its own will speak of the first line.
+    pub(super) fn covers_first_line(&self) -> bool {
+        self.has_usual_form() && self.top_len > 0
     }
 
     /// Looks at a key that is text, from the line that makes `lines_read`.
     #[inline(always)]
     pub(super) fn look_at(&mut self, key: &[u8], lines_read: u64) {
-        if self.is_among_numbers && !key.iter().all(u8::is_ascii_digit) {
+        if self.has_usual_form() && !self.is_usual(key) {
             self.add(key, lines_read);
         }
     }
@@ -69,8 +93,9 @@ impl OddKeys {
     #[cold]
     fn add(&mut self, key: &[u8], lines_read: u64) {
         self.count += 1;
-        if key == b"-1" {
-            self.end_mark_at = Some(lines_read);
+        if key == END_MARK {
+            self.end_marks += 1;
+            self.last_end_mark = Some(lines_read);
         }
         if self.named.len() < MAX_KEYS_NAMED && !self.named.iter().any(|named| named == key) {
             self.named.push(key.into());
@@ -79,44 +104,67 @@ impl OddKeys {
 
     /// The cure for a fault in the line that makes `lines_read`, if that is one of those at the top.
     pub(super) fn cure_at_top(&self, lines_read: u64) -> Option<Message> {
-        self.top.filter(|&(len, _)| lines_read <= len).map(|(_, last_line)| skip_lines_cure(last_line))
+        let &(last_line, _) = self.first_lines[..self.top_len].last()?;
+        (lines_read <= self.top_len as u64).then(|| skip_lines_cure(last_line))
     }
 
     pub(super) fn notes(&self, lines_read: u64) -> Vec<Message> {
-        let ends_with_mark = self.end_mark_at == Some(lines_read);
+        let ends_with_mark = self.end_marks == 1 && self.last_end_mark == Some(lines_read);
         let count_note = self.count_note(lines_read - u64::from(ends_with_mark));
-        let mut notes = Vec::new();
-        if self.count > u64::from(ends_with_mark) {
-            let lines = if self.count == 1 {
-                "1 line that is no number was read as a key".into()
-            } else {
-                format!("{} lines that are no numbers were read as keys", grouped(self.count))
-            };
-            let note =
-                message!(format!("among the numbers, {lines}: {}", a_few(&self.named, MAX_KEYS_NAMED)));
-            // A count below the odd lines shows better where the requests start.
-            notes.push(match self.cure_at_top(0).filter(|_| count_note.is_none()) {
-                Some(cure) => message!(note, "; ", cure),
-                None => note,
-            });
+        // A count below the odd lines shows better where the requests start.
+        let odd_note = self.odd_note(ends_with_mark, count_note.is_none());
+        let end_note = ends_with_mark
+            .then(|| "the last line, \"-1\", was read as a key; remove it if it only marks the end".into());
+        [odd_note, count_note, end_note].into_iter().flatten().collect()
+    }
+
+    fn odd_note(&self, ends_with_mark: bool, offers_cure: bool) -> Option<Message> {
+        let count = Some(self.count - u64::from(ends_with_mark)).filter(|&count| count > 0)?;
+        let named = self.named.iter().filter(|key| !ends_with_mark || *key != END_MARK);
+        let form = if matches!(self.usual?, Form::Letter) { "letters" } else { "numbers" };
+        let mut note = message!(format!(
+            "every line is a key, even {} among the {form}: {}",
+            counted(count, "odd one"),
+            a_few(named, MAX_KEYS_NAMED)
+        ));
+        if offers_cure && let Some(cure) = self.cure_at_top(1) {
+            note = message!(note, "; ", cure);
+            if self.top_len == 1 {
+                note = message!(note, ", or ", setting("header").to("yes"), " if it is a header");
+            }
         }
-        notes.extend(count_note);
-        if ends_with_mark {
-            notes.push("the last line, \"-1\", was read as a key; remove it if it only marks the end".into());
-        }
-        notes
+        Some(note)
     }
 
     /// For one of the first lines, if it is the number of those below it.
     fn count_note(&self, lines: u64) -> Option<Message> {
-        let top_len = self.top.map_or(0, |(len, _)| len);
-        // A count of frames and a count of requests may both stand below the odd lines.
-        let mut candidates = (1..=top_len + 2).zip(&self.first_lines);
-        let (place, &(line, _)) = candidates.find(|&(place, &(_, value))| {
-            place > top_len && lines >= place + MIN_COUNT && value == Some(lines - place)
-        })?;
+        // It may be the last odd line, or follow those with a count of frames between.
+        let mut candidates =
+            (1..).zip(&self.first_lines).take(self.top_len + 2).skip(self.top_len.saturating_sub(1));
+        let (place, &(line, _)) = candidates
+            .find(|&(place, &(_, value))| lines >= place + MIN_COUNT && value == Some(lines - place))?;
         let below = counted(lines - place, "key");
         let note = format!("line {line} was read as a key, but may count the {below} below it; ");
         Some(message!(note, skip_lines_cure(line)))
     }
+}
+
+/// How many of the first lines look like no requests.
+fn top_len(lines: &[SampledLine<'_>], usual: Option<Form>) -> usize {
+    let first = &lines[..lines.len().min(MAX_TOP_LINES)];
+    let len = match usual {
+        Some(form) => {
+            let is_odd =
+                |line: &SampledLine<'_>| !form.fits_line(line) && ![END_MARK, b"*"].contains(&line.text);
+            first.iter().rposition(is_odd).map_or(0, |last| last + 1)
+        }
+        None => first.iter().take_while(|line| !scan::is_one_field(line.text)).count(),
+    };
+    // The requests are the bulk of a file, so a line with more keys than there are lines below holds them.
+    let (top, below) = lines.split_at(len);
+    let holds_requests = |line: &SampledLine<'_>| {
+        let keys = scan::words(line.text).filter(|word| usual.is_some_and(|form| form.fits(word)));
+        keys.count() > below.len().min(MAX_TOP_LINES)
+    };
+    if below.len() >= top.len() && !top.iter().any(holds_requests) { len } else { 0 }
 }

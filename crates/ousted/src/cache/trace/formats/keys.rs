@@ -27,13 +27,17 @@ fn fits(source: &Source, options: &TraceOptions) -> bool {
     if options.table.delimiter.is_some() || starts_with_a_broken_cell(&lines) {
         return false;
     }
-    if lines.iter().filter(|line| is_one_field(line.text)).count() * 2 > lines.len() {
+    if is_one_column(&lines) {
         // `|` may be part of a key, so it splits only when the user says so, or below a known header.
         return !csv::has_key_among_several_columns(source, options);
     }
     let may_be_a_string = !source.is_named(csv::ENDINGS) && !roles::is_header(first.text);
     may_be_a_string
-        && (lines.len() == 1 || reference_string::refusal_of_lines_above(source, &lines).is_some())
+        && (lines.len() == 1 || reference_string::refusal_of_several_lines(source, &lines).is_some())
+}
+
+fn is_one_column(lines: &[SampledLine<'_>]) -> bool {
+    lines.iter().filter(|line| is_one_field(line.text)).count() * 2 > lines.len()
 }
 
 /// Whether the first line opens a quote that a later one closes, as a header with a line break in it does.
@@ -53,22 +57,22 @@ fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
         return reference_string::open_file(source, options);
     }
     let takes_whole_lines = options.format.is_some();
-    if !takes_whole_lines
-        && lines.last().is_some_and(|last| !is_one_field(last.text))
-        && !options.skip_bad_lines
-        && let Some(error) = reference_string::refusal_of_lines_above(&source, &lines)
-    {
+    let may_be_read = takes_whole_lines || options.skip_bad_lines && is_one_column(&lines);
+    if !may_be_read && let Some(error) = reference_string::refusal_of_several_lines(&source, &lines) {
         return Err(error);
     }
     let heading = find_heading(&source, &lines, options);
     lines.retain(|line| line.number > source.skipped_lines + heading.lines as u64);
     let kind = KeyKind::of(options);
+    let odd_keys = OddKeys::new(&lines, kind);
     let mut notes = Vec::new();
     if kind == KeyKind::Opaque {
-        notes.extend(header_note(&source, &lines, options).filter(|_| heading.header.is_empty()));
+        if heading.header.is_empty() && options.table.header.is_none() && !odd_keys.covers_first_line() {
+            notes.extend(header_note(&source, &lines));
+        }
         notes.extend(spelling_notes(&lines, takes_whole_lines));
     }
-    let parser = KeyLines { kind, takes_whole_lines, odd_keys: OddKeys::new(&lines, kind), lines_read: 0 };
+    let parser = KeyLines { kind, takes_whole_lines, odd_keys, lines_read: 0 };
     let mut opened = open_lines_below(source, kind.shape(), heading, parser)?;
     opened.notes.extend(notes);
     Ok(opened)
@@ -96,8 +100,8 @@ fn find_heading(source: &Source, lines: &[SampledLine<'_>], options: &TraceOptio
 }
 
 /// For a first key that may be a column's name.
-fn header_note(source: &Source, lines: &[SampledLine<'_>], options: &TraceOptions) -> Option<Message> {
-    let (first, rest) = lines.split_first().filter(|_| options.table.header.is_none())?;
+fn header_note(source: &Source, lines: &[SampledLine<'_>]) -> Option<Message> {
+    let (first, rest) = lines.split_first()?;
     let heads_numbers = rest.len() > 2 && rest.iter().all(|line| scan::looks_numeric(line.text));
     let is_out_of_place =
         !scan::looks_numeric(first.text) && (source.is_named(csv::ENDINGS) || heads_numbers);
@@ -165,10 +169,11 @@ impl KeyLines {
 
     #[cold]
     fn refuse_several_fields(&self, line: &[u8], sink: &mut Sink) -> Error {
-        let cure = if scan::words(line).all(|word| self.kind.number(word).is_some()) {
+        let is_key = |word: &[u8]| self.kind.number(word).is_some() || self.odd_keys.is_usual(word);
+        let cure = if scan::words(line).all(is_key) {
             sink.bad_lines.offer_no_skipping();
-            message!("put one key on each line, or all of them on one")
-        } else if self.odd_keys.is_among_numbers || self.kind != KeyKind::Opaque {
+            message!("put each on a line of its own if they are keys")
+        } else if self.odd_keys.has_usual_form() || self.kind != KeyKind::Opaque {
             message!("mend the line")
         } else {
             message!("give ", setting("trace_format").to("keys"), " if each whole line is one key")

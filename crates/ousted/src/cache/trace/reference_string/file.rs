@@ -1,6 +1,6 @@
 //! A reference string in a file, which must be told from a file of keys that holds only one.
 
-use super::words::Split;
+use super::words::{self, Split};
 use super::{ReferenceString, split_key_note};
 use crate::cache::trace::TraceOptions;
 use crate::cache::trace::bad_lines::skip_lines_cure;
@@ -9,6 +9,7 @@ use crate::cache::trace::format::SampledLine;
 use crate::error::{Error, Result};
 use crate::input::{Heading, Lines, Source, scan};
 use crate::message::{message, setting};
+use crate::words::counted;
 
 /// The longest word that stays one key in a file such as `convert` and `generate` write for one request.
 /// An exercise has more pages than this, and a generated key seldom has more digits.
@@ -61,26 +62,61 @@ pub(in crate::cache::trace) fn open_file(source: Source, options: &TraceOptions)
     Ok(opened)
 }
 
-/// The error for a file whose last line is a reference string, below short ones such as `3` and `FIFO`.
-pub(in crate::cache::trace) fn refusal_of_lines_above(
+/// The error for a reference string that is not alone on one line, if the file looks like one.
+pub(in crate::cache::trace) fn refusal_of_several_lines(
     source: &Source,
     lines: &[SampledLine<'_>],
 ) -> Option<Error> {
-    let words = |line: &SampledLine<'_>| Split::AtSeparators.words(line.text).count();
+    let (line, error) = below_other_lines(lines).or_else(|| wrapped(lines))?;
+    Some(error.quoting(line.text).at(&source.name, line.number))
+}
+
+fn count_words(line: &SampledLine<'_>) -> usize {
+    Split::AtSeparators.words(words::unwrapped(line.text)).count()
+}
+
+/// The words that are written as an exercise's pages are: a number or one letter, perhaps with a mark.
+fn count_pages(line: &SampledLine<'_>) -> usize {
+    let is_page = |word: &&[u8]| {
+        let page = word.split(|&byte| byte == b'(').next().unwrap_or_default();
+        page.len() == 1 || scan::decimal(page).is_some()
+    };
+    Split::AtSeparators.words(words::unwrapped(line.text)).filter(is_page).count()
+}
+
+/// For a last line of pages, below short ones such as `3` and `FIFO`.
+fn below_other_lines<'a>(lines: &[SampledLine<'a>]) -> Option<(SampledLine<'a>, Error)> {
     let (last, above) = lines.split_last()?;
     let is_heading = (1..=MAX_LINES_ABOVE).contains(&above.len())
-        && above.iter().all(|line| words(line) <= MAX_WORDS_ABOVE)
-        && words(last) > MAX_WORDS_ABOVE;
-    if !is_heading {
+        && above.iter().all(|line| count_words(line) <= MAX_WORDS_ABOVE);
+    if !is_heading || count_pages(last) <= MAX_WORDS_ABOVE {
         return None;
     }
-    let mut error =
-        Error::input("found a reference string below other lines", skip_lines_cure(last.number - 1));
+    let mut cure = skip_lines_cure(last.number - 1);
     let counts: Option<Vec<u64>> =
         above.iter().flat_map(|line| scan::words(line.text)).map(scan::decimal).collect();
-    if matches!(counts.as_deref(), Some(&[_frames, pages]) if pages == words(last) as u64) {
+    if matches!(counts.as_deref(), Some(&[_frames, pages]) if pages == count_words(last) as u64) {
         let condition = " if the two numbers above count the frames and the pages";
-        error = error.or_else(message!(setting("trace_format").to("contest"), condition));
+        cure = message!(cure, ", or ", setting("trace_format").to("contest"), condition);
     }
-    Some(error.quoting(last.text).at(&source.name, last.number))
+    Some((*last, Error::input("found a reference string below other lines", cure)))
+}
+
+/// For lines of nothing but pages, whose lengths differ as a table's rows do not.
+fn wrapped<'a>(lines: &[SampledLine<'a>]) -> Option<(SampledLine<'a>, Error)> {
+    let first_len = Some(count_words(lines.first()?)).filter(|&len| len > MAX_WORDS_ABOVE)?;
+    let other = lines.iter().find(|line| count_words(line) != first_len)?;
+    let is_list = lines.iter().filter(|line| count_words(line) == 1).count() * 2 > lines.len();
+    if is_list || !lines.iter().all(|line| count_pages(line) == count_words(line)) {
+        return None;
+    }
+    let cause =
+        format!("found {}, but the first line has {first_len}", counted(count_words(other) as u64, "value"));
+    let cure = message!(
+        "if every value is a page, join the lines into one; if this is a table, give ",
+        setting("delimiter"),
+        " and ",
+        setting("key_column")
+    );
+    Some((*other, Error::input(cause, cure)))
 }

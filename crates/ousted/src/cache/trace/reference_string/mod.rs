@@ -5,7 +5,7 @@ mod file;
 mod tests;
 mod words;
 
-pub(super) use file::{is_several_pages, open_file, refusal_of_lines_above};
+pub(super) use file::{is_several_pages, open_file, refusal_of_several_lines};
 
 use super::TraceOptions;
 use super::decoders::{Decoder, Opened};
