@@ -127,8 +127,9 @@ impl TraceOptions {
         if is_table {
             return Ok(());
         }
-        // Only a list of keys can be addresses in either base. Other formats have hexadecimal ones or none.
-        let has_that_base = shape == Shape::Addresses && (format == "keys" || self.address_base == Some(16));
+        // Only a plain list can hold addresses in either base. Other formats have hexadecimal ones or none.
+        let is_plain_list = ["keys", "address", "contest"].contains(&format);
+        let has_that_base = shape == Shape::Addresses && (is_plain_list || self.address_base == Some(16));
         if !has_that_base {
             self.refuse_any_of(&["address_base"], format)?;
         }

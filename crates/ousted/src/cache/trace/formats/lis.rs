@@ -1,7 +1,6 @@
 //! `lis`: the block traces of Megiddo and Modha's ARC paper.
 
 use crate::cache::trace::prelude::*;
-use crate::message::{message, setting};
 
 pub(crate) const FORMAT: TraceFormat = TraceFormat {
     name: "lis",
@@ -22,10 +21,6 @@ fn parse(line: &[u8]) -> Option<(u64, u64)> {
 }
 
 fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
-    if options.address_base.is_some() {
-        let cure = message!("leave out ", setting("address_base"));
-        return Err(Error::usage("a lis trace holds block numbers, and no addresses", cure));
-    }
     let is_record = |line: &[u8]| parse(line).is_some();
     let is_header = |line: &[u8]| scan::words(line).count() == 4 && !line.iter().any(u8::is_ascii_digit);
     open_lines(source, Shape::Keys, heading(options.table.header, is_record, is_header), |line, sink| {
