@@ -73,7 +73,7 @@ impl<R: Rule, W: Weights> Policy for Cache<R, W> {
             let (victim, reason) = self.rule.victim();
             observer.evict(victim, reason);
             self.space.remove(victim);
-            if W::ARE_EQUAL {
+            if W::ARE_ALL_ONE {
                 break;
             }
         }

@@ -5,8 +5,8 @@ use crate::collections::{Id, IdMap};
 
 /// What resident objects weigh. A policy is compiled once for each kind, so objects pay nothing for bytes.
 pub(crate) trait Weights: Default + Send + 'static {
-    /// Whether all objects weigh the same, so that one victim always makes enough room.
-    const ARE_EQUAL: bool;
+    /// Whether every object weighs 1, so that any fits an empty cache and one victim makes enough room.
+    const ARE_ALL_ONE: bool;
 
     fn of_request(request: Request) -> u64;
     fn of(&self, id: Id) -> u64;
@@ -19,7 +19,7 @@ pub(crate) trait Weights: Default + Send + 'static {
 pub(crate) struct Frames;
 
 impl Weights for Frames {
-    const ARE_EQUAL: bool = true;
+    const ARE_ALL_ONE: bool = true;
 
     fn of_request(_: Request) -> u64 {
         1
@@ -39,7 +39,7 @@ impl Weights for Frames {
 pub(crate) struct Bytes(IdMap<u64>);
 
 impl Weights for Bytes {
-    const ARE_EQUAL: bool = false;
+    const ARE_ALL_ONE: bool = false;
 
     fn of_request(request: Request) -> u64 {
         request.weight
@@ -78,7 +78,7 @@ impl<W: Weights> Space<W> {
     /// Declines an object that is larger than the whole cache, and says whether it did.
     #[inline(always)]
     pub(crate) fn declines(&self, request: Request, observer: &mut impl Observer) -> bool {
-        let is_too_large = W::of_request(request) > self.capacity;
+        let is_too_large = !W::ARE_ALL_ONE && W::of_request(request) > self.capacity;
         if is_too_large {
             observer.decline(|| "larger than the whole cache");
         }

@@ -36,12 +36,14 @@ impl Arc {
         self.lists.len(list) as i64 as f64
     }
 
-    /// The paper's REPLACE. It does nothing while there is room, which a removal can leave at any time.
+    /// A removal can leave room at any time, even while there are ghosts.
+    #[inline(always)]
+    fn is_full(&self) -> bool {
+        self.lists.len(T1) + self.lists.len(T2) == self.capacity
+    }
+
     #[inline(always)]
     fn replace(&mut self, was_in_b2: bool, observer: &mut impl Observer) {
-        if self.lists.len(T1) + self.lists.len(T2) < self.capacity {
-            return;
-        }
         let (t1, p) = (self.size(T1), self.p);
         if self.lists.len(T2) == 0 || t1 > 0.0 && (t1 > p || was_in_b2 && t1 == p) {
             let victim = self.lists.pop_oldest(T1);
@@ -56,8 +58,8 @@ impl Arc {
 
     #[inline(always)]
     fn make_room_for_a_stranger(&mut self, observer: &mut impl Observer) {
-        let (t1, t2) = (self.lists.len(T1), self.lists.len(T2));
-        let (b1, b2) = (self.lists.len(B1), self.lists.len(B2));
+        let (t1, b1, b2) = (self.lists.len(T1), self.lists.len(B1), self.lists.len(B2));
+        let is_full = self.is_full();
         if t1 == self.capacity {
             // B1 is empty, and stays so.
             self.lists.pop_oldest(T1);
@@ -65,10 +67,13 @@ impl Arc {
         }
         if t1 + b1 == self.capacity {
             self.lists.pop_oldest(B1);
-        } else if t1 + t2 + b1 + b2 == self.capacity.saturating_mul(2) {
+        } else if is_full && b1 + b2 == self.capacity {
+            // The lists total 2C only in a full cache, as there are never more than C ghosts.
             self.lists.pop_oldest(B2);
         }
-        self.replace(false, observer);
+        if is_full {
+            self.replace(false, observer);
+        }
     }
 }
 
@@ -90,7 +95,9 @@ impl Policy for Arc {
                     }
                     _ => (self.p - (self.size(B1) / (self.size(B2) + 1.0)).max(1.0)).max(0.0),
                 };
-                self.replace(ghosts == B2, observer);
+                if self.is_full() {
+                    self.replace(ghosts == B2, observer);
+                }
                 self.lists.push(T2, id);
             }
             None => {
