@@ -84,6 +84,8 @@ fn rows_with_no_lap_number_are_laps_in_crossing_order() {
     assert_eq!(shell.json("ousted race laps own.csv")["standings"][0]["positions"], json!([2, 1]));
     assert!(shell.run("ousted race laps own.csv").err.contains("rows were taken as its laps, in order"));
     shell.refuses(&format!("sort -t, -k2nr bare.csv | ousted race laps - {bare}"), 1, "crossed the line");
+    let mistyped = shell.run("sed '5s/3/3./' own.csv | ousted race laps -");
+    assert!(mistyped.err.contains("\"3\" and \"3.\" were taken as two cars"), "{mistyped:?}");
 }
 
 #[test]

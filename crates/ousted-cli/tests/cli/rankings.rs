@@ -99,7 +99,7 @@ fn an_item_with_no_score_or_rank_is_missing() {
         let notes = compare(&shell, "a.csv a.csv --score-column elo")["notes"].to_string();
         assert!(notes.contains("took 1 item with no score as missing"), "{notes}");
     }
-    let shell = Shell::new().with("a.csv", "name,score,year\nash,,2020\nelm,-,2020\n");
+    let shell = Shell::new().with("a.csv", "name,score\nash,\nelm,\n");
     shell.refuses("ousted rank compare a.csv a.csv --score-column score", 1, "no item has a score");
 }
 

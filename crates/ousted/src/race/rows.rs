@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::roles::{Roles, Timing};
 use super::time::{clock, read_time};
 use crate::error::{Error, Result, quote};
-use crate::input::{Names, Row, scan};
+use crate::input::{Names, Row, scan, simplified};
 use crate::message::{Message, message, setting};
 use crate::words::counted;
 
@@ -147,7 +147,23 @@ impl<'a> LapRows<'a> {
                 counted(self.unfinished_laps, "lap")
             )
         });
-        [start, unfinished, self.names.note()].into_iter().flatten().map(Message::from).collect()
+        [start, unfinished, self.lookalike_cars(), self.names.note()]
+            .into_iter()
+            .flatten()
+            .map(Message::from)
+            .collect()
+    }
+
+    /// With no lap numbers, a car whose name is mistyped on one row would become two cars in silence.
+    fn lookalike_cars(&self) -> Option<String> {
+        if self.roles.lap.is_some() {
+            return None;
+        }
+        let mut by_simple_name = BTreeMap::new();
+        self.cars.keys().map(|car| name_of(car)).find_map(|name| {
+            let other = by_simple_name.insert(simplified(&name), name.clone())?;
+            Some(format!("{} and {} were taken as two cars", quote(other), quote(name)))
+        })
     }
 
     /// Each car's name, in order, and its time from the start of the race to the end of each completed lap.

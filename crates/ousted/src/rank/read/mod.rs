@@ -61,6 +61,10 @@ fn is_named_a_table(source: &Source) -> bool {
 
 /// `Smith, Jo` and `Apollo 11` are items, so lines that split evenly need some other sign to be a table.
 fn is_table(source: &Source, layout: &Layout, options: &RankingOptions) -> bool {
+    // A header can show what the rows do not, when the column that was asked for is empty.
+    if options.order.is_some() && layout.known_names > 1 && layout.delimiter != Delimiter::Spaces {
+        return true;
+    }
     if layout.usual_width < 2 || layout.filled_columns < 2 {
         return false;
     }
