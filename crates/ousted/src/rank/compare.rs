@@ -1,6 +1,7 @@
 //! How far apart two rankings are, and which items moved most.
 
 use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 use super::Ranking;
 use super::pairs::PairCounts;
@@ -197,18 +198,18 @@ fn unshared_items(sides: [&Side<'_>; 2], is_common: &[bool]) -> Error {
 fn moved_most(first: &Side<'_>, second: &Side<'_>) -> Vec<Move> {
     let first_ranks = first.ranking.own_ranks(&first.best_first);
     let second_ranks = second.ranking.own_ranks(&second.best_first);
-    // These sort with the furthest move first, and among equals by the first ranking.
-    let mut moves = Vec::new();
+    // These sort with the furthest move first, and among equals by the first ranking. The heap's top is the
+    // least of the moves that it keeps.
+    let mut moves = BinaryHeap::new();
     for (&id, &to) in second.ids.iter().zip(&second_ranks) {
-        if let Some(&from) = first_ranks.get(id as usize).filter(|&&from| from != to) {
-            moves.push((Reverse(from.abs_diff(to)), from, id, to));
+        let Some(&from) = first_ranks.get(id as usize).filter(|&&from| from != to) else { continue };
+        let this = (Reverse(from.abs_diff(to)), from, id, to);
+        if moves.len() < MAX_MOVES {
+            moves.push(this);
+        } else if let Some(mut least) = moves.peek_mut().filter(|least| this < **least) {
+            *least = this;
         }
     }
-    if moves.len() > MAX_MOVES {
-        moves.select_nth_unstable(MAX_MOVES);
-        moves.truncate(MAX_MOVES);
-    }
-    moves.sort_unstable();
     let named = |(_, from, id, to)| Move { item: first.ranking.name(id as usize), first: from, second: to };
-    moves.into_iter().map(named).collect()
+    moves.into_sorted_vec().into_iter().map(named).collect()
 }

@@ -165,3 +165,19 @@ fn repeats_and_strangers_are_refused() {
     let moved = compare(&list("a b c d"), &list("b c a d"), Missing::Refuse).unwrap().moved_most;
     assert_eq!((moved.len(), &moved[0]), (3, &Move { item: "a".into(), first: 1, second: 3 }));
 }
+
+#[test]
+fn the_furthest_moves_equal_the_top_of_a_full_sort() {
+    let mut rng = Rng::new(10);
+    for size in 1..40 {
+        let order = shuffled(size, &mut rng);
+        let first = Ranking::from_list("a", (1..=size).map(|item| item.to_string())).unwrap();
+        let second = Ranking::from_list("b", order.iter().map(u32::to_string)).unwrap();
+        let mut expected: Vec<(u32, u32)> =
+            order.into_iter().zip(1..).filter(|(from, to)| from != to).collect();
+        expected.sort_by_key(|&(from, to)| (std::cmp::Reverse(from.abs_diff(to)), from));
+        expected.truncate(10);
+        let moves = compare(&first, &second, Missing::Refuse).unwrap().moved_most;
+        assert_eq!(moves.iter().map(|it| (it.first, it.second)).collect::<Vec<_>>(), expected);
+    }
+}
