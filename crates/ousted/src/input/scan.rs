@@ -16,7 +16,7 @@ fn bits_where<const BYTES: usize>(bytes: &[u8], test: impl Fn(u8x16) -> u8x16) -
 
 /// A bit for each of the first `BYTES` bytes that equals `wanted`.
 #[inline(always)]
-pub(super) fn positions_of<const BYTES: usize>(bytes: &[u8], wanted: u8) -> u64 {
+pub(crate) fn positions_of<const BYTES: usize>(bytes: &[u8], wanted: u8) -> u64 {
     bits_where::<BYTES>(bytes, |vector| vector.simd_eq(u8x16::splat(wanted)))
 }
 
@@ -73,7 +73,7 @@ fn few_digits(text: &[u8]) -> Option<u64> {
 
 /// The value of the first `len` bytes of a word, 1 to 8 of them, if they are digits.
 #[inline(always)]
-pub(super) fn decimal_in_word(word: u64, len: usize) -> Option<u64> {
+pub(crate) fn decimal_in_word(word: u64, len: usize) -> Option<u64> {
     let values = (word ^ ZEROS) << (64 - 8 * len);
     let past_nine = (values | values.wrapping_add(0x7676_7676_7676_7676)) & 0x8080_8080_8080_8080;
     (past_nine == 0).then(|| leading_digits(word, len))

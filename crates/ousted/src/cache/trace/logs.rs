@@ -28,13 +28,16 @@ pub(super) fn open_log<L: Log>(source: Source, options: &TraceOptions, log: L) -
     open_lines_below(source, L::SHAPE, heading, log)
 }
 
-/// Whether a line above the records names a key column. That makes a table of them, whatever they look like.
-pub(super) fn has_key_header(source: &Source, is_record: fn(&[u8]) -> bool) -> bool {
-    let is_header =
+/// Whether half of the sampled lines are this format's, so that even two lines with one cut short are known.
+///
+/// A header that names a key column makes a table of the lines below it, whatever they look like.
+pub(super) fn fits_log<L: Log>(source: &Source) -> bool {
+    let names_a_key =
         |line: &[u8]| !scan::words(line).any(scan::looks_numeric) && scan::words(line).any(is_key_name);
-    let lines = record_lines(source, is_record);
-    let mut above = lines.iter().take_while(|line| !is_record(line));
-    above.any(|line| is_header(line))
+    let lines = record_lines(source, L::is_record);
+    let has_key_header = lines.iter().take_while(|line| !L::is_record(line)).any(|line| names_a_key(line));
+    let records = lines.iter().filter(|line| L::is_record(line)).count();
+    records > 0 && records * 2 >= lines.len() && !has_key_header
 }
 
 #[cold]

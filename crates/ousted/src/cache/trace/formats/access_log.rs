@@ -6,7 +6,7 @@ use memchr::{memchr, memchr_iter};
 
 use crate::cache::model::UNKNOWN_SIZE;
 use crate::cache::trace::decoders::LineParser;
-use crate::cache::trace::logs::{Log, expected, has_key_header, open_log};
+use crate::cache::trace::logs::{Log, expected, fits_log, open_log};
 use crate::cache::trace::prelude::*;
 use crate::cache::trace::rotation::Order;
 use crate::cache::trace::timestamps::Dates;
@@ -18,13 +18,11 @@ pub(crate) const FORMAT: TraceFormat = TraceFormat {
     sample: r#"192.0.2.7 - - [01/Mar/2026:10:00:00 +0000] "GET /logo.png HTTP/1.1" 200 5120"#,
     content: Content::Text,
     model: Model::Kv,
-    fits: |source, _| {
-        !has_key_header(source, AccessLog::is_record) && most_lines_fit(source, AccessLog::is_record)
-    },
+    fits: |source, _| fits_log::<AccessLog>(source),
     open,
 };
 
-/// `before [date] "request" status size after`
+/// `before [date] "request" status size`
 struct Record<'a> {
     before: &'a [u8],
     date: &'a [u8],
@@ -32,7 +30,8 @@ struct Record<'a> {
     status: &'a [u8],
     /// `UNKNOWN_SIZE` for a `-`.
     size: u64,
-    after: &'a [u8],
+    /// The line from the request on.
+    rest: &'a [u8],
 }
 
 #[inline(always)]
@@ -43,9 +42,16 @@ fn parse(line: &[u8]) -> Option<Record<'_>> {
     let bracket = memchr::memrchr(b'[', through_date)?;
     // Apache escapes a quote in a URL, but old servers did not, so only a status shows the request's end.
     quotes.filter(|&at| !is_escaped(&line[..at])).find_map(|closing| {
-        let (status, size, after) = status_and_size(&line[closing + 1..])?;
+        let (status, size) = status_and_size(&line[closing + 1..])?;
         let (before, date) = (&line[..bracket], &through_date[bracket + 1..]);
-        Some(Record { before, date, request: &line[opening + 1..closing], status, size, after })
+        Some(Record {
+            before,
+            date,
+            request: &line[opening + 1..closing],
+            status,
+            size,
+            rest: &line[opening + 1..],
+        })
     })
 }
 
@@ -62,11 +68,11 @@ fn split_word(text: &[u8]) -> (&[u8], &[u8]) {
 }
 
 #[inline(always)]
-fn status_and_size(text: &[u8]) -> Option<(&[u8], u64, &[u8])> {
+fn status_and_size(text: &[u8]) -> Option<(&[u8], u64)> {
     let (status, rest) = split_word(text);
-    let (size, after) = split_word(rest);
+    let (size, _) = split_word(rest);
     let size = if size == b"-" { UNKNOWN_SIZE } else { scan::decimal(size)? };
-    matches!(status, [b'0'..=b'9', b'0'..=b'9', b'0'..=b'9'] | b"-").then_some((status, size, after))
+    matches!(status, [b'0'..=b'9', b'0'..=b'9', b'0'..=b'9'] | b"-").then_some((status, size))
 }
 
 /// What follows the method, less the protocol. HTTP/0.9 names none, and a URL may hold spaces.
@@ -137,7 +143,8 @@ impl LineParser for AccessLog {
             .dates
             .parse(record.date)
             .ok_or_else(|| Error::input(format!("{} is not a date", quote(record.date)), "mend the line"))?;
-        if memchr(b'[', record.after).is_some() && Self::is_record(record.after) {
+        // A file with no last line end runs into the one that is joined to it.
+        if memchr(b'[', record.rest).is_some() && Self::is_record(record.rest) {
             return Err(Error::input("two records are on one line", "put a line break between them"));
         }
         let Some(url) = record.request.strip_prefix(b"GET").filter(|rest| rest.starts_with(b" ")).map(url)

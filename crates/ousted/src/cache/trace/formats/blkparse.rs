@@ -4,7 +4,7 @@
 
 use crate::cache::model::ByteSize;
 use crate::cache::trace::decoders::LineParser;
-use crate::cache::trace::logs::{Log, expected, open_log, passed_over};
+use crate::cache::trace::logs::{Log, expected, fits_log, open_log, passed_over};
 use crate::cache::trace::prelude::*;
 use crate::cache::trace::sink::join_key;
 use crate::cache::trace::timestamps;
@@ -18,7 +18,7 @@ pub(crate) const FORMAT: TraceFormat = TraceFormat {
     model: Model::Page,
     fits: |source, _| {
         source.sample_lines().into_iter().any(|line| parse(scan::trim(line)).is_some())
-            && most_lines_fit(source, Blkparse::is_record)
+            && fits_log::<Blkparse>(source)
     },
     open,
 };

@@ -2,7 +2,7 @@
 
 use crate::cache::model::UNKNOWN_SIZE;
 use crate::cache::trace::decoders::LineParser;
-use crate::cache::trace::logs::{Log, expected, has_key_header, open_log, passed_over};
+use crate::cache::trace::logs::{Log, expected, fits_log, open_log, passed_over};
 use crate::cache::trace::prelude::*;
 use crate::cache::trace::rotation::Order;
 use crate::words::counted;
@@ -13,7 +13,7 @@ pub(crate) const FORMAT: TraceFormat = TraceFormat {
     sample: "1500 REST.GET.OBJECT 5f3a09c2 4096 0 4095",
     content: Content::Text,
     model: Model::Kv,
-    fits: |source, _| !has_key_header(source, Ibm::is_record) && most_lines_fit(source, Ibm::is_record),
+    fits: |source, _| fits_log::<Ibm>(source),
     open: |source, options| {
         Ok(Opened { has_empty_reads: false, ..open_log(source, options, Ibm::default())? })
     },

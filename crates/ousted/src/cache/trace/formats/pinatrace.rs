@@ -1,7 +1,7 @@
 //! `pinatrace`: the memory traces of Intel Pin's example tools.
 
 use crate::cache::trace::decoders::LineParser;
-use crate::cache::trace::logs::{Log, expected, open_log, passed_over};
+use crate::cache::trace::logs::{Log, expected, fits_log, open_log, passed_over};
 use crate::cache::trace::prelude::*;
 
 pub(crate) const FORMAT: TraceFormat = TraceFormat {
@@ -12,7 +12,7 @@ pub(crate) const FORMAT: TraceFormat = TraceFormat {
     model: Model::Page,
     fits: |source, _| {
         source.sample_lines().into_iter().any(|line| parse(scan::trim(line)).is_some())
-            && most_lines_fit(source, Pinatrace::is_record)
+            && fits_log::<Pinatrace>(source)
     },
     open: |source, options| open_log(source, options, Pinatrace::default()),
 };

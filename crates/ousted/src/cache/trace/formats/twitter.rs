@@ -1,8 +1,10 @@
 //! `twitter`: the logs of Twitter's memcached clusters (Yang, Yue and Rashmi, OSDI 2020).
 
+use std::ops::Range;
+
 use crate::cache::model::UNKNOWN_SIZE;
 use crate::cache::trace::decoders::LineParser;
-use crate::cache::trace::logs::{Log, expected, has_key_header, open_log};
+use crate::cache::trace::logs::{Log, expected, fits_log, open_log};
 use crate::cache::trace::ops;
 use crate::cache::trace::prelude::*;
 use crate::cache::trace::rotation::Order;
@@ -29,22 +31,59 @@ struct Record<'a> {
 /// A key may hold commas, so the five fields after it are taken from the right.
 #[inline(always)]
 fn parse(line: &[u8]) -> Option<Record<'_>> {
-    let (time, rest) = line.split_at(line.iter().position(|&byte| byte == b',')?);
-    let mut fields = rest[1..].rsplitn(6, |&byte| byte == b',');
-    let ttl = scan::decimal(fields.next()?)?.checked_mul(SECOND)?;
-    let op = fields.next().filter(|op| op.first().is_some_and(u8::is_ascii_alphabetic))?;
-    let _client = fields.next()?;
-    let value_size = scan::decimal(fields.next()?)?;
-    let key_size = scan::decimal(fields.next()?)?;
-    let key = Some(scan::trim(fields.next()?)).filter(|key| !key.is_empty())?;
-    Some(Record { time: scan::decimal(time)?.checked_mul(SECOND)?, key, key_size, value_size, op, ttl })
+    let after_time = line.iter().position(|&byte| byte == b',')?;
+    let [after_op, after_client, after_value_size, after_key_size, after_key] =
+        last_commas_nearby(line).or_else(|| last_commas(line))?;
+    let key = scan::trim(line.get(after_time + 1..after_key)?);
+    let op = &line[after_client + 1..after_op];
+    if key.is_empty() || !op.first()?.is_ascii_alphabetic() {
+        return None;
+    }
+    Some(Record {
+        time: scan::decimal(&line[..after_time])?.checked_mul(SECOND)?,
+        key,
+        key_size: number(line, after_key + 1..after_key_size)?,
+        value_size: number(line, after_key_size + 1..after_value_size)?,
+        op,
+        ttl: number(line, after_op + 1..line.len())?.checked_mul(SECOND)?,
+    })
+}
+
+/// Where the last five commas are, from the right.
+#[cold]
+fn last_commas(line: &[u8]) -> Option<[usize; 5]> {
+    let mut commas = memchr::memrchr_iter(b',', line);
+    Some([commas.next()?, commas.next()?, commas.next()?, commas.next()?, commas.next()?])
+}
+
+/// The same, if they are among the last 32 bytes. The fields' lengths vary, so a loop would be mispredicted.
+#[inline(always)]
+fn last_commas_nearby(line: &[u8]) -> Option<[usize; 5]> {
+    let start = line.len().saturating_sub(32);
+    // The halves overlap in a shorter line.
+    let second_half = line.len().checked_sub(16)?;
+    let mut commas = scan::positions_of::<16>(&line[start..], b',')
+        | scan::positions_of::<16>(&line[second_half..], b',') << (second_half - start);
+    let mut next = || {
+        let offset = commas.checked_ilog2()?;
+        commas ^= 1 << offset;
+        Some(start + offset as usize)
+    };
+    Some([next()?, next()?, next()?, next()?, next()?])
+}
+
+/// A field's digits. Loading the word that ends with them needs no branch on how many there are.
+#[inline(always)]
+fn number(line: &[u8], field: Range<usize>) -> Option<u64> {
+    match (line[..field.end].last_chunk(), field.len()) {
+        (Some(&word), len @ 1..=8) => scan::decimal_in_word(u64::from_le_bytes(word) >> (64 - 8 * len), len),
+        _ => scan::decimal(&line[field]),
+    }
 }
 
 fn fits(source: &Source, _: &TraceOptions) -> bool {
     let has_known_op = |line: &[u8]| parse(scan::trim(line)).is_some_and(|it| ops::known(it.op).is_some());
-    source.sample_lines().into_iter().any(has_known_op)
-        && !has_key_header(source, Twitter::is_record)
-        && most_lines_fit(source, |line| Twitter::is_record(line) || Twitter::is_header(line))
+    source.sample_lines().into_iter().any(has_known_op) && fits_log::<Twitter>(source)
 }
 
 #[derive(Default)]
@@ -72,10 +111,8 @@ impl LineParser for Twitter {
     fn parse(&mut self, line: &[u8], sink: &mut Sink) -> Result<()> {
         let record = parse(line)
             .ok_or_else(|| expected("seconds, key, key bytes, value bytes, client, operation and TTL"))?;
-        let op = match sink.ops.parse(record.op) {
-            Op::READ if record.value_size == 0 => Op::EMPTY_READ,
-            op => op,
-        };
+        let op = if record.op == b"get" { Op::READ } else { sink.ops.parse(record.op) };
+        let op = if op == Op::READ && record.value_size == 0 { Op::EMPTY_READ } else { op };
         // A sum this large is refused with the total of all sizes, and must not pass for an unknown size.
         let size = record.key_size.saturating_add(record.value_size).min(UNKNOWN_SIZE - 1);
         self.order.follow(record.time);
@@ -86,5 +123,29 @@ impl LineParser for Twitter {
 
     fn notes(&self) -> Vec<Message> {
         self.order.note().into_iter().collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rng::Rng;
+
+    #[test]
+    fn fields_of_any_length_read_back_as_they_were_written() {
+        let mut rng = Rng::new(8);
+        for _ in 0..5000 {
+            let mut any_number = || {
+                let digits = rng.below(10) as u32;
+                rng.below(10u64.pow(digits))
+            };
+            let [time, key_size, value_size, client, ttl] = [(); 5].map(|()| any_number());
+            let key = &"k,,ey:1,2:with,commas,and,more,after"[..1 + rng.below(35) as usize];
+            let line = format!("{time},{key},{key_size},{value_size},{client},get,{ttl}");
+            let it = parse(line.as_bytes()).unwrap();
+            assert_eq!((it.key, it.op), (key.as_bytes(), &b"get"[..]), "{line}");
+            let expected = [time * SECOND, key_size, value_size, ttl * SECOND];
+            assert_eq!([it.time, it.key_size, it.value_size, it.ttl], expected, "{line}");
+        }
     }
 }

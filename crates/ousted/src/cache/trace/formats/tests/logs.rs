@@ -89,7 +89,11 @@ fn a_damaged_access_log_is_refused() {
     let line = access(7, r#""GET /a HTTP/1.1" 200 1 "-" "curl""#);
     refuses_every_cut("t", line.trim_end(), line.find(" \"-\"").unwrap());
     refuses("t", line.repeat(2) + &line.replace("Jan", "Foo"), "is not a date");
-    refuses("t", line.repeat(2) + line.trim_end() + &line, "two records are on one line");
+    refuses("t", line.clone() + &line[..30], "cut short");
+    for last_word in ["/a", "200 1", "curl\""] {
+        let unended = &line[..line.find(last_word).unwrap() + last_word.len()];
+        refuses("t", line.repeat(2) + unended + &line, "two records are on one line");
+    }
 }
 
 #[test]
