@@ -7,6 +7,8 @@ from pathlib import Path
 
 import cache
 import contests
+import logs
+import older
 
 
 def main() -> None:
@@ -16,18 +18,26 @@ def main() -> None:
         "single": lambda: cache.single_runs(traces()),
         "sweep": lambda: cache.sweeps(traces()),
         "csv": lambda: cache.csv_run(zipf()),
+        "logs": logs.reading,
+        "kv": logs.running_cache,
         "memory": lambda: cache.memory(traces() + [cache.converted(trace) for trace in options.memory_trace]),
         "growth": cache.growth,
         "ids": lambda: cache.id_table(zipf()),
         "solve": contests.solves,
         "inversions": contests.inversions,
         "compare": contests.rank_compare,
+        "older": lambda: older.runs_and_sweeps(options.older, traces()),
     }
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
     parser.add_argument("traces", nargs="*", type=Path, help="traces to run beside the generated Zipf workload")
     parser.add_argument("--memory-trace", action="append", default=[], type=Path, help="a trace for memory alone")
     parser.add_argument("--only", action="append", choices=parts, help="a part to run; may be repeated")
+    parser.add_argument("--older", type=Path, metavar="BINARY", help="an older ousted, for the part `older`")
     options = parser.parse_args()
+    if options.older is None:
+        if "older" in (options.only or []):
+            parser.error("the part `older` needs --older BINARY")
+        del parts["older"]
     print("| work | ousted | peer | times as fast | target |\n|---|--:|--:|--:|--:|")
     for name in options.only or parts:
         parts[name]()

@@ -73,3 +73,7 @@ def compare(work: str, ours: float, theirs: float, target: float | None = None) 
 def at_most(work: str, found: float, limit: float, unit: str, theirs: float | None = None) -> None:
     peer = "" if theirs is None else f"{theirs:.2f} {unit}"
     row(work, f"{found:.2f} {unit}", peer, "", f"at most {limit:.4g} {unit}", found <= limit)
+
+
+def at_least(work: str, found: float, limit: float | None, unit: str) -> None:
+    row(work, f"{found:.0f} {unit}", "", "", f"at least {limit:.0f} {unit}" if limit else "", found >= (limit or 0))

@@ -28,6 +28,11 @@ class PeerRun:
 
 def reader(trace: Path) -> libcachesim.TraceReader:
     options = libcachesim.ReaderInitParam(ignore_obj_size=True)
+    if trace.suffix == ".twitter":
+        options.has_header = options.obj_id_is_num = False
+        options.has_header_set = options.obj_id_is_num_set = True
+        options.time_field, options.obj_id_field, options.obj_size_field, options.ttl_field = 1, 2, 4, 7
+        return libcachesim.TraceReader(str(trace), libcachesim.TraceType.CSV_TRACE, options)
     if trace.suffix != ".csv":
         return libcachesim.TraceReader(str(trace), libcachesim.TraceType.ORACLE_GENERAL_TRACE, options)
     options.has_header = options.has_header_set = options.obj_id_is_num = options.obj_id_is_num_set = True

@@ -1,0 +1,102 @@
+"""How fast logs are read, and what the kv model costs."""
+
+import json
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+from functools import cache as once
+from pathlib import Path
+
+import numpy as np
+import peer
+from cache import FRAMES, ONE_LRU_RUN, ours, require_same_misses
+from measure import WORK, at_least, at_most, compare
+
+KEYS = 1_000_000
+REQUESTS_PER_SECOND = 1_000
+FIRST_SECOND = 1_772_000_000
+TTLS = [60, 600, 3_600, 86_400]
+AGENTS = [
+    "Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0",
+    "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7) AppleWebKit/605.1.15 (KHTML, like Gecko) Safari/605.1.15",
+    "curl/8.5.0",
+]
+TARGET_MEGABYTES_PER_SECOND = 300
+
+
+def requests(count: int) -> Iterator[tuple[int, int, int, float]]:
+    """Each request's second, key and size, and a random share that decides its kind. Keys are Zipf 0.9."""
+    rng = np.random.default_rng(4)
+    weights = np.arange(1, KEYS + 1) ** -0.9
+    keys = rng.permutation(KEYS)[rng.choice(KEYS, count, p=weights / weights.sum())]
+    sizes = rng.lognormal(6, 1.5, KEYS).astype(int)[keys] + 1
+    seconds = np.arange(count) // REQUESTS_PER_SECOND
+    return zip(seconds.tolist(), keys.tolist(), sizes.tolist(), rng.random(count).tolist(), strict=True)
+
+
+def written(name: str, lines: Iterable[str]) -> Path:
+    path = WORK / name
+    with path.open("w") as file:
+        file.writelines(f"{line}\n" for line in lines)
+    return path
+
+
+def twitter_lines() -> Iterator[str]:
+    for second, key, size, share in requests(5_000_000):
+        name = f"ns{key % 7}:object:{key:x}"
+        op = "get" if share < 0.8 else "set" if share < 0.99 else "delete"
+        ttl = TTLS[key % len(TTLS)] if op == "set" else 0
+        yield f"{second},{name},{len(name)},{size},{int(share * 1e6) % 100},{op},{ttl}"
+
+
+def web_requests() -> Iterator[tuple[str, str, str, int, int, str]]:
+    """Each request's client, date, URL, status, size and user agent."""
+    date = once(lambda second: f"{datetime.fromtimestamp(FIRST_SECOND + second, UTC):%d/%b/%Y:%H:%M:%S %z}")
+    for second, key, size, share in requests(2_000_000):
+        client = int(share * 1e6) % 250
+        status = 200 if share < 0.9 else 304 if share < 0.97 else 404
+        url = f"/assets/{key % 100}/item-{key}.html"
+        yield f"192.0.2.{client}", date(second), url, status, size, AGENTS[client % len(AGENTS)]
+
+
+def access_log_lines() -> Iterator[str]:
+    for client, date, url, status, size, agent in web_requests():
+        yield f'{client} - - [{date}] "GET {url} HTTP/1.1" {status} {size} "https://example.com/" "{agent}"'
+
+
+def json_lines() -> Iterator[str]:
+    for request in web_requests():
+        yield json.dumps(dict(zip(["client", "time", "url", "status", "size", "agent"], request, strict=True)))
+
+
+def csv_lines() -> Iterator[str]:
+    yield "client,time,url,status,size,agent"
+    for client, date, url, status, size, agent in web_requests():
+        yield f'{client},{date},{url},{status},{size},"{agent}"'
+
+
+def megabytes_per_second(name: str, lines: Iterable[str]) -> float:
+    """The speed of a whole LRU run, which reading cannot be slower than."""
+    path = written(name, lines)
+    seconds, _ = ours("simulate", path, *ONE_LRU_RUN)
+    megabytes = path.stat().st_size / 1e6
+    path.unlink()
+    return megabytes / seconds
+
+
+def reading() -> None:
+    csv_speed = megabytes_per_second("web.csv", csv_lines())
+    target = min(TARGET_MEGABYTES_PER_SECOND, csv_speed / 3)
+    at_least("Web requests as CSV: `lru`", csv_speed, None, "MB/s")
+    at_least("As an access log", megabytes_per_second("access.log", access_log_lines()), target, "MB/s")
+    at_least("As JSON Lines", megabytes_per_second("web.jsonl", json_lines()), target, "MB/s")
+
+
+def running_cache() -> None:
+    path = written("cluster.twitter", twitter_lines())
+    seconds, _ = ours("simulate", path, *ONE_LRU_RUN)
+    page_seconds, [as_pages] = ours("simulate", path, *ONE_LRU_RUN, "--model", "page")
+    theirs = peer.tuned(path, "lru", FRAMES)
+    # The peer counts every record as a request, as the page model does.
+    require_same_misses(as_pages, theirs)
+    at_most("Twitter log: `lru` with TTLs, to the page model", seconds / page_seconds, 1.5, "times")
+    compare("Twitter log: `lru` with TTLs", seconds, theirs.seconds, 10)
