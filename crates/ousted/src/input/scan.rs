@@ -165,6 +165,7 @@ pub(crate) fn is_space(letter: char) -> bool {
 /// Takes spaces off both ends of text that need not be UTF-8.
 #[inline(always)]
 pub(crate) fn trim(text: &[u8]) -> &[u8] {
+    #[inline(never)]
     fn trim_padding(mut text: &[u8]) -> &[u8] {
         loop {
             text = text.trim_ascii();

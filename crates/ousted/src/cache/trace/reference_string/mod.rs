@@ -82,7 +82,9 @@ impl ReferenceString {
         if self.split == Split::Everywhere {
             return Some(split_key_note(&self.text, self.keys().count(), ", one for each character"));
         }
-        if self.kind != KeyKind::Opaque {
+        // This spares a long string of numbers the passes below.
+        let is_plain = self.text.iter().all(|&byte| byte.is_ascii_digit() || scan::is_separator(byte));
+        if is_plain || self.kind != KeyKind::Opaque {
             return None;
         }
         let is_number = |key: &&[u8]| key.iter().all(u8::is_ascii_digit);

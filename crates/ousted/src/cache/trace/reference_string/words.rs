@@ -31,6 +31,7 @@ pub(super) enum Split {
 
 impl Split {
     /// The place of the first word at or after `from`.
+    #[inline]
     pub(super) fn next_word(self, text: &[u8], from: usize) -> Option<Range<usize>> {
         if self == Self::Everywhere {
             return first_char(&text[from..]).map(|letter| from..from + letter.len_utf8());
@@ -53,6 +54,7 @@ impl Split {
     #[inline(always)]
     fn break_len(self, text: &[u8]) -> usize {
         match *text {
+            [b'0'..=b'9', ..] => 0,
             [b'-', b'>', ..] => 2,
             [b'-', b'-', b'>', ..] => 3,
             [b'-', ..] => usize::from(self == Self::AtDashes),
