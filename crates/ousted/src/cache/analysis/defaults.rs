@@ -73,6 +73,12 @@ pub fn choose_policies(
             PolicyChoice::One(policy) => chosen.push(policy.clone()),
         }
     }
+    if choices.is_empty() && unit == Unit::Bytes && trace.has_sizes() {
+        // The default set in bytes was released without it, and programs count on that.
+        if chosen.extract_if(.., |policy| policy.short_name() == "arc").count() > 0 {
+            trace.note("left out, as in bytes it runs only when it is named: arc");
+        }
+    }
     check_policies(trace, &chosen, unit)?;
     Ok(chosen)
 }

@@ -1,6 +1,8 @@
 //! The options that a policy declares, and the values chosen for them.
 
-use crate::cache::model::Share;
+use std::ops::RangeInclusive;
+
+use crate::cache::model::{ByteSize, Share};
 use crate::error::{Error, Result, quote};
 use crate::words::unknown;
 
@@ -17,21 +19,22 @@ pub struct PolicyOption {
     /// What it sets, in a few words.
     pub about: &'static str,
     kind: Kind,
-    /// Whether the policy was released without it. So that what was printed then stays the same, such an
-    /// option is left out of the policy's name while at its default, and is not tried as a convention.
-    pub(super) is_added_after_release: bool,
+    /// Whether it is left out of the policy's name while at its default, and is not tried as a convention. An option
+    /// that a released policy gains must be so, for its name and its conventions to stay the same.
+    pub(super) is_quiet: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
 enum Kind {
     Choice,
     Share,
-    Number,
+    Number { min: u64, max: u64 },
+    SizeOrAuto,
 }
 
 impl PolicyOption {
     const fn new(kind: Kind, name: &'static str, default: &'static str, about: &'static str) -> Self {
-        Self { name, default, choices: &[], about, kind, is_added_after_release: false }
+        Self { name, default, choices: &[], about, kind, is_quiet: false }
     }
 
     /// One of some words, of which the first is the default.
@@ -50,11 +53,25 @@ impl PolicyOption {
 
     /// A whole number.
     pub(super) const fn number(name: &'static str, default: &'static str, about: &'static str) -> Self {
-        Self::new(Kind::Number, name, default, about)
+        Self::number_within(name, default, 0..=u64::MAX, about)
     }
 
-    pub(super) const fn added_after_release(self) -> Self {
-        Self { is_added_after_release: true, ..self }
+    pub(super) const fn number_within(
+        name: &'static str,
+        default: &'static str,
+        range: RangeInclusive<u64>,
+        about: &'static str,
+    ) -> Self {
+        Self::new(Kind::Number { min: *range.start(), max: *range.end() }, name, default, about)
+    }
+
+    /// A number of bytes, or by default `auto`.
+    pub(super) const fn size_or_auto(name: &'static str, about: &'static str) -> Self {
+        Self::new(Kind::SizeOrAuto, name, "auto", about)
+    }
+
+    pub(super) const fn quiet(self) -> Self {
+        Self { is_quiet: true, ..self }
     }
 
     pub(super) fn parse(&self, text: &str) -> Result<Value> {
@@ -70,7 +87,18 @@ impl PolicyOption {
                 found.ok_or_else(|| unknown(&what, text, self.choices.iter().copied()))
             }
             Kind::Share => text.parse().map(Value::Share).map_err(|_| refusal("a share from 0% to 100%")),
-            Kind::Number => text.parse().map(Value::Number).map_err(|_| refusal("a whole number")),
+            Kind::Number { min, max } => match text.parse() {
+                Ok(number) if (min..=max).contains(&number) => Ok(Value::Number(number)),
+                _ if (min, max) == (0, u64::MAX) => Err(refusal("a whole number")),
+                _ if max == u64::MAX => Err(refusal(&format!("a whole number from {min}"))),
+                _ => Err(refusal(&format!("a whole number from {min} to {max}"))),
+            },
+            Kind::SizeOrAuto if text.eq_ignore_ascii_case("auto") => Ok(Value::Choice("auto")),
+            Kind::SizeOrAuto if matches!(text, "0" | "0B") => Ok(Value::Number(0)),
+            Kind::SizeOrAuto => text
+                .parse()
+                .map(|ByteSize(bytes)| Value::Number(bytes))
+                .map_err(|_| refusal("a size such as 1MiB, or auto")),
         }
     }
 }
@@ -109,6 +137,10 @@ impl Settings {
     pub(super) fn quota(&self, option: &str, whole: u64) -> u64 {
         let Value::Share(share) = self.get(option) else { unreachable!("{option} is declared as a share") };
         share.of(whole).max(1)
+    }
+
+    pub(super) fn size_or_auto(&self, option: &str) -> Option<u64> {
+        if let Value::Number(bytes) = self.get(option) { Some(bytes) } else { None }
     }
 
     pub(super) fn number(&self, option: &str) -> u64 {

@@ -4,6 +4,6 @@ pub(super) use super::info::{Abilities, Memory, PolicyInfo};
 pub(super) use super::options::{PolicyOption, Settings};
 pub(super) use crate::cache::policy::{
     Bytes, Cache, Frames, Heap, History, Lists, Observer, Policy, Queue, Reason, Request, Rule, Space,
-    Weights,
+    WeighedLists, Weights, declines,
 };
 pub(super) use crate::collections::{Id, IdMap};

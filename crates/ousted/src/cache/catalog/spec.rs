@@ -184,7 +184,7 @@ impl PolicySpec {
     pub(crate) fn conventions(&self) -> Vec<Self> {
         let Spec::BuiltIn(info, settings) = &*self.0 else { return vec![self.clone()] };
         let mut all = vec![settings.clone()];
-        for (index, option) in info.options.iter().enumerate().filter(|(_, it)| !it.is_added_after_release) {
+        for (index, option) in info.options.iter().enumerate().filter(|(_, it)| !it.is_quiet) {
             let earlier = all.clone();
             for other in
                 option.choices.iter().map(|&it| Value::Choice(it)).filter(|&it| it != settings.0[index].1)
@@ -243,7 +243,7 @@ impl FromStr for PolicySpec {
 
 impl fmt::Display for PolicySpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.spelled(|option| !option.is_added_after_release))
+        f.pad(&self.spelled(|option| !option.is_quiet))
     }
 }
 

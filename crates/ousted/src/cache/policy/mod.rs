@@ -10,6 +10,7 @@ mod rule;
 mod sketch;
 mod space;
 mod usage;
+mod weighed;
 
 pub(super) use circle::{Circle, Slot};
 pub use harness::{Harness, Served};
@@ -22,3 +23,4 @@ pub(super) use rule::{Cache, Rule};
 pub(super) use sketch::Sketch;
 pub(super) use space::{Bytes, Frames, Space, Weights};
 pub(super) use usage::{Usage, Usages};
+pub(super) use weighed::{WeighedLists, declines};

@@ -3,6 +3,7 @@
 //!
 //! Megiddo and Modha, "ARC: a self-tuning, low overhead replacement cache", FAST 2003.
 //! p is a real number. When |T1| = p, T1 gives way only to a page found in B2. Amortised O(1) an access.
+//! In bytes, the size of a list is its weight, and each step of p is multiplied by the newcomer's.
 
 use crate::cache::catalog::prelude::*;
 
@@ -14,8 +15,8 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     legend: "its list, @ the step that requested it last",
     abilities: Abilities::USUAL,
     memory: |_| Memory { per_key: 8, per_frame: 124 },
-    in_objects: |capacity, _| Box::new(Arc { capacity, p: 0.0, lists: Lists::default() }),
-    in_bytes: None,
+    in_objects: |capacity, _| Box::new(Arc::<Frames>::new(capacity)),
+    in_bytes: Some(|capacity, _| Box::new(Arc::<Bytes>::new(capacity))),
 };
 
 const T1: usize = 0;
@@ -23,23 +24,34 @@ const B1: usize = 1;
 const T2: usize = 2;
 const B2: usize = 3;
 
-struct Arc {
+struct Arc<W> {
     capacity: u64,
     p: f64,
     /// What leaves T1 enters B1, and what leaves T2 enters B2.
-    lists: Lists<2, 2>,
+    lists: WeighedLists<W, 2, 2>,
 }
 
-impl Arc {
-    #[inline(always)]
-    fn size(&self, list: usize) -> f64 {
-        self.lists.len(list) as i64 as f64
+impl<W: Weights> Arc<W> {
+    fn new(capacity: u64) -> Self {
+        Self { capacity, p: 0.0, lists: WeighedLists::default() }
     }
 
-    /// A removal can leave room at any time, even while there are ghosts.
     #[inline(always)]
-    fn is_full(&self) -> bool {
-        self.lists.len(T1) + self.lists.len(T2) == self.capacity
+    fn size(&self, list: usize) -> f64 {
+        self.lists.weight(list) as i64 as f64
+    }
+
+    /// The ghost has been taken out of its list, whose size must still count it.
+    #[inline(always)]
+    fn adapt(&mut self, ghosts: usize, request: Request) {
+        let (ghost, weight) = (self.lists.weight_of(request.id) as f64, W::of_request(request) as f64);
+        self.p = if ghosts == B1 {
+            let step = (self.size(B2) / (self.size(B1) + ghost)).max(1.0);
+            (self.p + step * weight).min(self.capacity as f64)
+        } else {
+            let step = (self.size(B1) / (self.size(B2) + ghost)).max(1.0);
+            (self.p - step * weight).max(0.0)
+        };
     }
 
     #[inline(always)]
@@ -56,53 +68,68 @@ impl Arc {
         }
     }
 
+    /// A removal can leave room at any time, even while there are ghosts.
     #[inline(always)]
-    fn make_room_for_a_stranger(&mut self, observer: &mut impl Observer) {
-        let (t1, b1, b2) = (self.lists.len(T1), self.lists.len(B1), self.lists.len(B2));
-        let is_full = self.is_full();
-        if t1 == self.capacity {
-            // B1 is empty, and stays so.
-            self.lists.pop_oldest(T1);
-            return observer.evict(self.lists.pop_oldest(B1), || "the oldest of T1, which fills the cache");
+    fn replace_until_it_fits(&mut self, weight: u64, was_in_b2: bool, observer: &mut impl Observer) {
+        while self.lists.weight(T1) + self.lists.weight(T2) + weight > self.capacity {
+            self.replace(was_in_b2, observer);
+            if W::ARE_ALL_ONE {
+                break;
+            }
         }
-        if t1 + b1 == self.capacity {
+    }
+
+    /// Keeps T1 and B1 within C, and all four lists within 2C, once a page that is in none has joined T1.
+    #[inline(always)]
+    fn trim_lists(&mut self, weight: u64, observer: &mut impl Observer) {
+        while self.lists.weight(T1) + self.lists.weight(B1) + weight > self.capacity {
+            if self.lists.len(B1) == 0 {
+                let victim = self.lists.pop_oldest(T1);
+                observer.evict(victim, || "the oldest of T1, which fills the cache");
+            }
             self.lists.pop_oldest(B1);
-        } else if is_full && b1 + b2 == self.capacity {
-            // The lists total 2C only in a full cache, as there are never more than C ghosts.
+            if W::ARE_ALL_ONE {
+                return;
+            }
+        }
+        while self.total_weight() + weight > self.capacity.saturating_mul(2) && self.lists.len(B2) > 0 {
             self.lists.pop_oldest(B2);
+            if W::ARE_ALL_ONE {
+                return;
+            }
         }
-        if is_full {
-            self.replace(false, observer);
-        }
+    }
+
+    #[inline(always)]
+    fn total_weight(&self) -> u64 {
+        self.lists.weight(T1) + self.lists.weight(B1) + self.lists.weight(T2) + self.lists.weight(B2)
     }
 }
 
-impl Policy for Arc {
+impl<W: Weights> Policy for Arc<W> {
     const REMOVES: bool = true;
 
     #[inline(always)]
-    fn access(&mut self, Request { id, .. }: Request, observer: &mut impl Observer) -> bool {
+    fn access(&mut self, request @ Request { id, .. }: Request, observer: &mut impl Observer) -> bool {
+        let weight = W::of_request(request);
+        let is_miss = || !matches!(self.lists.list_of(id), Some(T1 | T2));
+        if !W::ARE_ALL_ONE && is_miss() && declines::<W>(request, self.capacity, observer) {
+            return false;
+        }
         match self.lists.remove(id) {
             Some(T1 | T2) => {
                 self.lists.push(T2, id);
                 return true;
             }
             Some(ghosts) => {
-                // The size of the ghost's list still counts the ghost.
-                self.p = match ghosts {
-                    B1 => {
-                        (self.p + (self.size(B2) / (self.size(B1) + 1.0)).max(1.0)).min(self.capacity as f64)
-                    }
-                    _ => (self.p - (self.size(B1) / (self.size(B2) + 1.0)).max(1.0)).max(0.0),
-                };
-                if self.is_full() {
-                    self.replace(ghosts == B2, observer);
-                }
-                self.lists.push(T2, id);
+                self.adapt(ghosts, request);
+                self.replace_until_it_fits(weight, ghosts == B2, observer);
+                self.lists.load(T2, request);
             }
             None => {
-                self.make_room_for_a_stranger(observer);
-                self.lists.push(T1, id);
+                self.trim_lists(weight, observer);
+                self.replace_until_it_fits(weight, false, observer);
+                self.lists.load(T1, request);
             }
         }
         false

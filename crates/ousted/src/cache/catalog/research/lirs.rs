@@ -20,7 +20,7 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     options: &[
         PolicyOption::share("hir", "1%", "the frames for resident HIR pages"),
         PolicyOption::choice("rules", &["bounded", "author"], "a stack of 2C, or as the author's simulator")
-            .added_after_release(),
+            .quiet(),
     ],
     legend: "LIR or HIR, @ the step that requested it last",
     abilities: Abilities::USUAL,

@@ -20,21 +20,23 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     in_objects: |capacity, settings| {
         Box::new(Cache::of_objects(capacity, Slru::<2>::new(capacity, settings)))
     },
-    in_bytes: None,
+    in_bytes: Some(|capacity, settings| {
+        Box::new(Cache::of_bytes(capacity, Slru::<2, Bytes>::new(capacity, settings)))
+    }),
 };
 
 pub(super) const PROBATION: usize = 0;
 const PROTECTED: usize = 1;
 
 /// The segments are the first two of `N` lists, so that `wtinylfu` can keep its window beside them.
-pub(super) struct Slru<const N: usize> {
+pub(super) struct Slru<const N: usize, W = Frames> {
     protected_quota: u64,
-    pub(super) lists: Lists<N>,
+    pub(super) lists: WeighedLists<W, N>,
 }
 
-impl<const N: usize> Slru<N> {
+impl<const N: usize, W: Weights> Slru<N, W> {
     pub(super) fn new(capacity: u64, settings: &Settings) -> Self {
-        Self { protected_quota: settings.quota("protected", capacity), lists: Lists::default() }
+        Self { protected_quota: settings.quota("protected", capacity), lists: WeighedLists::default() }
     }
 
     #[inline(always)]
@@ -52,14 +54,17 @@ impl<const N: usize> Slru<N> {
     #[inline(always)]
     pub(super) fn protect(&mut self, id: Id) {
         self.lists.push(PROTECTED, id);
-        if self.lists.len(PROTECTED) > self.protected_quota {
+        while self.lists.weight(PROTECTED) > self.protected_quota {
             let demoted = self.lists.pop_oldest(PROTECTED);
             self.lists.push(PROBATION, demoted);
+            if W::ARE_ALL_ONE {
+                break;
+            }
         }
     }
 }
 
-impl Rule for Slru<2> {
+impl<W: Weights> Rule for Slru<2, W> {
     #[inline(always)]
     fn hit(&mut self, request: Request) -> bool {
         let is_hit = self.lists.remove(request.id).is_some();
@@ -71,7 +76,7 @@ impl Rule for Slru<2> {
 
     #[inline(always)]
     fn insert(&mut self, request: Request) {
-        self.lists.push(PROBATION, request.id);
+        self.lists.load(PROBATION, request);
     }
 
     #[inline(always)]

@@ -17,11 +17,8 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     legend: "its queue, @ the step that put it last there",
     abilities: Abilities::USUAL,
     memory: |_| Memory { per_key: 8, per_frame: 124 },
-    in_objects: |capacity, settings| {
-        let (in_quota, max_ghosts) = (settings.quota("in", capacity), settings.quota("ghost", capacity));
-        Box::new(TwoQ { capacity, in_quota, max_ghosts, lists: Lists::default() })
-    },
-    in_bytes: None,
+    in_objects: |capacity, settings| Box::new(TwoQ::<Frames>::new(capacity, settings)),
+    in_bytes: Some(|capacity, settings| Box::new(TwoQ::<Bytes>::new(capacity, settings))),
 };
 
 const IN: usize = 0;
@@ -30,46 +27,58 @@ const MAIN: usize = 2;
 /// The ghosts of *main*, which are dropped at once.
 const GONE: usize = 3;
 
-struct TwoQ {
+struct TwoQ<W> {
     capacity: u64,
     in_quota: u64,
-    max_ghosts: u64,
-    lists: Lists<2, 2>,
+    ghost_quota: u64,
+    lists: WeighedLists<W, 2, 2>,
 }
 
-impl TwoQ {
+impl<W: Weights> TwoQ<W> {
+    fn new(capacity: u64, settings: &Settings) -> Self {
+        let (in_quota, ghost_quota) = (settings.quota("in", capacity), settings.quota("ghost", capacity));
+        Self { capacity, in_quota, ghost_quota, lists: WeighedLists::default() }
+    }
+
     #[inline(always)]
     fn evict(&mut self, observer: &mut impl Observer) {
-        let (held, quota) = (self.lists.len(IN), self.in_quota);
+        let (held, quota) = (self.lists.weight(IN), self.in_quota);
         if self.lists.len(MAIN) > 0 && held <= quota {
             let victim = self.lists.pop_oldest(MAIN);
             self.lists.pop_oldest(GONE);
             return observer
                 .evict(victim, || format!("the oldest of main, as in is within its quota of {quota}"));
         }
-        if self.lists.len(GHOSTS) == self.max_ghosts {
-            self.lists.pop_oldest(GHOSTS);
-        }
         let victim = self.lists.pop_oldest(IN);
+        self.lists.trim_ghosts(GHOSTS, victim, self.ghost_quota);
         observer.evict(victim, || format!("the oldest of in, which holds {held} against a quota of {quota}"));
     }
 }
 
-impl Policy for TwoQ {
+impl<W: Weights> Policy for TwoQ<W> {
     const REMOVES: bool = true;
 
     #[inline(always)]
-    fn access(&mut self, Request { id, .. }: Request, observer: &mut impl Observer) -> bool {
+    fn access(&mut self, request @ Request { id, .. }: Request, observer: &mut impl Observer) -> bool {
         if self.lists.list_of(id) == Some(IN) {
             return true;
         }
         let found = self.lists.remove(id);
-        // A hit in main has just freed its own frame.
-        if self.lists.len(IN) + self.lists.len(MAIN) == self.capacity {
-            self.evict(observer);
+        if found == Some(MAIN) {
+            self.lists.push(MAIN, id);
+            return true;
         }
-        self.lists.push(if found.is_some() { MAIN } else { IN }, id);
-        found == Some(MAIN)
+        if declines::<W>(request, self.capacity, observer) {
+            return false;
+        }
+        while self.lists.weight(IN) + self.lists.weight(MAIN) + W::of_request(request) > self.capacity {
+            self.evict(observer);
+            if W::ARE_ALL_ONE {
+                break;
+            }
+        }
+        self.lists.load(if found.is_some() { MAIN } else { IN }, request);
+        false
     }
 
     fn remove(&mut self, id: Id) {

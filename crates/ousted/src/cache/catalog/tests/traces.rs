@@ -16,6 +16,7 @@ use crate::rng::Rng;
 pub(super) fn variants(unit: Unit) -> Vec<PolicySpec> {
     let others = [
         "random:seed=9",
+        "clock:bits=2",
         "2q:in=60%:ghost=10%",
         "s3fifo:small=50%:ghost=20%",
         "lirs:hir=40%",

@@ -3,14 +3,19 @@
 //!
 //! Corbató, "A paging experiment with the Multics system", 1968.
 //! The hand starts at frame 0, and stays put while frames fill. Amortised O(1) an access.
+//! With more `bits`, the bit is a counter: a hit adds 1, and the passing hand subtracts 1.
 
 use crate::cache::catalog::prelude::*;
+use crate::words::counted;
 
 pub(crate) const INFO: PolicyInfo = PolicyInfo {
     name: "clock",
     aliases: &["second-chance"],
     about: "the first page past the hand whose use bit is clear",
-    options: &[PolicyOption::choice("load-bit", &["1", "0"], "the use bit of a page just loaded")],
+    options: &[
+        PolicyOption::choice("load-bit", &["1", "0"], "the use bit of a page just loaded"),
+        bits_option("1").quiet(),
+    ],
     legend: "u its use bit; > the hand",
     abilities: Abilities::USUAL,
     memory: |_| Memory { per_key: 1, per_frame: 8 },
@@ -19,11 +24,17 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
 };
 
 const ABSENT: u8 = 0;
+/// A resident's state is this plus its counter.
 const UNUSED: u8 = 1;
-const USED: u8 = 2;
 
-struct Clock {
+/// The width of a clock's counter, which shares a byte with the rest of a page's state.
+pub(in crate::cache::catalog) const fn bits_option(default: &'static str) -> PolicyOption {
+    PolicyOption::number_within("bits", default, 1..=7, "the bits of the counter that a hit raises")
+}
+
+pub(in crate::cache::catalog) struct Clock {
     on_load: u8,
+    max_state: u8,
     /// The pages in the order that the hand will reach them, so the back is just behind the hand.
     circle: Queue,
     states: IdMap<u8>,
@@ -31,8 +42,16 @@ struct Clock {
 
 impl Clock {
     fn new(settings: &Settings) -> Self {
-        let on_load = if settings.is("load-bit", "1") { USED } else { UNUSED };
-        Self { on_load, circle: Queue::default(), states: IdMap::default() }
+        Self::with(settings.is("load-bit", "1"), settings.number("bits"))
+    }
+
+    pub(in crate::cache::catalog) fn with(load_bit: bool, bits: u64) -> Self {
+        Self {
+            on_load: UNUSED + u8::from(load_bit),
+            max_state: 1 << bits,
+            circle: Queue::default(),
+            states: IdMap::default(),
+        }
     }
 }
 
@@ -44,12 +63,19 @@ pub(crate) fn first_clear(cleared: u64) -> String {
     }
 }
 
+fn first_at_zero(lowered: u64) -> String {
+    match lowered {
+        0 => "under the hand, with its counter at 0".into(),
+        _ => format!("the first page with its counter at 0, after {} of the hand", counted(lowered, "move")),
+    }
+}
+
 impl Rule for Clock {
     #[inline(always)]
     fn hit(&mut self, request: Request) -> bool {
         let is_hit = self.states[request.id] != ABSENT;
         if is_hit {
-            self.states[request.id] = USED;
+            self.states[request.id] = self.max_state.min(self.states[request.id] + 1);
         }
         is_hit
     }
@@ -65,11 +91,12 @@ impl Rule for Clock {
         let mut cleared = 0;
         loop {
             let page = self.circle.pop_front().expect("a page is resident");
-            if self.states[page] != USED {
+            if self.states[page] == UNUSED {
                 self.states[page] = ABSENT;
-                return (page, move || first_clear(cleared).into());
+                let reason = if self.max_state == UNUSED + 1 { first_clear } else { first_at_zero };
+                return (page, move || reason(cleared).into());
             }
-            self.states[page] = UNUSED;
+            self.states[page] -= 1;
             self.circle.push_back(page);
             cleared += 1;
         }
@@ -89,7 +116,7 @@ impl Rule for Clock {
     }
 
     fn describe(&self, id: Id, _: &History) -> String {
-        format!("u{}", u8::from(self.states[id] == USED))
+        format!("u{}", self.states[id] - UNUSED)
     }
 
     fn hand(&self) -> Option<Id> {

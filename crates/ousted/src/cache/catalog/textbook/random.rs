@@ -20,11 +20,11 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     legend: "",
     abilities: Abilities::USUAL,
     memory: |_| Memory { per_key: 1, per_frame: 8 },
-    in_objects: |capacity, settings| Box::new(Cache::of_objects(capacity, Random::new(settings))),
-    in_bytes: None,
+    in_objects: |capacity, settings| Box::new(Cache::of_objects(capacity, Random::<false>::new(settings))),
+    in_bytes: Some(|capacity, settings| Box::new(Cache::of_bytes(capacity, Random::<true>::new(settings)))),
 };
 
-struct Random {
+struct Random<const IN_BYTES: bool> {
     rng: Rng,
     /// The page that was last loaded into each frame. A victim is drawn only when none is empty.
     frames: Vec<Id>,
@@ -39,7 +39,7 @@ struct Removals {
     emptied: BinaryHeap<Reverse<usize>>,
 }
 
-impl Random {
+impl<const IN_BYTES: bool> Random<IN_BYTES> {
     fn new(settings: &Settings) -> Self {
         Self {
             rng: Rng::new(settings.number("seed")),
@@ -49,9 +49,29 @@ impl Random {
             removals: None,
         }
     }
+
+    /// In bytes, a victim can be needed while frames are empty. The last pages move into them first.
+    #[inline(always)]
+    fn close_empty_frames(&mut self) {
+        if let Some(frame) = self.victims_frame.take() {
+            self.close(frame);
+        }
+        if let Some(removals) = self.removals.as_mut().filter(|it| !it.emptied.is_empty()) {
+            let highest_first = std::mem::take(&mut removals.emptied).into_sorted_vec();
+            highest_first.into_iter().for_each(|Reverse(frame)| self.close(frame));
+        }
+    }
+
+    #[inline(always)]
+    fn close(&mut self, frame: usize) {
+        self.frames.swap_remove(frame);
+        if let (Some(removals), Some(&moved)) = (&mut self.removals, self.frames.get(frame)) {
+            removals.frame_of.insert(moved, frame);
+        }
+    }
 }
 
-impl Rule for Random {
+impl<const IN_BYTES: bool> Rule for Random<IN_BYTES> {
     #[inline(always)]
     fn hit(&mut self, request: Request) -> bool {
         self.is_resident[request.id] == 1
@@ -73,6 +93,9 @@ impl Rule for Random {
 
     #[inline(always)]
     fn victim(&mut self) -> (Id, impl FnOnce() -> Reason) {
+        if IN_BYTES {
+            self.close_empty_frames();
+        }
         let frame = self.rng.below(self.frames.len() as u64) as usize;
         let victim = self.frames[frame];
         self.victims_frame = Some(frame);
@@ -80,7 +103,14 @@ impl Rule for Random {
         if let Some(removals) = &mut self.removals {
             removals.frame_of.remove(&victim);
         }
-        (victim, move || format!("the draw fell on frame {frame}").into())
+        // In bytes, the frames here are not those that an explanation draws.
+        (victim, move || {
+            if IN_BYTES {
+                "the draw fell on it".into()
+            } else {
+                format!("the draw fell on frame {frame}").into()
+            }
+        })
     }
 
     fn remove(&mut self, id: Id) {

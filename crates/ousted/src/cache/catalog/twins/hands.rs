@@ -8,7 +8,7 @@ use crate::collections::Id;
 struct Page {
     id: Id,
     weight: u64,
-    bit: bool,
+    counter: u64,
     is_dirty: bool,
 }
 
@@ -16,17 +16,18 @@ struct Face {
     capacity: u64,
     pages: Vec<Page>,
     hand: usize,
+    max_counter: u64,
 }
 
 impl Face {
     fn new(capacity: u64) -> Self {
-        Self { capacity, pages: Vec::new(), hand: 0 }
+        Self { capacity, pages: Vec::new(), hand: 0, max_counter: 1 }
     }
 
     /// Serves a request up to the point where a page that missed would be loaded.
     fn hit_or_make_room(&mut self, request: Request, find_victim: fn(&mut Self) -> usize) -> Served {
         if let Some(page) = self.pages.iter_mut().find(|page| page.id == request.id) {
-            page.bit = true;
+            page.counter = self.max_counter.min(page.counter + 1);
             page.is_dirty |= request.is_write;
             return hit();
         }
@@ -59,28 +60,33 @@ impl Face {
     }
 
     fn first_clear(&mut self) -> usize {
-        self.turn().into_iter().cycle().find(|&at| !std::mem::take(&mut self.pages[at].bit)).unwrap()
+        let mut at = self.hand;
+        while self.pages[at].counter > 0 {
+            self.pages[at].counter -= 1;
+            at = (at + 1) % self.pages.len();
+        }
+        at
     }
 
     fn first_unused_preferring_clean(&mut self) -> usize {
         loop {
             for at in self.turn() {
-                if !self.pages[at].bit && !self.pages[at].is_dirty {
+                if self.pages[at].counter == 0 && !self.pages[at].is_dirty {
                     return at;
                 }
             }
             for at in self.turn() {
-                if !self.pages[at].bit && self.pages[at].is_dirty {
+                if self.pages[at].counter == 0 && self.pages[at].is_dirty {
                     return at;
                 }
-                self.pages[at].bit = false;
+                self.pages[at].counter = 0;
             }
         }
     }
 }
 
 fn new_page(request: Request, bit: bool) -> Page {
-    Page { id: request.id, weight: request.weight, bit, is_dirty: request.is_write }
+    Page { id: request.id, weight: request.weight, counter: bit.into(), is_dirty: request.is_write }
 }
 
 pub(super) struct Clock {
@@ -91,8 +97,12 @@ pub(super) struct Clock {
 
 impl Clock {
     pub(super) fn plain(capacity: u64, settings: &Settings) -> Self {
-        let load_bit = settings.is("load-bit", "1");
-        Self { face: Face::new(capacity), load_bit, find_victim: Face::first_clear }
+        Self::with(capacity, settings.is("load-bit", "1"), settings.number("bits"))
+    }
+
+    pub(super) fn with(capacity: u64, load_bit: bool, bits: u64) -> Self {
+        let face = Face { max_counter: (1 << bits) - 1, ..Face::new(capacity) };
+        Self { face, load_bit, find_victim: Face::first_clear }
     }
 
     pub(super) fn enhanced(capacity: u64) -> Self {

@@ -9,6 +9,8 @@ mod s3fifo;
 pub(super) mod segmented;
 mod two_q;
 
+use std::collections::HashMap;
+
 use ranked::{Order, Ranked};
 
 use super::PolicySpec;
@@ -59,6 +61,29 @@ pub(crate) fn twin_of(policy: &PolicySpec, capacity: u64) -> Box<dyn Stepped> {
         "slru" => Box::new(segmented::Slru::new(capacity, settings)),
         "wtinylfu" => Box::new(segmented::WTinyLfu::new(capacity, settings)),
         name => panic!("{name} has no twin"),
+    }
+}
+
+/// What each object weighed when it was last loaded.
+#[derive(Default)]
+struct Scale(HashMap<Id, u64>);
+
+impl Scale {
+    fn note(&mut self, request: Request) {
+        self.0.insert(request.id, request.weight);
+    }
+
+    fn of(&self, list: &[Id]) -> u64 {
+        list.iter().map(|id| self.0[id]).sum()
+    }
+
+    fn add_ghost(&self, ghosts: &mut Vec<Id>, id: Id, quota: u64) {
+        if self.of(&[id]) <= quota {
+            ghosts.push(id);
+        }
+        while self.of(ghosts) > quota {
+            ghosts.remove(0);
+        }
     }
 }
 

@@ -2,23 +2,24 @@
 
 use std::collections::HashMap;
 
-use super::{Stepped, hit, missed, take};
+use super::{Scale, Stepped, declined, hit, missed, take};
 use crate::cache::catalog::options::Settings;
 use crate::cache::policy::{Request, Served};
 use crate::collections::Id;
 
 #[derive(Default)]
 pub(super) struct Slru {
-    capacity: usize,
-    protected_quota: usize,
+    capacity: u64,
+    protected_quota: u64,
+    scale: Scale,
     probation: Vec<Id>,
     protected: Vec<Id>,
 }
 
 impl Slru {
     pub(super) fn new(capacity: u64, settings: &Settings) -> Self {
-        let protected_quota = settings.quota("protected", capacity) as usize;
-        Self { capacity: capacity as usize, protected_quota, ..Self::default() }
+        let protected_quota = settings.quota("protected", capacity);
+        Self { capacity, protected_quota, ..Self::default() }
     }
 
     fn protect_if_resident(&mut self, id: Id) -> bool {
@@ -26,29 +27,35 @@ impl Slru {
         if is_resident {
             self.protected.push(id);
         }
-        if self.protected.len() > self.protected_quota {
+        while self.scale.of(&self.protected) > self.protected_quota {
             self.probation.push(self.protected.remove(0));
         }
         is_resident
     }
 
-    fn victim_if_full(&self) -> Option<Id> {
-        let is_full = self.probation.len() + self.protected.len() == self.capacity;
+    fn victim_to_fit(&self, weight: u64) -> Option<Id> {
+        let is_full =
+            self.scale.of(&self.probation) + self.scale.of(&self.protected) + weight > self.capacity;
         self.probation.first().or(self.protected.first()).copied().filter(|_| is_full)
     }
 }
 
 impl Stepped for Slru {
-    fn access(&mut self, Request { id, .. }: Request) -> Served {
+    fn access(&mut self, request @ Request { id, weight, .. }: Request) -> Served {
         if self.protect_if_resident(id) {
             return hit();
         }
-        let victim = self.victim_if_full();
-        if let Some(victim) = victim {
-            self.remove(victim);
+        if weight > self.capacity {
+            return declined();
         }
+        let mut victims = Vec::new();
+        while let Some(victim) = self.victim_to_fit(weight) {
+            self.remove(victim);
+            victims.push(victim);
+        }
+        self.scale.note(request);
         self.probation.push(id);
-        missed(victim)
+        missed(victims)
     }
 
     fn remove(&mut self, id: Id) {
@@ -123,7 +130,7 @@ impl Stepped for WTinyLfu {
             return missed(None);
         }
         let candidate = self.window.remove(0);
-        let is_admitted = match self.main.victim_if_full() {
+        let is_admitted = match self.main.victim_to_fit(1) {
             Some(victim) => self.estimate(candidate) > self.estimate(victim),
             None => self.main.capacity > 0,
         };

@@ -1,44 +1,42 @@
-use super::{Stepped, hit, missed, take};
+use super::{Scale, Stepped, declined, hit, missed, take};
 use crate::cache::catalog::options::Settings;
 use crate::cache::policy::{Request, Served};
 use crate::collections::Id;
 
 #[derive(Default)]
 pub(super) struct TwoQ {
-    capacity: usize,
-    entry_quota: usize,
-    max_ghosts: usize,
+    capacity: u64,
+    entry_quota: u64,
+    ghost_quota: u64,
     /// The queue *in*.
     entry: Vec<Id>,
     main: Vec<Id>,
     ghosts: Vec<Id>,
+    scale: Scale,
 }
 
 impl TwoQ {
     pub(super) fn new(capacity: u64, settings: &Settings) -> Self {
         Self {
-            capacity: capacity as usize,
-            entry_quota: settings.quota("in", capacity) as usize,
-            max_ghosts: settings.quota("ghost", capacity) as usize,
+            capacity,
+            entry_quota: settings.quota("in", capacity),
+            ghost_quota: settings.quota("ghost", capacity),
             ..Self::default()
         }
     }
 
     fn evict(&mut self) -> Id {
-        if !self.main.is_empty() && self.entry.len() <= self.entry_quota {
+        if !self.main.is_empty() && self.scale.of(&self.entry) <= self.entry_quota {
             return self.main.remove(0);
         }
         let victim = self.entry.remove(0);
-        self.ghosts.push(victim);
-        if self.ghosts.len() > self.max_ghosts {
-            self.ghosts.remove(0);
-        }
+        self.scale.add_ghost(&mut self.ghosts, victim, self.ghost_quota);
         victim
     }
 }
 
 impl Stepped for TwoQ {
-    fn access(&mut self, Request { id, .. }: Request) -> Served {
+    fn access(&mut self, request @ Request { id, weight, .. }: Request) -> Served {
         if self.entry.contains(&id) {
             return hit();
         }
@@ -47,10 +45,17 @@ impl Stepped for TwoQ {
             return hit();
         }
         let was_ghost = take(&mut self.ghosts, id);
-        let victim = (self.entry.len() + self.main.len() == self.capacity).then(|| self.evict());
+        if weight > self.capacity {
+            return declined();
+        }
+        let mut victims = Vec::new();
+        while self.scale.of(&self.entry) + self.scale.of(&self.main) + weight > self.capacity {
+            victims.push(self.evict());
+        }
+        self.scale.note(request);
         let queue = if was_ghost { &mut self.main } else { &mut self.entry };
         queue.push(id);
-        missed(victim)
+        missed(victims)
     }
 
     fn remove(&mut self, id: Id) {
