@@ -81,6 +81,7 @@ fn result(step: &Step, model: Model) -> String {
     match (model, step.operation, step.miss_cause) {
         (_, _, Some(cause)) => return format!("MISS {cause}"),
         (Model::Kv, Operation::Delete, _) if step.is_hit => "deleted",
+        (Model::Kv, Operation::Flush, _) => "flushed",
         (Model::Kv, Operation::Read, _) => "hit",
         (Model::Kv, ..) if step.is_stored && step.declined.is_none() => "stored",
         (Model::Kv, ..) => "-",

@@ -6,7 +6,7 @@ use ousted::cache::{Outcome, Simulation, TraceSummary};
 
 use super::matrix::Matrix;
 use super::misses::grid;
-use super::numbers::{counted, miss_rate, percent};
+use super::numbers::{counted, hits, miss_rate, percent};
 use super::table::{Table, write_paragraph};
 
 pub const CAUSES: [&str; 4] = ["first request", "expired", "deleted", "evicted"];
@@ -21,7 +21,7 @@ pub fn write(out: &mut dyn Write, run: &Simulation, width: usize) -> io::Result<
     let matrix = Matrix::new(run);
     let mut explained: Vec<&Outcome> = run.results.iter().collect();
     if matrix.rows.len() > 1 && matrix.columns() > 1 {
-        let marked = |it: &Outcome, column| percent(it.hit_ratio()) + matrix.mark(it, column);
+        let marked = |it: &Outcome, column| hits(it) + matrix.mark(it, column);
         grid(&matrix, "hit ratio at", marked).write_wrapped(out, width)?;
         if matrix.has_rivals() {
             writeln!(out, "* marks the best policy at each capacity, which the next table explains.")?;
@@ -29,7 +29,7 @@ pub fn write(out: &mut dyn Write, run: &Simulation, width: usize) -> io::Result<
         }
         writeln!(out)?;
     }
-    breakdown(&run.trace, explained.into_iter().chain(&run.unbounded)).write_wrapped(out, width)?;
+    breakdown(&run.trace, explained.into_iter().chain(&run.unbounded)).write(out)?;
     writeln!(out)?;
     let reads = counted(run.results[0].requests, "read");
     let advice = run.advice().map_or(String::new(), |advice| format!(" {advice}"));
@@ -54,7 +54,7 @@ pub fn breakdown<'a>(trace: &TraceSummary, outcomes: impl Iterator<Item = &'a Ou
         (expired, true),
         (deleted, trace.deletes > 0),
         (evicted, true),
-        ("byte hits", trace.footprint.is_some() && trace.page_size.is_none()),
+        ("byte hits", trace.footprint.is_some() && trace.page_size.is_none() && trace.empty_reads == 0),
         ("misses/s (peak)", trace.seconds.is_some()),
     ];
     let row = |it: &Outcome| {
@@ -62,7 +62,7 @@ pub fn breakdown<'a>(trace: &TraceSummary, outcomes: impl Iterator<Item = &'a Ou
         [
             it.label(),
             trace.capacity_in_words(it.capacity, it.unit),
-            percent(it.hit_ratio()),
+            hits(it),
             cold,
             expired,
             deleted,

@@ -24,6 +24,11 @@ pub fn percent(value: f64) -> String {
     format!("{:.1}%", value * 100.0)
 }
 
+/// The hit ratio, marked if it is only a floor.
+pub fn hits(outcome: &Outcome) -> String {
+    format!("{}{}", if outcome.is_floor { "≥" } else { "" }, percent(outcome.hit_ratio()))
+}
+
 /// `64 MiB`, or `1,000`.
 pub fn capacity(amount: u64, unit: Unit) -> String {
     if unit == Unit::Bytes { ByteSize(amount).to_string() } else { count(amount) }

@@ -5,7 +5,7 @@ use askama::Template;
 use ousted::cache::{Model, Outcome, Report, Size as Needed};
 
 use super::matrix::{Matrix, full_label};
-use super::numbers::{capacity, count, miss_rate, percent, ratio};
+use super::numbers::{self, capacity, count, miss_rate, percent, ratio};
 use super::plot::{Chart, Size, charts};
 use super::{escape, hits};
 
@@ -43,6 +43,8 @@ struct Page {
     needs: Table,
     unit: String,
     max_hit_ratio: String,
+    /// Empty unless the policies are Redis's.
+    redis_conf: String,
     timeline: Figure,
     timeline_capacity: String,
     timeline_rate: Option<String>,
@@ -71,6 +73,7 @@ pub fn page(report: &Report, command: &str) -> Result<String> {
         needs: needs(&matrix, &report.sizing.results),
         unit: if trace.page_size.is_some() { "frames".into() } else { middle.unit.to_string() },
         max_hit_ratio: percent(report.sizing.max_hit_ratio),
+        redis_conf: report.sizing.redis_conf().join("\n"),
         timeline: Figure::new(&charts::timeline(&matrix, &report.timelines))?,
         timeline_capacity: trace.capacity_in_words(middle.capacity, middle.unit),
         timeline_rate: middle.misses_per_second.map(|_| format!("{}: {}", middle.label(), miss_rate(middle))),
@@ -91,7 +94,7 @@ fn causes(report: &Report) -> Table {
     points.dedup_by_key(|it| it.capacity);
     let row = |it: &Outcome| {
         let capacity = report.curves.trace.capacity_in_words(it.capacity, it.unit);
-        let cells = [percent(it.hit_ratio())].into_iter().chain(hits::causes(it));
+        let cells = [numbers::hits(it)].into_iter().chain(hits::causes(it));
         (format!("{}, {capacity}", it.label()), cells.map(|cell| (cell, false)).collect())
     };
     Table {
@@ -104,8 +107,7 @@ fn causes(report: &Report) -> Table {
 fn ratios(matrix: &Matrix<'_>) -> Table {
     let cell = |it: &Outcome, column: usize| {
         let is_tie = matrix.rivals(it, column).all(|rival| rival.misses == it.misses);
-        let text =
-            if matrix.trace.model == Model::Kv { percent(it.hit_ratio()) } else { ratio(it.miss_ratio()) };
+        let text = if matrix.trace.model == Model::Kv { numbers::hits(it) } else { ratio(it.miss_ratio()) };
         (text, !is_tie && matrix.is_best(it, column))
     };
     let row = |(column, it): (usize, &Outcome)| {

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
-use ousted::cache::{ByteSize, Capacity, DefaultPolicies, ReplayOptions, Trace, Unit, Warmup, policies};
+use ousted::cache::{
+    ByteSize, Capacity, DefaultPolicies, PolicyChoice, ReplayOptions, Trace, Unit, Warmup, default_unit,
+};
 
 use crate::console;
 use crate::failure::misuse;
@@ -58,8 +60,7 @@ impl ReplayArgs {
 /// The help of a command's `--policy` flag.
 pub fn policy_help(default: DefaultPolicies) -> String {
     format!(
-        "Policies, each as name:option=value, or all: {} [default: {}]",
-        names(policies().iter().map(|it| it.name)),
+        "Policies, each as name:option=value, or all; `ousted cache policies` lists them [default: {}, or Redis's own for its log]",
         default.names().join(",")
     )
 }
@@ -80,16 +81,17 @@ enum UnitName {
 
 #[derive(Args)]
 pub struct UnitArgs {
-    /// What capacities count
-    #[arg(long, value_enum, default_value = "objects")]
-    unit: UnitName,
+    /// What capacities count [default: objects, or bytes for Redis]
+    #[arg(long, value_enum)]
+    unit: Option<UnitName>,
 }
 
 impl UnitArgs {
-    pub fn get(&self) -> Unit {
+    pub fn get(&self, trace: &Trace, policies: &[PolicyChoice]) -> Unit {
         match self.unit {
-            UnitName::Objects => Unit::Objects,
-            UnitName::Bytes => Unit::Bytes,
+            Some(UnitName::Objects) => Unit::Objects,
+            Some(UnitName::Bytes) => Unit::Bytes,
+            None => default_unit(trace, policies),
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::args::{Format, FormatArgs};
 use crate::console;
 use crate::output_file::OutputFile;
 use crate::render::matrix::{Matrix, full_label};
-use crate::render::numbers::{count, percent, ratio};
+use crate::render::numbers::{count, hits, ratio};
 use crate::render::plot::{Size, charts};
 use crate::render::table::{Table, write_paragraph};
 use crate::render::{csv, json};
@@ -46,7 +46,8 @@ pub struct Curve {
 impl Curve {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
         let figure = self.plot.map(|path| OutputFile::create_svg(&path, self.trace.path())).transpose()?;
-        let (mut trace, options, unit) = (self.trace.open()?, self.replay.options(), self.unit.get());
+        let (mut trace, options) = (self.trace.open()?, self.replay.options());
+        let unit = self.unit.get(&trace, &self.policy);
         let policies = cache::choose_policies(&mut trace, &self.policy, DefaultPolicies::One, unit)?;
         let run = match figure {
             None => cache::curve(trace, &policies, self.points, unit, &options)?,
@@ -92,7 +93,7 @@ fn anomalies_in_words(run: &Simulation) -> Vec<String> {
 fn write_table(out: &mut dyn Write, run: &Simulation) -> io::Result<()> {
     let (matrix, width, is_kv) = (Matrix::new(run), console::width(), run.trace.model == Model::Kv);
     let title = if is_kv { "hit ratio at" } else { "miss ratio at" };
-    let cell = |it: &Outcome| if is_kv { percent(it.hit_ratio()) } else { ratio(it.miss_ratio()) };
+    let cell = |it: &Outcome| if is_kv { hits(it) } else { ratio(it.miss_ratio()) };
     let mut table = Table::new(">");
     table.row([title.into()].into_iter().chain(matrix.rows.iter().map(|row| full_label(&row[0]))));
     for (column, it) in matrix.rows[0].iter().enumerate() {

@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 
 use anyhow::Result;
 use ousted::cache::{
-    self, Capacity, Convention, Counting, Eviction, ExplainOptions, Model, PolicySpec, Step,
+    self, Capacity, Convention, Counting, DefaultPolicies, Eviction, ExplainOptions, Model, PolicyChoice,
+    PolicySpec, Step,
 };
 use serde_json::{Value, json};
 
@@ -29,9 +30,9 @@ enum Format {
     after_help = "Example:\n  ousted cache explain --refs '7 0 1 2 0 3 0 4 2 3' --policy clock --capacity 3 --answer 7"
 )]
 pub struct Explain {
-    /// One policy, as name:option=value; `cache policies` lists them
-    #[arg(long, default_value = "lru")]
-    policy: PolicySpec,
+    /// One policy, as name:option=value; `cache policies` lists them [default: lru, or allkeys-lru for a Redis log]
+    #[arg(long)]
+    policy: Option<PolicySpec>,
     /// One capacity [default: a contest trace's own]
     #[arg(long)]
     capacity: Option<Capacity>,
@@ -63,11 +64,14 @@ fn parse_steps(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
 
 impl Explain {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
-        let (trace, mut options) = (self.trace.open()?, ExplainOptions::default());
+        let (mut trace, mut options) = (self.trace.open()?, ExplainOptions::default());
         options.steps = self.steps;
         options.answer = self.answer;
         let capacity = self.capacity.map_or_else(|| own_capacity(&trace), Ok)?;
-        let shown = cache::explain(trace, &self.policy, capacity, &options, &self.replay.options())?;
+        let choice = self.policy.map(PolicyChoice::One);
+        let policy =
+            cache::choose_policies(&mut trace, choice.as_slice(), DefaultPolicies::One, capacity.unit())?;
+        let shown = cache::explain(trace, &policy[0], capacity, &options, &self.replay.options())?;
         console::tell(&shown.trace);
         let verdict = self.answer.map(|faults| verdict(&shown.conventions, faults));
         match self.format {

@@ -79,7 +79,7 @@ fn write_tables(out: &mut dyn Write, found: &Inspection) -> io::Result<()> {
     facts(found).write(out)?;
     if !found.unbounded.is_empty() {
         writeln!(out, "\nThe best that memory can do, as shares of the reads:")?;
-        hits::breakdown(&found.trace, found.unbounded.iter()).write_wrapped(out, console::width())?;
+        hits::breakdown(&found.trace, found.unbounded.iter()).write(out)?;
     }
     let sizes: Vec<_> = found.sizes.iter().map(|it| (ByteSize(it.up_to).to_string(), it.requests)).collect();
     let hottest: Vec<_> = found.hottest_keys.iter().map(|it| (it.key.clone(), it.requests)).collect();

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use anyhow::Result;
-use ousted::cache::{PolicyOption, policies};
+use ousted::cache::{PolicyInfo, PolicyOption, policies, redis_policies};
 use serde_json::json;
 
 use crate::args::{Format, FormatArgs};
@@ -19,6 +19,10 @@ pub struct Policies {
     output: FormatArgs,
 }
 
+fn all() -> impl Iterator<Item = &'static PolicyInfo> {
+    policies().iter().chain(redis_policies())
+}
+
 /// `ties=load|lru`, with the default first.
 fn spelled(option: &PolicyOption) -> String {
     format!(
@@ -30,7 +34,7 @@ fn spelled(option: &PolicyOption) -> String {
 
 impl Policies {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
-        let rows = policies().iter().map(|it| {
+        let rows = all().map(|it| {
             let options: Vec<String> = it.options.iter().map(spelled).collect();
             json!({"name": it.name, "aliases": it.aliases, "evicts": it.about, "bytes": it.serves_bytes(), "options": options})
         });
@@ -40,7 +44,7 @@ impl Policies {
             Format::Table => {
                 let mut table = Table::new("<");
                 table.row(["policy", "bytes", "evicts"]);
-                for it in policies() {
+                for it in all() {
                     table.row([
                         &*[&[it.name], it.aliases].concat().join(", "),
                         if it.serves_bytes() { "yes" } else { "no" },

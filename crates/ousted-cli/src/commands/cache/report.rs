@@ -41,7 +41,7 @@ impl Report {
         let (mut trace, mut wanted) = (self.trace.open()?, ReportOptions::default());
         wanted.points = self.points;
         wanted.hit_ratios = self.hit_ratio;
-        wanted.unit = self.unit.get();
+        wanted.unit = self.unit.get(&trace, &self.policy);
         let policies =
             cache::choose_policies(&mut trace, &self.policy, DefaultPolicies::Several, wanted.unit)?;
         let found = cache::report(trace, &policies, &wanted, &self.replay.options())?;

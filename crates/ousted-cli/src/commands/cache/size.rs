@@ -9,7 +9,7 @@ use super::args::{ReplayArgs, UnitArgs, policy_help};
 use super::trace_args::TraceArgs;
 use crate::args::{Format, FormatArgs};
 use crate::console;
-use crate::render::numbers::{count, percent, ratio};
+use crate::render::numbers::{count, hits, ratio};
 use crate::render::table::{Table, write_paragraph};
 use crate::render::{csv, json};
 
@@ -36,7 +36,8 @@ pub struct Size {
 
 impl Size {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
-        let (mut trace, unit) = (self.trace.open()?, self.unit.get());
+        let mut trace = self.trace.open()?;
+        let unit = self.unit.get(&trace, &self.policy);
         let policies = cache::choose_policies(&mut trace, &self.policy, DefaultPolicies::Several, unit)?;
         let sizing = Recording::new(trace, &self.replay.options())?.size(&policies, &self.hit_ratio, unit)?;
         console::tell(&sizing.trace);
@@ -59,7 +60,9 @@ fn write_table(out: &mut dyn Write, sizing: &Sizing) -> io::Result<()> {
         let is_rounded = found.unit == Unit::Bytes && found.capacity >= 1024;
         if is_rounded { format!("{rounded} ({} B)", count(found.capacity)) } else { rounded }
     };
-    let show_ratio = if sizing.trace.model == Model::Kv { percent } else { ratio };
+    let show_ratio = |found: &Outcome| {
+        if sizing.trace.model == Model::Kv { hits(found) } else { ratio(found.hit_ratio()) }
+    };
     let mut table = Table::new("<>>><");
     table.row(["policy", "target", "capacity", "hit ratio", "found"]);
     for size in &sizing.results {
@@ -67,12 +70,16 @@ fn write_table(out: &mut dyn Write, sizing: &Sizing) -> io::Result<()> {
             size.ttl.map_or_else(|| size.policy.to_string(), |ttl| format!("{}, TTL {ttl}", size.policy));
         let how = if size.is_exact { "exactly" } else { "by search: not exact, a smaller one may do" };
         let found = match &size.outcome {
-            Some(found) => vec![capacity(found), show_ratio(found.hit_ratio()), how.into()],
+            Some(found) => vec![capacity(found), show_ratio(found), how.into()],
             None => vec!["out of reach".into()],
         };
         table.row([policy, size.target.to_string()].into_iter().chain(found));
     }
     table.write(out)?;
+    let conf = sizing.redis_conf();
+    if !conf.is_empty() {
+        writeln!(out, "\nFor redis.conf:\n\n{}", conf.join("\n"))?;
+    }
     if let Some(reason) = sizing.out_of_reach() {
         writeln!(out)?;
         write_paragraph(out, &reason.to_string(), console::width())?;

@@ -15,7 +15,7 @@ fn share(outcome: &Outcome, misses: u64) -> f64 {
     misses as f64 / outcome.requests as f64
 }
 
-fn with_ttl(outcome: &Outcome) -> String {
+pub(super) fn with_ttl(outcome: &Outcome) -> String {
     match outcome.ttl {
         None => String::new(),
         Some(Ttl::Factor(factor)) => format!(" with each TTL times {factor}"),

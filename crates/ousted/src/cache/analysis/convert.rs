@@ -195,6 +195,11 @@ fn notes_on_csv(trace: &TraceSummary) -> Vec<Message> {
     let mut notes = Vec::new();
     if trace.model == Model::Kv {
         notes.push(message!("read the result with ", setting("model").to("kv")));
+        if trace.server.is_some() {
+            notes.push(
+                "CSV cannot say all that Redis does: INCR is written as a write, EXPIRE as an update, and a flush as one delete; keep the log for Redis's own policies".into(),
+            );
+        }
         if trace.zero_sizes > 0 {
             notes.push(
                 "a read of an object of size 0 is written with size 1, as 0 means that nothing was found"

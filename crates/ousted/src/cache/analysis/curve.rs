@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::full_size::{FullSize, unit_of_run};
+use super::full_size::{FullSize, empty_size, unit_of_run};
 use super::grid::log_grid;
 use super::simulate::Simulation;
 use crate::cache::catalog::PolicySpec;
@@ -70,6 +70,12 @@ impl Plan<'_> {
         if count == high {
             return Ok((1..=high).collect());
         }
+        let empty = empty_size(self.policies, trace);
+        if empty > 0 && empty + count < high {
+            // A server's keys get only what is left beyond its own needs.
+            let low = (empty + (high - empty) / 100).min(high + 1 - count);
+            return Ok(log_grid(low, high, count));
+        }
         // Below one average object, or a ten-thousandth of the keys, a curve is flat and would waste its points.
         let low = (high / trace.distinct_keys.clamp(1, 10_000)).clamp(1, high + 1 - count);
         let round_low = if self.unit == Unit::Objects { 10u64.pow(low.ilog10()) } else { 1 << low.ilog2() };
@@ -79,7 +85,7 @@ impl Plan<'_> {
     fn check(self, trace: &TraceSummary, capacities: u64) -> Result<()> {
         let series = Series::all(self.policies, trace);
         let simulated = series.iter().filter(|series| !series.has_one_pass(self.unit)).count() as u64;
-        check_request(self.policies, trace.model, self.unit, simulated * capacities)?;
+        check_request(self.policies, trace, self.unit, simulated * capacities)?;
         let (points, fewer) = (capacities * series.len() as u64, message!("give fewer ", setting("points")));
         if points > MAX_POINTS {
             return Err(Error::limit(format!("a curve is limited to {} points", grouped(MAX_POINTS)), fewer));
@@ -161,7 +167,7 @@ pub fn curve_with_reference(
 impl Recording {
     /// As [`curve`], on the stored trace.
     pub fn curve(&mut self, policies: &[PolicySpec], points: Points, unit: Unit) -> Result<Simulation> {
-        let FullSize { capacity: full_size, unit, unbounded } = self.full_size(unit)?;
+        let FullSize { capacity: full_size, unit, unbounded } = self.full_size(policies, unit)?;
         let plan = Plan { policies, points, unit, options: &self.options };
         let capacities = plan.capacities(&self.summary, full_size)?;
         let all_series = Series::all(policies, &self.summary);

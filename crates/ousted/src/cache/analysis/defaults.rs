@@ -2,8 +2,9 @@
 
 use std::str::FromStr;
 
+use super::full_size::empty_size;
 use super::simulate::{Simulation, check_policies, simulate};
-use crate::cache::catalog::{PolicySpec, policies};
+use crate::cache::catalog::{PolicySpec, policies, redis_policies};
 use crate::cache::model::{AskedCapacity, Capacity, Model, ReplayOptions, Unit};
 use crate::cache::replay::Recording;
 use crate::cache::trace::BorrowedTrace;
@@ -42,13 +43,32 @@ pub enum DefaultPolicies {
 }
 
 impl DefaultPolicies {
-    /// Their names.
+    /// Their names, for any trace but a Redis log.
     pub fn names(self) -> &'static [&'static str] {
         match self {
             Self::Several => &["fifo", "lru", "clock", "lfu", "sieve", "arc", "s3fifo", "opt"],
             Self::One => &["lru"],
         }
     }
+
+    fn names_for_redis(self) -> Vec<&'static str> {
+        let all = redis_policies().iter().map(|info| info.name);
+        all.take(if self == Self::One { 1 } else { usize::MAX }).collect()
+    }
+}
+
+/// What capacities count unless the user says: bytes for a Redis log or one of Redis's policies, and otherwise objects.
+pub fn default_unit(trace: &BorrowedTrace<'_>, choices: &[PolicyChoice]) -> Unit {
+    let is_redis = |choice: &PolicyChoice| matches!(choice, PolicyChoice::One(policy) if policy.is_redis());
+    if is_redis_log(trace) || choices.iter().any(is_redis) { Unit::Bytes } else { Unit::Objects }
+}
+
+fn suits_redis(trace: &BorrowedTrace<'_>) -> bool {
+    trace.start().has_entries && trace.model() == Model::Kv && trace.start().kv.expiry.is_none()
+}
+
+fn is_redis_log(trace: &BorrowedTrace<'_>) -> bool {
+    trace.start().server.is_some() && suits_redis(trace)
 }
 
 /// The policies to run on this trace, with capacities in this unit.
@@ -63,12 +83,16 @@ pub fn choose_policies(
 ) -> Result<Vec<PolicySpec>> {
     let mut chosen = Vec::new();
     if choices.is_empty() {
-        chosen = those_that_serve(trace, default.names().iter().copied(), unit)?;
+        let is_redis = is_redis_log(trace) && unit == Unit::Bytes;
+        let names = if is_redis { default.names_for_redis() } else { default.names().to_vec() };
+        chosen = those_that_serve(trace, names.into_iter(), unit)?;
     }
     for choice in choices {
         match choice {
             PolicyChoice::All => {
-                chosen.extend(those_that_serve(trace, policies().iter().map(|it| it.name), unit)?)
+                let of_redis = if suits_redis(trace) && unit == Unit::Bytes { redis_policies() } else { &[] };
+                let names = policies().iter().chain(of_redis).map(|info| info.name);
+                chosen.extend(those_that_serve(trace, names, unit)?);
             }
             PolicyChoice::One(policy) => chosen.push(policy.clone()),
         }
@@ -104,8 +128,8 @@ fn those_that_serve(
 
 /// As [`simulate`], with what is left empty chosen to suit the trace.
 ///
-/// With no capacity, a `contest` trace has its own. A textbook's string gets 1 to 5 frames, and any other trace
-/// gets 1%, 5%, 10%, 25% and 50% of its keys.
+/// With no capacity, a `contest` trace has its own. A textbook's string gets 1 to 5 frames. A Redis log gets
+/// room for 10% to 100% of what it would hold with no limit. Any other trace gets 1% to 50% of its keys.
 pub fn simulate_with_defaults(
     mut trace: BorrowedTrace<'_>,
     policies: &[PolicyChoice],
@@ -113,7 +137,10 @@ pub fn simulate_with_defaults(
     options: &ReplayOptions,
 ) -> Result<Simulation> {
     let capacities: Vec<Capacity> = asked.iter().map(AskedCapacity::capacity).collect();
-    let unit = Unit::of_all(capacities.iter().map(|capacity| capacity.unit()));
+    let unit = match asked {
+        [] => default_unit(&trace, policies),
+        _ => Unit::of_all(capacities.iter().map(|capacity| capacity.unit())),
+    };
     let policies = choose_policies(&mut trace, policies, DefaultPolicies::Several, unit)?;
     if !asked.is_empty() {
         return Ok(simulate(trace, &policies, &capacities, options)?.asked_as(asked));
@@ -122,7 +149,24 @@ pub fn simulate_with_defaults(
         return simulate(trace, &policies, &[Capacity::Objects(frames)], options);
     }
     let mut recording = Recording::new(trace, options)?;
-    recording.simulate(&policies, &default_capacities(recording.summary.distinct_keys))
+    let capacities = match unit {
+        Unit::Objects => default_capacities(recording.summary.distinct_keys),
+        Unit::Bytes => {
+            let empty_size = empty_size(&policies, &recording.summary);
+            default_memories(empty_size, recording.full_size(&policies, unit)?.capacity)
+        }
+    };
+    recording.simulate(&policies, &capacities)
+}
+
+/// Each is rounded up to a whole KiB.
+fn default_memories(empty_size: u64, full_size: u64) -> Vec<Capacity> {
+    let for_keys = full_size.saturating_sub(empty_size);
+    let memory =
+        |percent: u64| (empty_size.min(full_size) + for_keys / 100 * percent).max(1).next_multiple_of(1024);
+    let mut memories = Vec::from([10, 25, 50, 75, 100].map(memory));
+    memories.dedup();
+    memories.into_iter().map(Capacity::Bytes).collect()
 }
 
 fn default_capacities(keys: u64) -> Vec<Capacity> {

@@ -1,7 +1,8 @@
 //! The capacity at which a cache never has to evict: the far end of a curve or a search.
 
+use crate::cache::catalog::{PolicySpec, base_memory};
 use crate::cache::model::{Capacity, Unit};
-use crate::cache::replay::{Job, Outcome, Recording, resolve};
+use crate::cache::replay::{Job, Outcome, Recording, check_request, resolve};
 use crate::cache::trace::TraceSummary;
 use crate::error::Result;
 
@@ -18,10 +19,17 @@ pub(super) fn unit_of_run(trace: &TraceSummary, asked: Unit) -> Result<Unit> {
     Ok(resolve(any, trace)?.1)
 }
 
+/// What a cache of these policies takes before it holds anything.
+pub(super) fn empty_size(policies: &[PolicySpec], trace: &TraceSummary) -> u64 {
+    let are_all_redis = !policies.is_empty() && policies.iter().all(PolicySpec::is_redis);
+    if are_all_redis { base_memory(trace.server.unwrap_or_default()) } else { 0 }
+}
+
 impl Recording {
-    pub(super) fn full_size(&mut self, asked: Unit) -> Result<FullSize> {
+    pub(super) fn full_size(&mut self, policies: &[PolicySpec], asked: Unit) -> Result<FullSize> {
         let unit = unit_of_run(&self.summary, asked)?;
-        let unbounded = self.run(&Job::unbounded(&self.summary, unit))?;
+        check_request(policies, &self.summary, unit, 0)?;
+        let unbounded = self.run(&Job::unbounded(policies, &self.summary, unit))?;
         let trace = &self.summary;
         let capacity = match (unbounded.iter().map(|outcome| outcome.capacity).max(), unit) {
             (Some(most_held), _) => most_held.max(1),

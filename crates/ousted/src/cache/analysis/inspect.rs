@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use crate::cache::catalog::{PolicySpec, base_memory};
 use crate::cache::engine::Counts;
 use crate::cache::model::{Model, ReplayOptions, Unit};
 use crate::cache::replay::{Job, Outcome, Window};
@@ -68,7 +69,12 @@ pub struct SizeClass {
 /// Counts a trace's keys and sizes, as it streams. The warm-up does not apply.
 pub fn inspect(trace: BorrowedTrace<'_>, options: &ReplayOptions) -> Result<Inspection> {
     let is_kv = trace.model() == Model::Kv;
-    let jobs = Job::unbounded(trace.start(), if trace.has_sizes() { Unit::Bytes } else { Unit::Objects });
+    // The memory that a Redis server takes with no keys is added once its whole log has been read.
+    let like: Vec<PolicySpec> =
+        trace.start().server.map(|_| "allkeys-lru:base=0".parse()).into_iter().collect::<Result<_>>()?;
+    let like = if trace.has_sizes() { &like[..] } else { &[] };
+    let jobs =
+        Job::unbounded(like, trace.start(), if trace.has_sizes() { Unit::Bytes } else { Unit::Objects });
     let mut caches: Vec<_> = jobs.iter().map(|job| (job, job.engine(), Counts::default())).collect();
     let (mut requests_by_key, mut requests_by_class) = (IdMap::<u64>::default(), [0; 64]);
     let (mut trace, table) = trace.stream(
@@ -91,6 +97,13 @@ pub fn inspect(trace: BorrowedTrace<'_>, options: &ReplayOptions) -> Result<Insp
     if is_kv && trace.reads() > 0 {
         let window = Window::whole(&mut trace)?;
         unbounded.extend(caches.iter().map(|(job, _, counts)| job.outcome(*counts, &window)));
+    }
+    if let Some(server) = trace.server.filter(|_| !like.is_empty()) {
+        for outcome in &mut unbounded {
+            outcome.capacity += base_memory(server);
+            outcome.policy =
+                "allkeys-lru".parse::<PolicySpec>()?.as_unbounded_server().unwrap_or(outcome.policy.clone());
+        }
     }
     let classes =
         (0..).zip(requests_by_class).map(|(power, requests)| SizeClass { up_to: 1 << power, requests });

@@ -1,6 +1,7 @@
 //! The questions that can be asked of a trace.
 
 mod advice;
+mod caveats;
 mod conventions;
 mod convert;
 mod curve;
@@ -11,6 +12,7 @@ mod generate;
 mod grid;
 mod inspect;
 mod narrator;
+mod redis_conf;
 mod report;
 #[cfg(feature = "serde")]
 mod schema;
@@ -26,7 +28,7 @@ mod trace_writer;
 pub use conventions::{Convention, Counting};
 pub use convert::{OutputFormat, convert, write_keys};
 pub use curve::{Points, curve, curve_with_reference};
-pub use defaults::{DefaultPolicies, PolicyChoice, choose_policies, simulate_with_defaults};
+pub use defaults::{DefaultPolicies, PolicyChoice, choose_policies, default_unit, simulate_with_defaults};
 pub(super) use explain::DEFAULT_STEPS;
 pub use explain::{ExplainOptions, Explanation, explain};
 pub use generate::{Pattern, generate};

@@ -54,7 +54,7 @@ impl Narrator {
         self.frames.reserve(batch.keys);
         log.removed.iter().for_each(|&(gone, _)| self.frames.evict(gone));
         log.evicted.iter().for_each(|&(victim, _)| self.frames.evict(victim));
-        let is_own_victim = log.evicted.iter().any(|&(victim, _)| victim == id);
+        let is_own_victim = !log.evicts_first && log.evicted.iter().any(|&(victim, _)| victim == id);
         if log.is_offered && log.declined.is_none() && !is_own_victim {
             let frame = self.frames.load(id);
             self.histories.resize(self.histories.len().max(frame + 1), History::default());
@@ -87,7 +87,7 @@ impl Narrator {
             |id: Id, history| Resident { key: self.name(id), state: self.engine.describe(id, history) };
         Step {
             step: batch.start + index as u64 + 1,
-            key: self.name(id),
+            key: if batch.op(index) == Op::FLUSH { "*".into() } else { self.name(id) },
             is_write: batch.op(index).is_write(),
             is_hit,
             evictions: log.evicted.iter().map(eviction).collect(),
@@ -113,7 +113,8 @@ impl Narrator {
         match (self.model, op) {
             (Model::Kv, Op::ADD) => Operation::Add,
             (Model::Kv, Op::DELETE) => Operation::Delete,
-            (Model::Kv, _) if op.is_update() => Operation::Update,
+            (Model::Kv, Op::FLUSH) => Operation::Flush,
+            (Model::Kv, _) if op.is_update() && op != Op::UPSERT => Operation::Update,
             _ if op.is_write() => Operation::Write,
             _ => Operation::Read,
         }

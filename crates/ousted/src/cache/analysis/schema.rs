@@ -9,7 +9,7 @@ use super::inspect::{HotKey, Inspection, SizeClass};
 use super::simulate::Simulation;
 use super::sizing::{Size, Sizing};
 use super::step::{Eviction, Operation, Step};
-use crate::cache::catalog::PolicySpec;
+use crate::cache::catalog::{PolicySpec, base_memory};
 use crate::cache::engine::MissCause;
 use crate::cache::model::{Model, SECOND, Ttl, Unit};
 use crate::cache::replay::Outcome;
@@ -90,6 +90,7 @@ struct OutcomeFields<'a> {
     ttl: TtlFields,
     misses_per_second: Option<f64>,
     peak_misses_per_second: Option<u64>,
+    hit_ratio_is_floor: bool,
 }
 
 impl<'a> OutcomeFields<'a> {
@@ -114,6 +115,7 @@ impl<'a> OutcomeFields<'a> {
             ttl: TtlFields::of(outcome.ttl),
             misses_per_second: outcome.misses_per_second,
             peak_misses_per_second: outcome.peak_misses_per_second,
+            hit_ratio_is_floor: outcome.is_floor,
         }
     }
 }
@@ -158,12 +160,13 @@ struct SizingFields<'a> {
     max_hit_ratio: f64,
     results: &'a [Size],
     unbounded: &'a [Outcome],
+    redis_conf: Vec<String>,
 }
 
 impl<'a> SizingFields<'a> {
     fn of(sizing: &'a Sizing) -> Self {
         let Sizing { trace, max_hit_ratio, results, unbounded, .. } = sizing;
-        Self { trace, max_hit_ratio: *max_hit_ratio, results, unbounded }
+        Self { trace, max_hit_ratio: *max_hit_ratio, results, unbounded, redis_conf: sizing.redis_conf() }
     }
 }
 
@@ -178,6 +181,7 @@ struct SizeFields<'a> {
     exact: bool,
     #[serde(flatten)]
     ttl: TtlFields,
+    hit_ratio_is_floor: bool,
 }
 
 impl<'a> SizeFields<'a> {
@@ -191,6 +195,7 @@ impl<'a> SizeFields<'a> {
             misses: size.outcome.as_ref().map(|outcome| outcome.misses),
             exact: size.is_exact,
             ttl: TtlFields::of(size.ttl),
+            hit_ratio_is_floor: size.outcome.as_ref().is_some_and(|outcome| outcome.is_floor),
         }
     }
 }
@@ -268,6 +273,16 @@ struct InspectionFields<'a> {
     sizes: &'a [SizeClass],
     hottest_keys: &'a [HotKey],
     unbounded: &'a [Outcome],
+    redis: Option<RedisFields>,
+}
+
+/// The server that a log was taken from, as the model sees it.
+#[derive(Serialize)]
+struct RedisFields {
+    clients: u64,
+    base_memory: u64,
+    /// The most that it would hold with no limit.
+    used_memory: Option<u64>,
 }
 
 impl<'a> InspectionFields<'a> {
@@ -282,6 +297,11 @@ impl<'a> InspectionFields<'a> {
             sizes: &found.sizes,
             hottest_keys: &found.hottest_keys,
             unbounded: &found.unbounded,
+            redis: trace.server.map(|server| RedisFields {
+                clients: server.clients,
+                base_memory: base_memory(server),
+                used_memory: found.unbounded.first().filter(|it| it.policy.is_redis()).map(|it| it.capacity),
+            }),
         }
     }
 }

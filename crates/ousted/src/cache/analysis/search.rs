@@ -21,6 +21,8 @@ pub(super) struct Search<'a> {
     /// Rising capacities to try first.
     pub(super) grid: &'a [u64],
     pub(super) max_misses: u64,
+    /// The search ends once the gap is this share of the capacity, or 1.
+    pub(super) precision: f64,
     /// The misses at each capacity that has been simulated.
     pub(super) known: &'a BTreeMap<u64, u64>,
 }
@@ -54,7 +56,7 @@ impl Search<'_> {
     /// halves the gap, and otherwise bisects once.
     fn narrow(&self, mut short: Point, mut enough: Point) -> Result<u64, NeedsMissesAt> {
         let mut should_bisect = false;
-        while enough.capacity - short.capacity > 1 {
+        while enough.capacity - short.capacity > ((enough.capacity as f64 * self.precision) as u64).max(1) {
             let gap = enough.capacity - short.capacity;
             let bisects = should_bisect || short.capacity == 0;
             let share = if bisects { 0.5 } else { self.interpolate(short, enough) };

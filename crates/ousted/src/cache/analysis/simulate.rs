@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
+use super::caveats::note_caveats;
 use crate::cache::catalog::PolicySpec;
-use crate::cache::model::{AskedCapacity, ByteSize, Capacity, ReplayOptions, Unit};
+use crate::cache::model::{AskedCapacity, Capacity, ReplayOptions, Unit};
 use crate::cache::replay::{Job, Outcome, Recording, Series, Streaming, check_request, resolve};
 use crate::cache::trace::{BorrowedTrace, TraceSummary};
 use crate::error::Result;
-use crate::words::counted;
 
 /// The results of replaying one trace.
 #[derive(Clone, Debug)]
@@ -30,13 +30,7 @@ impl Simulation {
         capacities: usize,
         unbounded: Vec<Outcome>,
     ) -> Self {
-        if let Some(worst) = results.iter().filter(|it| it.not_stored > 0).max_by_key(|it| it.not_stored) {
-            let requests = counted(worst.not_stored, "request");
-            let (policy, size) = (worst.policy.short_name(), ByteSize(worst.capacity));
-            trace.note(format!(
-                "some objects were too heavy to store: at most {requests}, with {policy} at {size}"
-            ));
-        }
+        note_caveats(&mut trace, results.iter());
         Self { trace, results, unbounded, capacities }
     }
 
@@ -72,7 +66,7 @@ pub(super) fn jobs(
         capacities.iter().map(|&capacity| resolve(capacity, trace)).collect::<Result<Vec<_>>>()?;
     let series = Series::all(policies, trace);
     let unit = Unit::of_all(capacities.iter().map(|&(_, unit)| unit));
-    check_request(policies, trace.model, unit, series.len() as u64 * capacities.len() as u64)?;
+    check_request(policies, trace, unit, series.len() as u64 * capacities.len() as u64)?;
     Ok(series
         .iter()
         .flat_map(|series| capacities.iter().map(|&(size, unit)| series.at(size, unit)))
@@ -81,8 +75,8 @@ pub(super) fn jobs(
 
 /// Replays the trace through each policy at each capacity. It is parsed and hashed once.
 ///
-/// One simulation streams, in memory that grows with the distinct keys alone, unless a share or a
-/// look-ahead needs the whole trace first. Several run from a [`Recording`], side by side.
+/// One simulation streams, in memory that grows with the distinct keys alone, unless a share, a
+/// look-ahead or one of Redis's policies needs the whole trace first. Several run from a [`Recording`], side by side.
 ///
 /// ```
 /// use ousted::cache::{Capacity, ReplayOptions, Trace, TraceOptions, simulate};
@@ -103,6 +97,8 @@ pub fn simulate(
     let early = jobs(policies, capacities, trace.start())?;
     if let ([job], [capacity @ (Capacity::Objects(_) | Capacity::Bytes(_))]) = (&early[..], capacities)
         && !job.series.policy.looks_ahead()
+        // What a Redis server takes with no keys is known only from its whole log.
+        && !job.series.policy.is_redis()
         && let Some(streaming) = Streaming::new(options)
     {
         let (summary, outcome) = streaming.run(trace, job)?;
@@ -126,7 +122,7 @@ impl Recording {
     pub fn simulate(&mut self, policies: &[PolicySpec], capacities: &[Capacity]) -> Result<Simulation> {
         let mut jobs = jobs(policies, capacities, &self.summary)?;
         let asked_for = jobs.len();
-        jobs.extend(Job::unbounded(&self.summary, Unit::of_all(jobs.iter().map(|job| job.unit))));
+        jobs.extend(Job::unbounded(policies, &self.summary, Unit::of_all(jobs.iter().map(|job| job.unit))));
         let mut results = self.run(&jobs)?;
         let unbounded = results.split_off(asked_for);
         let asked: Vec<AskedCapacity> = capacities.iter().map(|&capacity| capacity.into()).collect();

@@ -2,19 +2,23 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::full_size::FullSize;
+use super::caveats::note_caveats;
+use super::full_size::{FullSize, empty_size};
 use super::grid::log_grid;
 use super::search::{NeedsMissesAt, Search};
 use crate::cache::catalog::PolicySpec;
 use crate::cache::engine::LruCurve;
 use crate::cache::model::{Share, Ttl, Unit};
-use crate::cache::replay::{Job, Outcome, Recording, Series, check_request};
+use crate::cache::replay::{Job, Outcome, Recording, Series};
 use crate::cache::trace::TraceSummary;
 use crate::error::Result;
 
 /// Every capacity is tried up to this many of them, and this many capacities times requests.
 const MAX_EXHAUSTIVE_CAPACITIES: u64 = 1000;
 const MAX_EXHAUSTIVE_WORK: u64 = 4_000_000;
+
+/// The model of Redis is no more exact than this share of a capacity, so a search stops there.
+const REDIS_PRECISION: f64 = 0.002;
 
 /// The capacities that reach some hit ratios.
 #[derive(Clone, Debug)]
@@ -44,7 +48,8 @@ pub struct Size {
     pub target: Share,
     /// What the capacity counts.
     pub unit: Unit,
-    /// The result at a capacity that reaches the target while one less does not. `None` if none can.
+    /// The result at a capacity that reaches the target while one less does not, or for Redis's policies 0.2% less.
+    /// `None` if none can.
     pub outcome: Option<Outcome>,
     /// Whether no smaller capacity can reach the target. That is sure only for LRU and OPT in objects, under the
     /// page model, where their misses never rise with capacity.
@@ -69,7 +74,8 @@ impl Tried {
         if max_misses < self.unavoidable_misses {
             return Ok(None);
         }
-        Search { grid, max_misses, known: &self.misses }.run()
+        let precision = if self.series.policy.is_redis() { REDIS_PRECISION } else { 0.0 };
+        Search { grid, max_misses, known: &self.misses, precision }.run()
     }
 
     fn add(&mut self, outcome: Outcome) {
@@ -83,9 +89,9 @@ impl Recording {
     ///
     /// Under the page model, LRU in objects takes one pass. Anything else takes about 15 simulations for each target.
     pub fn size(&mut self, policies: &[PolicySpec], targets: &[Share], unit: Unit) -> Result<Sizing> {
-        let FullSize { capacity: full_size, unit, unbounded } = self.full_size(unit)?;
-        check_request(policies, self.summary.model, unit, 0)?;
-        let (requests, grid) = (self.window.requests, self.first_capacities(full_size));
+        let FullSize { capacity: full_size, unit, unbounded } = self.full_size(policies, unit)?;
+        let (requests, grid) =
+            (self.window.requests, self.first_capacities(empty_size(policies, &self.summary), full_size));
         let max_misses = |target: Share| target.complement().of(requests);
         let mut all_tried: Vec<Tried> = Series::all(policies, &self.summary)
             .into_iter()
@@ -115,18 +121,23 @@ impl Recording {
             }
         }
         let fewest_misses = unbounded.iter().map(|it| it.misses).min().unwrap_or(self.window.cold_misses);
+        let mut trace = self.summary.clone();
+        note_caveats(&mut trace, results.iter().filter_map(|size| size.outcome.as_ref()));
         Ok(Sizing {
             max_hit_ratio: (requests - fewest_misses) as f64 / requests as f64,
             cold_misses: unbounded.first().map_or(self.window.cold_misses, |it| it.cold_misses),
             requests,
             results,
-            trace: self.summary.clone(),
+            trace,
             unbounded,
         })
     }
 
     /// Every capacity on a small trace, and otherwise a grid that rises about fourfold at each step.
-    fn first_capacities(&self, full_size: u64) -> Vec<u64> {
+    fn first_capacities(&self, empty_size: u64, full_size: u64) -> Vec<u64> {
+        if (1..full_size).contains(&empty_size) {
+            return log_grid(empty_size, full_size, u64::from((full_size / empty_size).ilog2()) + 2);
+        }
         let is_small = full_size <= MAX_EXHAUSTIVE_CAPACITIES
             && full_size.saturating_mul(self.summary.requests) <= MAX_EXHAUSTIVE_WORK;
         log_grid(1, full_size, if is_small { full_size } else { u64::from(full_size.ilog2()) / 2 + 2 })

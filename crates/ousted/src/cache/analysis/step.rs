@@ -65,6 +65,8 @@ pub enum Operation {
     Update,
     /// Removes it.
     Delete,
+    /// Removes every key of a Redis database, or of them all. Its key is `*`.
+    Flush,
 }
 
 impl fmt::Display for Operation {
@@ -75,6 +77,7 @@ impl fmt::Display for Operation {
             Self::Add => "add",
             Self::Update => "update",
             Self::Delete => "delete",
+            Self::Flush => "flush",
         })
     }
 }

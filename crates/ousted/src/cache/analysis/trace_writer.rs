@@ -104,11 +104,11 @@ fn write_csv_row(out: &mut csv::Writer<impl Write>, columns: Columns, row: &Row<
 /// A word that reads back as the same operation.
 fn op_word(op: Op) -> &'static str {
     match op {
-        Op::WRITE => "write",
+        Op::WRITE | Op::UPSERT => "write",
         Op::ADD => "add",
         Op::UPDATE => "replace",
-        Op::UNSIZED_UPDATE => "append",
-        Op::DELETE => "delete",
+        _ if op.is_update() => "append",
+        _ if op.is_delete() => "delete",
         _ => "read",
     }
 }

@@ -63,6 +63,7 @@ pub(super) struct Abilities {
     pub(super) is_bound: bool,
     pub(super) has_one_pass: bool,
     pub(super) is_stack_algorithm: bool,
+    pub(super) is_redis: bool,
 }
 
 impl Abilities {
@@ -73,6 +74,7 @@ impl Abilities {
         is_bound: false,
         has_one_pass: false,
         is_stack_algorithm: false,
+        is_redis: false,
     };
 
     /// Only what the policy's type promises.

@@ -3,6 +3,7 @@
 mod info;
 mod options;
 mod prelude;
+mod redis;
 mod registry;
 mod research;
 mod spec;
@@ -14,6 +15,8 @@ pub(crate) mod twins;
 
 pub use info::PolicyInfo;
 pub use options::PolicyOption;
+pub(super) use redis::base_memory;
+pub use redis::redis_policies;
 pub use registry::policies;
 pub use spec::PolicySpec;
 pub(super) use textbook::lfu::Lfu;

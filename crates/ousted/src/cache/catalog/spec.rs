@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::info::{Abilities, AnyPolicy, Memory, PolicyInfo};
 use super::options::{PolicyOption, Settings, Value};
+use super::redis::redis_policies;
 use super::registry::policies;
 use crate::cache::engine::Engine;
 use crate::cache::model::Unit;
@@ -128,6 +129,24 @@ impl PolicySpec {
         self.abilities().always_loads
     }
 
+    /// Whether it is one of [Redis's policies](super::redis_policies), whose capacity is `maxmemory`.
+    pub fn is_redis(&self) -> bool {
+        self.abilities().is_redis
+    }
+
+    /// The lines of redis.conf that choose it, if it is one of Redis's.
+    pub(crate) fn redis_conf(&self) -> Vec<String> {
+        let Spec::BuiltIn(info, settings) = &*self.0 else { return Vec::new() };
+        super::redis::conf_lines(info, settings)
+    }
+
+    /// A Redis server with no limit, whose options are this policy's.
+    pub(crate) fn as_unbounded_server(&self) -> Option<Self> {
+        let Spec::BuiltIn(_, settings) = &*self.0 else { return None };
+        let settings = self.is_redis().then(|| super::redis::settings_when_unbounded(settings))?;
+        Some(Self(Arc::new(Spec::BuiltIn(super::redis::unbounded_server(), settings))))
+    }
+
     /// Whether one pass over a trace gives its misses at every capacity.
     pub(crate) fn has_one_pass(&self, unit: Unit) -> bool {
         unit == Unit::Objects && self.abilities().has_one_pass
@@ -143,6 +162,11 @@ impl PolicySpec {
     }
 
     pub(crate) fn check_serves(&self, unit: Unit) -> Result<()> {
+        if unit == Unit::Objects && self.is_redis() {
+            let cause =
+                format!("{} takes a capacity in bytes, which is Redis's maxmemory", self.short_name());
+            return Err(Error::usage(cause, "give one such as 64MiB"));
+        }
         if unit == Unit::Objects || self.serves_bytes() {
             return Ok(());
         }
@@ -210,8 +234,9 @@ impl FromStr for PolicySpec {
             return Err(Error::usage(format!("{} is not the name of one policy", quote(name)), cure));
         }
         let names = |info: &'static PolicyInfo| info.aliases.iter().copied().chain([info.name]);
-        let info = policies().iter().find(|info| names(info).any(|known| known.eq_ignore_ascii_case(name)));
-        let info = info.ok_or_else(|| unknown("policy", name, policies().iter().flat_map(names)))?;
+        let known = || policies().iter().chain(redis_policies());
+        let info = known().find(|info| names(info).any(|known| known.eq_ignore_ascii_case(name)));
+        let info = info.ok_or_else(|| unknown("policy", name, known().flat_map(names)))?;
 
         let mut given = vec![None; info.options.len()];
         for part in parts {

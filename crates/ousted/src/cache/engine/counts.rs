@@ -21,6 +21,8 @@ pub(crate) struct KvCounts {
     pub(crate) cold_misses: u64,
     pub(crate) expired_misses: u64,
     pub(crate) deleted_misses: u64,
+    /// How many reads there had been at the first eviction.
+    pub(crate) reads_before_full: Option<u64>,
     /// The most weight that the cache has held, the warm-up included.
     pub(crate) max_used: u64,
 }

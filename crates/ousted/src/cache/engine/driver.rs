@@ -1,9 +1,10 @@
 //! The page model: feeds a policy its requests and does the counting, so that no policy can miscount.
 
 use super::counts::Counts;
-use super::interface::{Engine, KvRules};
+use super::interface::Engine;
 use super::kv::KvDriver;
 use super::log::Log;
+use super::rules::KvRules;
 use crate::cache::model::{Batch, NEVER, Unit};
 use crate::cache::policy::{History, Observer, Policy, Reason, Request, Sealed};
 use crate::collections::{Id, IdMap, PREFETCH_DISTANCE};

@@ -2,7 +2,8 @@
 
 use super::counts::Counts;
 use super::log::Log;
-use crate::cache::model::{Batch, Expiry, Ttl, Unit};
+use super::rules::KvRules;
+use crate::cache::model::{Batch, Unit};
 use crate::cache::policy::History;
 use crate::collections::Id;
 
@@ -17,13 +18,4 @@ pub(crate) trait Engine: Send {
     fn is_dirty(&self, id: Id) -> bool;
     fn describe(&self, id: Id, history: &History) -> String;
     fn hand(&self) -> Option<Id>;
-}
-
-/// The settings of the kv model for one simulation.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct KvRules {
-    /// `None` keeps the trace's own TTLs.
-    pub(crate) ttl: Option<Ttl>,
-    pub(crate) expiry: Expiry,
-    pub(crate) overhead: u64,
 }

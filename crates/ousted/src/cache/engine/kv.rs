@@ -4,33 +4,29 @@
 //! on the cache, and were worked out as the trace was read.
 
 use super::counts::Counts;
-use super::expiries::{Expiries, NO_EXPIRY};
-use super::interface::{Engine, KvRules};
+use super::expiries::Expiries;
+use super::interface::Engine;
+use super::ledger::Ledger;
 use super::listener::Listener;
-use super::log::{Log, MissCause, Removal};
-use crate::cache::model::{Batch, Expiry, NO_TTL_GIVEN, Nanos, Op, Unit};
+use super::log::{Log, Removal};
+use super::rules::{Action, KvRules};
+use crate::cache::model::{Batch, Expiry, Nanos, Unit};
 use crate::cache::policy::{History, Observer, Policy, Reason, Request, Sealed};
 use crate::collections::{Id, IdMap, PREFETCH_DISTANCE};
-
-// A key's state.
-const NEVER_STORED: u8 = 0;
-const RESIDENT: u8 = 1;
-/// Evicted or expired: its expiry tells which.
-const GONE: u8 = 2;
-const DELETED: u8 = 3;
 
 pub(super) struct KvDriver<P> {
     policy: P,
     rules: KvRules,
     now: Nanos,
     residents: Residents,
+    /// Empty under lazy expiry.
     expiries: Expiries,
 }
 
 /// What the cache holds. The policy knows too, but cannot be asked without counting an access.
 #[derive(Default)]
 struct Residents {
-    states: IdMap<u8>,
+    ledger: Ledger,
     /// Empty in objects, where each weighs 1.
     weights: IdMap<u64>,
     count: usize,
@@ -41,7 +37,7 @@ struct Residents {
 impl Residents {
     #[inline(always)]
     fn contains(&self, id: Id) -> bool {
-        self.states[id] == RESIDENT
+        self.ledger.is_resident(id)
     }
 
     #[inline(always)]
@@ -51,7 +47,7 @@ impl Residents {
 
     #[inline(always)]
     fn add(&mut self, id: Id, weight: u64) {
-        self.states[id] = RESIDENT;
+        self.ledger.mark_resident(id);
         if let Some(slot) = self.weights.values_mut().get_mut(id as usize) {
             *slot = weight;
         }
@@ -62,7 +58,7 @@ impl Residents {
     #[inline(always)]
     fn take(&mut self, id: Id) {
         if self.contains(id) {
-            self.states[id] = GONE;
+            self.ledger.mark_gone(id);
             self.count -= 1;
             self.used -= self.weight(id);
         }
@@ -74,23 +70,23 @@ impl<P: Policy> KvDriver<P> {
         Self { policy, rules, now: 0, residents: Residents::default(), expiries: Expiries::default() }
     }
 
-    fn reserve(&mut self, keys: usize, unit: Unit) {
-        self.policy.reserve(keys);
-        self.expiries.reserve(keys);
-        self.residents.states.reserve(keys);
-        self.residents.weights.reserve(if unit == Unit::Bytes { keys } else { 0 });
+    fn reserve(&mut self, batch: &Batch<'_>, unit: Unit) {
+        self.policy.reserve(batch.keys);
+        self.residents.ledger.reserve(batch);
+        self.residents.weights.reserve(if unit == Unit::Bytes { batch.keys } else { 0 });
     }
 
-    /// Moves the clock, and frees what is due. Under lazy expiry nothing is ever scheduled.
+    /// Moves the clock, and frees what is due.
     #[inline(always)]
     fn advance(&mut self, now: Nanos, listener: &mut impl Listener) {
         self.now = now;
-        while let Some(id) = self.expiries.pop_due(now, |id| self.residents.contains(id)) {
-            self.remove(id, Removal::Expired(self.expiries.of(id)), listener);
+        while let Some(id) = self.expiries.pop_due(now, &self.residents.ledger) {
+            self.remove(id, Removal::Expired(self.residents.ledger.expiry(id)), listener);
         }
     }
 
-    #[inline(always)]
+    /// Left out of line, so that the loop holds one copy of the policy's removal.
+    #[inline(never)]
     fn remove(&mut self, id: Id, why: Removal, listener: &mut impl Listener) {
         self.policy.remove(id);
         self.residents.take(id);
@@ -101,83 +97,52 @@ impl<P: Policy> KvDriver<P> {
     #[inline(always)]
     fn serve(&mut self, batch: &Batch<'_>, index: usize, unit: Unit, listener: &mut impl Listener) -> bool {
         let (id, op, size) = (batch.ids[index], batch.op(index), batch.size(index));
-        let has_expired = self.expiries.of(id) <= self.now;
-        if has_expired && self.residents.contains(id) {
-            self.remove(id, Removal::Expired(self.expiries.of(id)), listener);
+        let expiry = self.residents.ledger.expiry(id);
+        if self.residents.contains(id) & (expiry <= self.now) {
+            self.remove(id, Removal::Expired(expiry), listener);
         }
-        let is_resident = self.residents.contains(id);
+        let was_resident = self.residents.contains(id);
         if op.is_read() {
-            listener.read(size, (!is_resident).then(|| self.miss_cause(id, has_expired)));
+            listener.read(size, self.residents.ledger.miss_cause(id, self.now));
         }
 
-        let keeps_weight = is_resident && (op.is_read() || op == Op::UNSIZED_UPDATE);
-        let weight = match unit {
-            Unit::Bytes if keeps_weight => self.residents.weight(id),
-            Unit::Bytes => (size + self.rules.overhead).max(1),
-            Unit::Objects => 1,
-        };
-        let step = batch.start + index as u64 + 1;
-        let request = Request { id, weight, is_write: false, step, next_use: None };
-        match (op, is_resident) {
-            (Op::READ | Op::EMPTY_READ, true) => self.access(request, listener),
-            (Op::READ | Op::ADD, false) | (Op::WRITE, _) | (Op::UPDATE | Op::UNSIZED_UPDATE, true) => {
-                self.store(request, op, batch.ttl(index), listener);
+        let action = Action::of(op, was_resident);
+        match action {
+            Action::Nothing => {}
+            Action::Delete => self.delete(id, listener),
+            Action::Flush => self.flush(batch.entries[index].database(), listener),
+            Action::Touch | Action::Store => {
+                let weight = match unit {
+                    Unit::Objects => 1,
+                    Unit::Bytes if action == Action::Touch || !op.tells_size() => self.residents.weight(id),
+                    Unit::Bytes => (size + self.rules.overhead).max(1),
+                };
+                if action == Action::Store {
+                    let expiry =
+                        self.rules.expiry_of(op, batch.ttl(index), self.now, was_resident.then_some(expiry));
+                    self.store(id, weight, expiry, listener);
+                }
+                let step = batch.start + index as u64 + 1;
+                self.access(Request { id, weight, is_write: false, step, next_use: None }, listener);
             }
-            (Op::DELETE, _) => self.delete(id, listener),
-            _ => {}
         }
-        is_resident
+        was_resident
     }
 
+    /// Enters an object in the books. The policy hears of it next, and may turn it away.
     #[inline(always)]
-    fn miss_cause(&self, id: Id, has_expired: bool) -> MissCause {
-        match self.residents.states[id] {
-            NEVER_STORED => MissCause::Cold,
-            DELETED => MissCause::Deleted,
-            _ if has_expired => MissCause::Expired,
-            _ => MissCause::Evicted,
-        }
-    }
-
-    #[inline(always)]
-    fn store(&mut self, request: Request, op: Op, ttl: Nanos, listener: &mut impl Listener) {
-        let id = request.id;
-        if self.residents.contains(id) && self.residents.weight(id) != request.weight {
+    fn store(&mut self, id: Id, weight: u64, expiry: Nanos, listener: &mut impl Listener) {
+        if self.residents.contains(id) && self.residents.weight(id) != weight {
             self.remove(id, Removal::Resized, listener);
         }
         let is_loaded = !self.residents.contains(id);
         if is_loaded {
-            self.residents.add(id, request.weight);
+            self.residents.add(id, weight);
         }
         listener.stored(is_loaded);
-        self.access(request, listener);
-        self.residents.max_used = self.residents.max_used.max(self.residents.used);
-
-        if !(op.is_update() && ttl == NO_TTL_GIVEN) {
-            self.expiries.set(id, self.expiry_after(ttl));
-        }
+        self.residents.ledger.set_expiry(id, expiry);
         if self.rules.expiry == Expiry::Prompt {
-            self.expiries.schedule(id);
-            self.expiries.tidy(self.residents.count, |id| self.residents.contains(id));
-        }
-    }
-
-    #[inline(always)]
-    fn expiry_after(&self, own_ttl: Nanos) -> Nanos {
-        let own_ttl = if own_ttl == NO_TTL_GIVEN { 0 } else { own_ttl };
-        match self.rules.ttl.map_or(own_ttl, |change| change.applied_to(own_ttl)) {
-            0 => NO_EXPIRY,
-            ttl => self.now.saturating_add(ttl),
-        }
-    }
-
-    #[inline(always)]
-    fn delete(&mut self, id: Id, listener: &mut impl Listener) {
-        if self.residents.contains(id) {
-            self.remove(id, Removal::Deleted, listener);
-        }
-        if self.residents.states[id] != NEVER_STORED {
-            self.residents.states[id] = DELETED;
+            self.expiries.schedule(id, &mut self.residents.ledger, self.residents.count);
         }
     }
 
@@ -185,6 +150,22 @@ impl<P: Policy> KvDriver<P> {
     fn access(&mut self, request: Request, listener: &mut impl Listener) {
         let mut follower = Follower { residents: &mut self.residents, requested: request.id, listener };
         self.policy.access(request, &mut follower);
+        self.residents.max_used = self.residents.max_used.max(self.residents.used);
+    }
+
+    #[inline(always)]
+    fn delete(&mut self, id: Id, listener: &mut impl Listener) {
+        if self.residents.contains(id) {
+            self.remove(id, Removal::Deleted, listener);
+        }
+        self.residents.ledger.mark_deleted(id);
+    }
+
+    #[cold]
+    fn flush(&mut self, database: u16, listener: &mut impl Listener) {
+        for id in self.residents.ledger.flushed_by(database) {
+            self.delete(id, listener);
+        }
     }
 }
 
@@ -194,7 +175,7 @@ impl<P: Policy + 'static> Engine for KvDriver<P> {
     }
 
     fn replay(&mut self, batch: Batch<'_>, unit: Unit, counts: &mut Counts) {
-        self.reserve(batch.keys, unit);
+        self.reserve(&batch, unit);
         for (time, run) in batch.runs() {
             if let Some(time) = time {
                 counts.peak.get_or_insert_default().tick(time, counts.misses);
@@ -203,8 +184,7 @@ impl<P: Policy + 'static> Engine for KvDriver<P> {
             for index in run {
                 if let Some(&coming) = batch.ids.get(index + PREFETCH_DISTANCE) {
                     self.policy.prefetch(coming);
-                    self.residents.states.prefetch(coming);
-                    self.expiries.prefetch(coming);
+                    self.residents.ledger.prefetch(coming);
                 }
                 self.serve(&batch, index, unit, counts);
             }
@@ -214,7 +194,7 @@ impl<P: Policy + 'static> Engine for KvDriver<P> {
     }
 
     fn step(&mut self, batch: &Batch<'_>, index: usize, unit: Unit, log: &mut Log) -> bool {
-        self.reserve(batch.keys, unit);
+        self.reserve(&batch.slice(index..index + 1), unit);
         log.clear();
         if let Some(time) = batch.tick_at(index) {
             self.advance(time, log);

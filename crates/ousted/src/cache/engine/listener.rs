@@ -5,7 +5,7 @@ use super::log::{Log, MissCause, Removal};
 use crate::cache::policy::{Observer, Reason, Sealed};
 use crate::collections::Id;
 
-pub(super) trait Listener: Observer {
+pub(crate) trait Listener: Observer {
     fn read(&mut self, size: u64, miss: Option<MissCause>);
     fn removed(&mut self, _: Id, _: Removal) {}
     /// The record stores its object, which is loaded unless it is resident at the same weight.
@@ -16,7 +16,9 @@ impl Sealed for Counts {}
 
 impl Observer for Counts {
     #[inline(always)]
-    fn evict<R: Into<Reason>>(&mut self, _: Id, _: impl FnOnce() -> R) {}
+    fn evict<R: Into<Reason>>(&mut self, _: Id, _: impl FnOnce() -> R) {
+        self.kv.reads_before_full = self.kv.reads_before_full.or(Some(self.kv.reads));
+    }
 
     #[inline(always)]
     fn decline<R: Into<Reason>>(&mut self, _: impl FnOnce() -> R) {

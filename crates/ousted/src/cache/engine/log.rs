@@ -20,6 +20,8 @@ pub(crate) struct Log {
     /// These left before anything was evicted.
     pub(crate) removed: Vec<(Id, Removal)>,
     pub(crate) miss_cause: Option<MissCause>,
+    /// Whether the evictions came before the record was served, as in Redis, and not to make room for it.
+    pub(crate) evicts_first: bool,
     /// Whether the record stored its object, be it new or resident.
     pub(crate) is_stored: bool,
 }
@@ -59,7 +61,7 @@ impl fmt::Display for MissCause {
 
 impl Log {
     /// Forgets the step before.
-    pub(super) fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         *self = Self { wants_reasons: self.wants_reasons, ..Self::default() };
     }
 

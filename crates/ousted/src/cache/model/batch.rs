@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 
+use super::entry::Entry;
 use super::op::Op;
 use super::time::{Nanos, Tick};
 use crate::collections::Id;
@@ -52,6 +53,8 @@ pub(crate) struct Requests<S: Storage> {
     pub(crate) ops: S::Column<Op>,
     /// 0 is no expiry. Empty if no request gives a TTL.
     pub(crate) ttls: S::Column<Nanos>,
+    /// Empty unless the trace tells a key's length apart from its value's.
+    pub(crate) entries: S::Column<Entry>,
     /// The step of each key's next request. Empty unless a policy looks ahead.
     pub(crate) next_uses: S::Column<u32>,
     /// Unlike the other columns, this has an entry only where the clock moves.
@@ -70,6 +73,7 @@ macro_rules! map_columns {
             sizes: { let $column = $batch.sizes; $(let $other = $others.sizes;)* $body },
             ops: { let $column = $batch.ops; $(let $other = $others.ops;)* $body },
             ttls: { let $column = $batch.ttls; $(let $other = $others.ttls;)* $body },
+            entries: { let $column = $batch.entries; $(let $other = $others.entries;)* $body },
             next_uses: { let $column = $batch.next_uses; $(let $other = $others.next_uses;)* $body },
             ticks: { let $column = $batch.ticks; $(let $other = $others.ticks;)* $body },
         }
@@ -79,8 +83,8 @@ pub(crate) use map_columns;
 
 impl<S: Storage> Default for Requests<S> {
     fn default() -> Self {
-        let (ids, sizes, ops, ttls, next_uses, ticks) = Default::default();
-        Self { start: 0, keys: 0, same_size: 0, ids, sizes, ops, ttls, next_uses, ticks }
+        let (ids, sizes, ops, ttls, entries, next_uses, ticks) = Default::default();
+        Self { start: 0, keys: 0, same_size: 0, ids, sizes, ops, ttls, entries, next_uses, ticks }
     }
 }
 

@@ -4,6 +4,7 @@ mod amounts;
 mod batch;
 mod capacity;
 mod contest;
+mod entry;
 mod kv;
 mod memory;
 mod op;
@@ -16,6 +17,7 @@ pub(super) use batch::{
 };
 pub use capacity::{AskedCapacity, Capacity, Unit};
 pub(super) use contest::PROBLEM;
+pub(super) use entry::{Entry, ServerFacts, ValueKind};
 pub use kv::{Expiry, KvOptions, Ttl};
 pub use op::Model;
 pub(super) use op::Op;

@@ -26,6 +26,20 @@ impl Op {
     /// An update that does not tell the object's size, such as an append.
     pub(crate) const UNSIZED_UPDATE: Self = Self(7);
 
+    // The rest come only from Redis.
+    /// A read that missed in the recorded cache. It has the size and TTL of the fill that followed.
+    pub(crate) const FILLED_READ: Self = Self(6);
+    /// Deletes every key of its entry's database. Its own key means nothing.
+    pub(crate) const FLUSH: Self = Self(8);
+    /// An update if the key is resident, and otherwise a write with no TTL, as `INCR` is.
+    pub(crate) const UPSERT: Self = Self(9);
+    /// Gives a resident a new TTL, or with 0 none. The next four do so on a condition on its expiry.
+    pub(crate) const EXPIRE: Self = Self(11);
+    pub(crate) const EXPIRE_IF_NONE: Self = Self(13);
+    pub(crate) const EXPIRE_IF_SET: Self = Self(15);
+    pub(crate) const EXPIRE_IF_LATER: Self = Self(17);
+    pub(crate) const EXPIRE_IF_SOONER: Self = Self(19);
+
     #[inline(always)]
     pub(crate) fn write_if(is_write: bool) -> Self {
         Self(is_write.into())
@@ -39,17 +53,35 @@ impl Op {
     /// Whether, under the kv model, the record's size is that of its object.
     #[inline(always)]
     pub(crate) fn tells_size(self) -> bool {
-        !matches!(self, Self::EMPTY_READ | Self::DELETE | Self::UNSIZED_UPDATE)
+        matches!(self, Self::READ | Self::FILLED_READ | Self::WRITE | Self::ADD | Self::UPDATE | Self::UPSERT)
     }
 
+    /// Whether it changes a resident in place, which keeps its expiry unless the record has a TTL.
     #[inline(always)]
     pub(crate) fn is_update(self) -> bool {
-        matches!(self, Self::UPDATE | Self::UNSIZED_UPDATE)
+        self.is_write() && !matches!(self, Self::WRITE | Self::ADD)
+    }
+
+    /// Whether a TTL of 0 on it says that the key has none. On any other record it says nothing.
+    #[inline(always)]
+    pub(crate) fn can_clear_ttl(self) -> bool {
+        matches!(self, Self::WRITE | Self::ADD | Self::FILLED_READ | Self::EXPIRE)
     }
 
     #[inline(always)]
     pub(crate) fn is_read(self) -> bool {
-        matches!(self, Self::READ | Self::EMPTY_READ)
+        matches!(self, Self::READ | Self::EMPTY_READ | Self::FILLED_READ)
+    }
+
+    /// Whether it is a read that is known to have missed in the recorded cache.
+    #[inline(always)]
+    pub(crate) fn is_recorded_miss(self) -> bool {
+        matches!(self, Self::EMPTY_READ | Self::FILLED_READ)
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_delete(self) -> bool {
+        matches!(self, Self::DELETE | Self::FLUSH)
     }
 }
 

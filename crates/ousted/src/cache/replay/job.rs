@@ -32,8 +32,12 @@ impl Series {
         } else {
             trace.kv.ttl.iter().copied().map(Some).collect()
         };
-        let rules =
-            |ttl| KvRules { ttl, expiry: trace.kv.expiry.unwrap_or_default(), overhead: trace.kv.overhead };
+        let rules = |ttl| KvRules {
+            ttl,
+            expiry: trace.kv.expiry.unwrap_or_default(),
+            overhead: trace.kv.overhead,
+            server: trace.server.unwrap_or_default(),
+        };
         let series = |policy: &PolicySpec, ttl| Self {
             policy: policy.clone(),
             kv: (trace.model == Model::Kv).then(|| rules(ttl)),
@@ -68,9 +72,12 @@ pub(crate) struct Job {
 }
 
 impl Job {
-    /// A cache that never evicts, for each TTL. The page model needs none: only first requests would miss.
-    pub(crate) fn unbounded(trace: &TraceSummary, unit: Unit) -> Vec<Self> {
-        let policy = PolicySpec::custom_weighted("unbounded", |_| Unbounded::default());
+    /// A cache that never evicts, for each TTL, as the reference for these policies: beside Redis's, it counts memory
+    /// as Redis does. The page model needs none, as only first requests would miss.
+    pub(crate) fn unbounded(policies: &[PolicySpec], trace: &TraceSummary, unit: Unit) -> Vec<Self> {
+        let server = policies.iter().find_map(PolicySpec::as_unbounded_server);
+        let policy =
+            server.unwrap_or_else(|| PolicySpec::custom_weighted("unbounded", |_| Unbounded::default()));
         let series = Series::all(&[policy], trace).into_iter().filter(|series| series.kv.is_some());
         series.map(|series| Self { series, capacity: u64::MAX, unit, is_unbounded: true }).collect()
     }
@@ -91,6 +98,7 @@ impl Job {
 
     pub(crate) fn outcome(&self, counts: Counts, window: &Window) -> Outcome {
         let is_kv = self.series.kv.is_some();
+        let is_redis = self.series.policy.is_redis();
         Outcome {
             policy: self.series.policy.clone(),
             capacity: if self.is_unbounded { counts.kv.max_used } else { self.capacity },
@@ -103,6 +111,9 @@ impl Job {
             bytes_requested: window.bytes.map(|bytes| if is_kv { counts.kv.bytes_read } else { bytes }),
             bytes_missed: window.bytes.and(Some(counts.bytes_missed)),
             asked: None,
+            is_floor: is_redis
+                && counts.kv.reads_before_full.is_none_or(|reads| reads > window.requests / 2)
+                && counts.not_stored == 0,
             ttl: self.series.ttl(),
             expired_misses: counts.kv.expired_misses,
             deleted_misses: counts.kv.deleted_misses,
@@ -146,7 +157,7 @@ pub(crate) fn resolve(capacity: Capacity, trace: &TraceSummary) -> Result<(u64, 
 /// Refuses what cannot be served, from what is known before the trace is read.
 pub(crate) fn check_request(
     policies: &[PolicySpec],
-    model: Model,
+    trace: &TraceSummary,
     unit: Unit,
     simulations: u64,
 ) -> Result<()> {
@@ -159,10 +170,37 @@ pub(crate) fn check_request(
         return Err(Error::limit(cause, "ask for fewer policies, capacities or points"));
     }
     for policy in policies {
-        if model == Model::Kv {
+        if policy.is_redis() {
+            check_suits_redis(policy, trace)?;
+        }
+        if trace.model == Model::Kv {
             check_serves_kv(policy)?;
         }
         policy.check_serves(unit)?;
+    }
+    Ok(())
+}
+
+fn check_suits_redis(policy: &PolicySpec, trace: &TraceSummary) -> Result<()> {
+    let name = policy.short_name();
+    if !trace.has_entries {
+        let cause =
+            format!("{name} needs the size of each key apart from its value's, and this trace has none");
+        let both = setting("size_column").to("KEY_BYTES+VALUE_BYTES");
+        let cure = message!(
+            "use a redis, twitter or meta-kv log, name a table's two columns with ",
+            both,
+            ", or choose a policy such as lru"
+        );
+        return Err(Error::usage(cause, cure).in_file(&trace.path));
+    }
+    if trace.model != Model::Kv {
+        let cause = format!("{name} has no meaning under the page model");
+        return Err(Error::usage(cause, message!("give ", setting("model").to("kv"))));
+    }
+    if trace.kv.expiry.is_some() {
+        let cause = format!("{name} frees expired keys in Redis's own way");
+        return Err(Error::usage(cause, message!("leave out ", setting("expiry"))));
     }
     Ok(())
 }

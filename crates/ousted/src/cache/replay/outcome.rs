@@ -41,6 +41,9 @@ pub struct Outcome {
     pub misses_per_second: Option<f64>,
     /// The most in one second of the clock, if the trace has times. One pass over many capacities gives none.
     pub peak_misses_per_second: Option<u64>,
+    /// For one of Redis's policies, whether the log fills the cache only in its second half, or never. The hit ratio
+    /// is then a floor, which a server that had run for longer would pass.
+    pub is_floor: bool,
 }
 
 impl Outcome {

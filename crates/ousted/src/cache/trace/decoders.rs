@@ -2,6 +2,7 @@
 
 use super::rotation::refuse_compressed_part;
 use super::sink::{Shape, Sink};
+use crate::cache::model::ServerFacts;
 use crate::error::{Error, Result};
 use crate::input::{Heading, LineRules, Lines, Source, scan};
 use crate::message::{Message, message, setting};
@@ -16,6 +17,11 @@ pub(super) trait Decoder: Send {
     fn notes(&self) -> Vec<Message> {
         Vec::new()
     }
+
+    /// What is known so far of the Redis server that the trace is a log of, if it is one.
+    fn server(&self) -> Option<ServerFacts> {
+        None
+    }
 }
 
 /// A trace whose start has been read.
@@ -27,6 +33,8 @@ pub(super) struct Opened {
     pub(super) frames: Option<u64>,
     /// Whether a read of size 0 means that the recorded cache had nothing, and not that the object is empty.
     pub(super) has_empty_reads: bool,
+    /// Whether each request has an `Entry`, which Redis's policies need.
+    pub(super) has_entries: bool,
     pub(super) notes: Vec<Message>,
 }
 
@@ -38,6 +46,7 @@ impl Opened {
             layout: None,
             frames: None,
             has_empty_reads: true,
+            has_entries: false,
             notes: Vec::new(),
         }
     }

@@ -34,9 +34,9 @@ pub(super) fn sample_rows(source: &Source, layout: &Layout) -> SampleRows {
 pub(super) fn open(source: Source, layout: Layout, reader: RowReader) -> Result<Opened> {
     let header = if layout.columns.has_header() { "a header" } else { "no header" };
     let description = format!("{}, {header}, {}", layout.delimiter, reader.roles.describe(&layout.columns));
-    let shape = reader.shape();
+    let (shape, has_entries) = (reader.shape(), reader.key_size.is_some());
     let decoder = DelimitedRows { table: Table::new(source, layout)?, reader };
-    Ok(Opened { layout: Some(description), ..Opened::new(decoder, shape) })
+    Ok(Opened { layout: Some(description), has_entries, ..Opened::new(decoder, shape) })
 }
 
 struct DelimitedRows {

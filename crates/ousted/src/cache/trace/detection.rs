@@ -5,7 +5,7 @@ use std::str::FromStr;
 use super::format::{Content, TraceFormat};
 use super::formats::{
     access_log, address, binary_keys, blkparse, contest, csv, din, ibm, jsonl, keys, lackey, lcs, lis,
-    meta_kv, msr, oracle_general, pinatrace, twitter, vscsi,
+    meta_kv, msr, oracle_general, pinatrace, redis, twitter, vscsi,
 };
 use super::options::TraceOptions;
 use super::rotation::refuse_compressed_part;
@@ -20,6 +20,7 @@ pub fn trace_formats() -> &'static [TraceFormat] {
         lcs::FORMAT,
         vscsi::FORMAT,
         oracle_general::FORMAT,
+        redis::FORMAT,
         jsonl::FORMAT,
         meta_kv::FORMAT,
         lis::FORMAT,

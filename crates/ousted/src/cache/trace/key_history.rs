@@ -2,8 +2,13 @@
 //!
 //! They are applied once, as the trace is read, so that no simulation has to remember them.
 
+use super::summary::TraceSummary;
 use crate::cache::model::{NO_TTL_GIVEN, Nanos, Op, Owned, Requests, UNKNOWN_SIZE};
-use crate::collections::{IdMap, PREFETCH_DISTANCE};
+use crate::collections::{Id, IdMap, PREFETCH_DISTANCE};
+use crate::words::{counted, percent};
+
+/// A log began on a warm cache if this share of its keys were first seen in a read that hit.
+const MIN_WARM_SHARE: f64 = 0.01;
 
 #[derive(Default)]
 pub(super) struct KeyHistory {
@@ -13,11 +18,39 @@ pub(super) struct KeyHistory {
     awaits_fill: IdMap<u8>,
     /// Each key's TTL, or 0 for none. `None` until a record gives one.
     ttls: Option<IdMap<Nanos>>,
+    recorded_misses: u64,
+    /// `None` unless the trace is a Redis log, in which a read with no fill is a hit.
+    warm_start: Option<WarmStart>,
+}
+
+/// The keys that the recorded server had before the log began.
+#[derive(Default)]
+struct WarmStart {
+    keys_seen: Id,
+    keys_already_there: u64,
+    /// That of the latest fill or write. It stands in for the TTL of such a key.
+    typical_ttl: Nanos,
+}
+
+impl WarmStart {
+    fn follow(&mut self, batch: &mut Requests<Owned>) {
+        batch.ttls.resize(batch.ids.len(), NO_TTL_GIVEN);
+        for ((&id, &op), ttl) in batch.ids.iter().zip(&batch.ops).zip(&mut batch.ttls) {
+            if matches!(op, Op::FILLED_READ | Op::WRITE) {
+                self.typical_ttl = *ttl;
+            }
+            if id == self.keys_seen && op == Op::READ {
+                self.keys_already_there += 1;
+                *ttl = self.typical_ttl;
+            }
+            self.keys_seen += Id::from(id == self.keys_seen);
+        }
+    }
 }
 
 impl KeyHistory {
-    pub(super) fn new(has_empty_reads: bool) -> Self {
-        Self { has_empty_reads, ..Self::default() }
+    pub(super) fn new(has_empty_reads: bool, is_redis_log: bool) -> Self {
+        Self { has_empty_reads, warm_start: is_redis_log.then(WarmStart::default), ..Self::default() }
     }
 
     pub(super) fn memory_per_key(&self) -> u64 {
@@ -28,8 +61,35 @@ impl KeyHistory {
     pub(super) fn apply(&mut self, batch: &mut Requests<Owned>) {
         batch.ops.resize(batch.ids.len(), Op::READ);
         self.find_fills(batch);
+        self.recorded_misses += batch.ops.iter().filter(|op| op.is_recorded_miss()).count() as u64;
+        if let Some(warm_start) = &mut self.warm_start {
+            warm_start.follow(batch);
+        }
         if !batch.ttls.is_empty() || self.ttls.is_some() {
             self.carry_ttls(batch);
+        }
+    }
+
+    pub(super) fn summarise(&self, summary: &mut TraceSummary) {
+        let reads = summary.reads();
+        if reads > 0 && (self.recorded_misses > 0 || self.warm_start.is_some()) {
+            summary.recorded_hit_ratio = Some((reads - self.recorded_misses) as f64 / reads as f64);
+        }
+        let Some(warm_start) = &self.warm_start else {
+            summary.empty_reads = self.recorded_misses;
+            if summary.empty_reads > 0 {
+                let reads = counted(summary.empty_reads, "read");
+                summary
+                    .note(format!("{reads} found nothing in the recorded cache, and count 0 in byte totals"));
+            }
+            return;
+        };
+        let share = warm_start.keys_already_there as f64 / summary.distinct_keys as f64;
+        if share >= MIN_WARM_SHARE {
+            summary.note(format!(
+                "the log began on a warm cache: {} of its keys were first read with no fill. A simulation starts empty and guesses their sizes, so it understates hits, the more so in a large cache; a longer capture helps. (A miss that the application never fills looks the same, and counts as a recorded hit.)",
+                percent(share)
+            ));
         }
     }
 
@@ -54,8 +114,7 @@ impl KeyHistory {
         batch.ttls.resize(batch.ids.len(), NO_TTL_GIVEN);
         for (index, ((&id, &op), ttl)) in batch.ids.iter().zip(&batch.ops).zip(&mut batch.ttls).enumerate() {
             key_ttls.prefetch(batch.ids.get(index + PREFETCH_DISTANCE).copied().unwrap_or(0));
-            // A TTL of 0 clears the key's on a write or an add, and says nothing elsewhere.
-            let is_given = (*ttl != NO_TTL_GIVEN) & ((*ttl != 0) | matches!(op, Op::WRITE | Op::ADD));
+            let is_given = (*ttl != NO_TTL_GIVEN) & ((*ttl != 0) | op.can_clear_ttl());
             let key_ttl = if is_given { *ttl } else { key_ttls[id] };
             key_ttls[id] = key_ttl;
             *ttl = if !is_given & op.is_update() { NO_TTL_GIVEN } else { key_ttl };

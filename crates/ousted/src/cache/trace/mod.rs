@@ -14,6 +14,7 @@ mod json_fields;
 mod key_history;
 mod key_kind;
 mod logs;
+mod monitor;
 mod numbering;
 mod odd_keys;
 mod open;

@@ -26,7 +26,8 @@ impl Numbering {
         Self {
             table: KeyTable::new(),
             sizes: Sizes::new(trace.model, trace.page_size),
-            history: (trace.model == Model::Kv).then(|| KeyHistory::new(has_empty_reads)),
+            history: (trace.model == Model::Kv)
+                .then(|| KeyHistory::new(has_empty_reads, trace.server.is_some())),
             requests: 0,
             writes: 0,
             deletes: 0,
@@ -54,12 +55,13 @@ impl Numbering {
         if !batch.ops.is_empty() {
             batch.ops.resize(len, Op::READ);
             self.writes += batch.ops.iter().filter(|op| op.is_write()).count() as u64;
-            self.deletes += batch.ops.iter().filter(|&&op| op == Op::DELETE).count() as u64;
+            self.deletes += batch.ops.iter().filter(|op| op.is_delete()).count() as u64;
         }
         if !batch.ttls.is_empty() {
             batch.ttls.resize(len, NO_TTL_GIVEN);
             self.has_ttls = self.has_ttls || batch.ttls.iter().any(|&ttl| ttl != 0 && ttl != NO_TTL_GIVEN);
         }
+        batch.entries.truncate(len);
         if let Some(history) = &mut self.history {
             history.apply(batch);
         }
@@ -70,6 +72,9 @@ impl Numbering {
         (summary.requests, summary.distinct_keys) = (self.requests, self.table.len() as u64);
         (summary.writes, summary.deletes, summary.has_ttls) = (self.writes, self.deletes, self.has_ttls);
         self.sizes.summarise(summary);
+        if let Some(history) = &self.history {
+            history.summarise(summary);
+        }
         if summary.model == Model::Page {
             let deletes =
                 (self.deletes > 0).then(|| format!("{} counted as reads", counted(self.deletes, "delete")));

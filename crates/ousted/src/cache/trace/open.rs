@@ -91,6 +91,8 @@ impl Trace {
         let mut trace = Self::new(path, format, opened.decoder, opened.shape, options);
         (trace.summary.layout, trace.frames) = (opened.layout, opened.frames);
         trace.has_empty_reads = opened.has_empty_reads;
+        trace.summary.has_entries = opened.has_entries && trace.has_sizes();
+        trace.summary.server = trace.decoder.server();
         opened.notes.into_iter().for_each(|note| trace.summary.note(note));
         Ok(trace)
     }

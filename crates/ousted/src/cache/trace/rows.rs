@@ -7,7 +7,7 @@ use super::ops::{Meaning, OpWords, blockless_note};
 use super::roles::Roles;
 use super::sink::{Shape, Sink, check_length, join_key, spelled};
 use super::time_column::TimeColumn;
-use crate::cache::model::{Model, Nanos, Op, UNKNOWN_SIZE};
+use crate::cache::model::{Entry, Model, Nanos, Op, UNKNOWN_SIZE, ValueKind};
 use crate::error::{Error, Result};
 use crate::input::{Columns, RowFilter};
 use crate::message::{Message, message, setting};
@@ -35,6 +35,7 @@ pub(super) struct Record {
     size: u64,
     time: Option<Nanos>,
     ttl: Option<Nanos>,
+    entry: Option<Entry>,
     count: u64,
 }
 
@@ -53,6 +54,8 @@ pub(super) struct RowReader {
     pub(super) time: Option<TimeColumn>,
     pub(super) filter: RowFilter,
     sector_size: u64,
+    /// Under the kv model, the first of two columns of sizes is the key's, and the second the value's.
+    pub(super) key_size: Option<usize>,
     /// The last row that went through `repeat`. Its count is how many of its requests are still to come.
     last: Record,
     last_key: Vec<u8>,
@@ -74,6 +77,7 @@ impl RowReader {
             time: roles.time.map(|it| TimeColumn::new(it, &columns, options.time_unit, is_time_required)),
             filter: RowFilter::new(&options.filters, &columns)?,
             cells: Cells::new(columns, roles.ttl, options, model),
+            key_size: roles.size.first().copied().filter(|_| roles.size.len() == 2 && model == Model::Kv),
             roles,
             sector_size: options.sector_size.unwrap_or(1),
             last: Record::default(),
@@ -143,6 +147,10 @@ impl RowReader {
         {
             record.op = Op::EMPTY_READ;
         }
+        if let Some(column) = self.key_size {
+            let key_len = self.cells.size(column, cell(column))?.unwrap_or(0);
+            record.entry = Some(Entry::new(key_len, 0, ValueKind::Text));
+        }
         if let Some(column) = self.roles.ttl {
             record.ttl = Some(self.cells.ttl(column, cell(column))?);
         }
@@ -207,7 +215,7 @@ impl RowReader {
         let parts = self.roles.key.iter().map(|&column| cell(column));
         match (offset, &self.roles.key[..]) {
             (None, &[column]) if record.count == 1 => {
-                record.set_ttl(sink);
+                record.announce(sink);
                 return sink.push_text(cell(column), record.size, record.op);
             }
             (None, &[column]) => cell(column).clone_into(&mut self.last_key),
@@ -230,7 +238,7 @@ impl RowReader {
     pub(super) fn repeat(&mut self, sink: &mut Sink) -> Result<()> {
         while self.last.count > 0 && !sink.is_full() {
             self.last.count -= 1;
-            self.last.set_ttl(sink);
+            self.last.announce(sink);
             let Record { size, op, .. } = self.last;
             match self.last_offset {
                 Some(offset) => sink
@@ -265,8 +273,12 @@ impl RowReader {
 }
 
 impl Record {
+    /// Tells the sink what goes with the next request.
     #[inline(always)]
-    fn set_ttl(&self, sink: &mut Sink) {
+    fn announce(&self, sink: &mut Sink) {
+        if let Some(entry) = self.entry {
+            sink.set_entry(entry);
+        }
         if let Some(ttl) = self.ttl {
             sink.set_ttl(ttl);
         }

@@ -6,7 +6,7 @@ use super::bad_lines::BadLines;
 use super::clock::Clock;
 use super::ops::{UnknownOps, blockless_note};
 use super::{PageSize, TraceOptions};
-use crate::cache::model::{Model, NO_TTL_GIVEN, Nanos, Op, Owned, Requests, Tick};
+use crate::cache::model::{Entry, Model, NO_TTL_GIVEN, Nanos, Op, Owned, Requests, Tick};
 use crate::collections::{Key, KeyBatch};
 use crate::error::{Error, Result};
 use crate::input::scan::canonical_decimal;
@@ -129,6 +129,14 @@ impl Sink {
     pub(super) fn set_ttl(&mut self, ttl: Nanos) {
         self.records.columns.ttls.resize(self.records.keys.len(), NO_TTL_GIVEN);
         self.records.columns.ttls.push(ttl);
+    }
+
+    /// Gives the entry of the request that is about to be pushed. A format gives one for every request, or for none.
+    #[inline(always)]
+    pub(super) fn set_entry(&mut self, entry: Entry) {
+        // A record that was left out has left its entry behind.
+        self.records.columns.entries.resize(self.records.keys.len(), entry);
+        self.records.columns.entries.push(entry);
     }
 
     /// One request. The size, which may be `UNKNOWN_SIZE`, is ignored unless the trace has sizes.

@@ -100,10 +100,12 @@ impl Sizes {
         }
         // Under kv a write changes a resident's size, as anyone would expect.
         let changes = if self.model == Model::Page { totals.changes } else { 0 };
+        // In a Redis log no hit tells its size, so that is no news.
+        let guessed = if summary.server.is_none() { totals.guessed } else { 0 };
         let doubts = [
             (changes, "changed a key's size; a resident object keeps the size it was loaded with"),
             (totals.zeros, "had size 0; such an object weighs 1 byte in the cache"),
-            (totals.guessed, "had no size, and took the key's last size or else the mean size so far"),
+            (guessed, "had no size, and took the key's last size or else the mean size so far"),
         ];
         for (count, what) in doubts.into_iter().filter(|&(count, _)| count > 0) {
             summary.note(format!("{} {what}", counted(count, "request")));

@@ -103,6 +103,7 @@ impl BorrowedTrace<'_> {
         let Self { mut summary, decoder, sink, limit, .. } = self;
         summary.skipped_lines = sink.bad_lines.count;
         decoder.notes().into_iter().chain(sink.notes()).for_each(|note| summary.note(note));
+        summary.server = decoder.server();
         numbering.summarise(&mut summary);
         if summary.requests == 0 {
             let notes = summary.messages().iter().cloned();

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use crate::cache::model::{ByteSize, KvOptions, Model, Nanos, SECOND, Span, Unit};
+use crate::cache::model::{ByteSize, KvOptions, Model, Nanos, SECOND, ServerFacts, Span, Unit};
 use crate::message::Message;
-use crate::words::counted;
+use crate::words::{counted, percent};
 
 /// The facts of a trace that has been read to its end. It displays as one line.
 #[derive(Clone, Debug, Default)]
@@ -44,6 +44,15 @@ pub struct TraceSummary {
     pub deletes: u64,
     /// The time from the first record to the latest, if the trace has times.
     pub seconds: Option<f64>,
+    /// The hit ratio that the recorded cache had, where the trace shows which reads missed.
+    pub recorded_hit_ratio: Option<f64>,
+    /// Reads that found nothing in the recorded cache. They have no size, and add nothing to byte totals.
+    pub empty_reads: u64,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) has_entries: bool,
+    /// `None` unless it is a log of a Redis server.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) server: Option<ServerFacts>,
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) first_time: Nanos,
     #[cfg_attr(feature = "serde", serde(skip))]
@@ -127,6 +136,9 @@ impl fmt::Display for TraceSummary {
         }
         if let Some(duration) = self.duration() {
             write!(f, ", over {duration}")?;
+        }
+        if let Some(ratio) = self.recorded_hit_ratio {
+            write!(f, "; the recorded cache hit {}", percent(ratio))?;
         }
         Ok(())
     }

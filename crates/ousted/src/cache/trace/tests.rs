@@ -71,6 +71,7 @@ const SAMPLES: &[(&str, &str, &str, &str)] = &[
     ("blkparse", "t", "8,0 1 1 0.000000000 9 Q R 8 + 8 [cat]\n", "8:0:1,4096"),
     ("jsonl", "t", "{\"key\": \"a\", \"size\": 1}\n{\"size\": 2, \"key\": 7}\n", "a,1 7,2"),
     ("meta-kv", "t", "key,op,size,op_count,key_size\na,GET,5,2,1\n", "a,6 a,6"),
+    ("redis", "t", "OK\n1.5 [0 127.0.0.1:1] \"SET\" \"a\" \"vv\"\n", "a,3,write"),
     ("lis", "t.LIS", "5 3 0 0\n9 1 0 1\n", "5 6 7 9"),
     (
         "msr",

@@ -56,7 +56,7 @@ fn a_custom_policy_has_the_abilities_that_its_type_declares() {
 }
 
 #[test]
-fn an_option_added_after_release_shows_only_when_it_is_set() {
+fn an_option_quiet_shows_only_when_it_is_set() {
     for (text, name) in [
         ("lirs", "lirs:hir=1%"),
         ("lirs:rules=bounded", "lirs:hir=1%"),

@@ -90,6 +90,7 @@ fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
     let roles = Roles::choose(&columns, &options, model, |naming| naming)?;
     let layout = Some(roles.describe(&columns));
     let reader = RowReader::new(columns, roles, &sample, &options, model)?;
+    let has_entries = reader.key_size.is_some();
     let (notes, shape) = (reader.column_notes(&sample, &options, model), reader.shape());
     let decoder = Objects {
         lines: Lines::new(source),
@@ -102,7 +103,7 @@ fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
         list: KeyList::default(),
         lists: 0,
     };
-    Ok(Opened { layout, notes, ..Opened::new(decoder, shape) })
+    Ok(Opened { layout, notes, has_entries, ..Opened::new(decoder, shape) })
 }
 
 struct Objects {

@@ -17,6 +17,7 @@ pub(super) mod meta_kv;
 pub(super) mod msr;
 pub(super) mod oracle_general;
 pub(super) mod pinatrace;
+pub(super) mod redis;
 pub(super) mod twitter;
 pub(super) mod vscsi;
 

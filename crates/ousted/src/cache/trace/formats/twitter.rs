@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::cache::model::UNKNOWN_SIZE;
+use crate::cache::model::{Entry, UNKNOWN_SIZE, ValueKind};
 use crate::cache::trace::decoders::LineParser;
 use crate::cache::trace::logs::{Log, expected, fits_log, open_log};
 use crate::cache::trace::ops;
@@ -16,7 +16,9 @@ pub(crate) const FORMAT: TraceFormat = TraceFormat {
     content: Content::Text,
     model: Model::Kv,
     fits,
-    open: |source, options| open_log(source, options, Twitter::default()),
+    open: |source, options| {
+        Ok(Opened { has_entries: true, ..open_log(source, options, Twitter::default())? })
+    },
 };
 
 struct Record<'a> {
@@ -118,6 +120,7 @@ impl LineParser for Twitter {
         self.order.follow(record.time);
         sink.set_time(record.time);
         sink.set_ttl(record.ttl);
+        sink.set_entry(Entry::new(record.key_size, 0, ValueKind::Text));
         sink.push_text(record.key, size, op)
     }
 

@@ -1,5 +1,8 @@
 //! The fast ways to an answer, against plain simulation.
 
+mod clock;
+mod kv_twin;
+
 use crate::cache::*;
 use crate::rng::Rng;
 use crate::{ErrorKind, Input};

@@ -1,0 +1,39 @@
+//! The notes that a run's results call for.
+
+use crate::cache::model::{ByteSize, Unit};
+use crate::cache::replay::Outcome;
+use crate::cache::trace::TraceSummary;
+use crate::words::counted;
+
+pub(super) fn note_caveats<'a>(trace: &mut TraceSummary, results: impl Iterator<Item = &'a Outcome> + Clone) {
+    let of_redis = results.clone().filter(|it| it.policy.is_redis());
+    let others = results.clone().filter(|it| !it.policy.is_redis());
+    let worst = |results: &mut dyn Iterator<Item = &'a Outcome>| {
+        let worst = results.filter(|it| it.not_stored > 0).max_by_key(|it| it.not_stored)?;
+        let (requests, size) = (counted(worst.not_stored, "request"), ByteSize(worst.capacity));
+        Some(format!("at most {requests}, with {} at {size}", worst.policy.short_name()))
+    };
+    if let Some(worst) = worst(&mut others.clone()) {
+        trace.note(format!("some objects were too heavy to store: {worst}"));
+    }
+    if of_redis.clone().next().is_some() {
+        trace.note(
+            "the results of Redis's policies are estimates from a model of Redis 7, usually within a point",
+        );
+    }
+    if let Some(worst) = worst(&mut of_redis.clone()) {
+        trace.note(format!(
+            "Redis would refuse writes, being over maxmemory with no key that it may evict: {worst}"
+        ));
+    }
+    if trace.server.is_some() && others.clone().any(|it| it.unit == Unit::Bytes) {
+        trace.note(
+            "for policies other than Redis's own, bytes are keys and values alone, and not maxmemory, which also counts the server and what it keeps for each key",
+        );
+    }
+    if results.clone().any(|it| it.is_floor) {
+        trace.note(
+            "≥ marks a capacity that the log fills late or never: its hit ratio is a floor, and a longer capture would tell more",
+        );
+    }
+}

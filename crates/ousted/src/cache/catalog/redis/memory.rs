@@ -1,0 +1,94 @@
+//! What Redis counts against `maxmemory`, in bytes.
+
+use crate::cache::model::{ServerFacts, ValueKind};
+
+const EMPTY_SERVER: u64 = 876_400;
+/// A connection's buffers.
+const PER_CLIENT: u64 = 23_300;
+/// A command's histogram of latencies, which is made when it is first used.
+const PER_COMMAND_NAME: u64 = 24_700;
+
+/// A key's entry in a table: that of all keys, and that of the keys with a TTL.
+pub(super) const TABLE_ENTRY: u64 = 32;
+const PER_BUCKET: u64 = 8;
+const MIN_BUCKETS: u64 = 4;
+
+const VALUE_HEADER: u64 = 16;
+/// A value up to this long shares one allocation with its header.
+const MAX_EMBEDDED_LEN: u64 = 44;
+
+/// What a server with no keys takes.
+pub(crate) fn base_memory(server: ServerFacts) -> u64 {
+    EMPTY_SERVER + PER_CLIENT * server.clients + PER_COMMAND_NAME * server.command_names
+}
+
+/// What the allocator gives for `bytes`: 8, a multiple of 16 up to 128, and then four steps for each doubling.
+fn allocation(bytes: u64) -> u64 {
+    match bytes {
+        ..=8 => 8,
+        9..=128 => bytes.next_multiple_of(16),
+        _ => bytes.next_multiple_of(1 << ((bytes - 1).ilog2() - 2)),
+    }
+}
+
+/// A string has a header that grows with its length, and a closing zero.
+fn string(len: u64) -> u64 {
+    let header = match len {
+        ..32 => 1,
+        32..256 => 3,
+        256..65_536 => 5,
+        _ => 9,
+    };
+    allocation(header + len + 1)
+}
+
+/// A key with its value, and no TTL. Small integers are shared between keys, unless each needs its own clock.
+pub(super) fn key_and_value(key_len: u64, value_len: u64, kind: ValueKind, shares_integers: bool) -> u64 {
+    let value = match kind {
+        ValueKind::SmallInteger if shares_integers => 0,
+        ValueKind::SmallInteger | ValueKind::Integer => VALUE_HEADER,
+        ValueKind::Text if value_len <= MAX_EMBEDDED_LEN => allocation(VALUE_HEADER + 3 + value_len + 1),
+        ValueKind::Text => VALUE_HEADER + string(value_len),
+    };
+    TABLE_ENTRY + string(key_len) + value
+}
+
+/// The buckets of a hash table.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Buckets(u64);
+
+impl Buckets {
+    /// They double when a key comes to a table that has as many keys as buckets.
+    pub(super) fn make_room(&mut self, keys_before: usize) {
+        if keys_before as u64 >= self.0 {
+            self.0 = (2 * self.0).max(MIN_BUCKETS);
+        }
+    }
+
+    pub(super) fn memory(self) -> u64 {
+        self.0 * PER_BUCKET
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn allocations_round_up_to_their_size_class() {
+        let classes =
+            [(1, 8), (9, 16), (17, 32), (128, 128), (129, 160), (256, 256), (257, 320), (5000, 5120)];
+        assert_eq!(classes.map(|(bytes, _)| (bytes, allocation(bytes))), classes);
+    }
+
+    #[test]
+    fn a_value_costs_what_its_kind_and_length_say() {
+        let value = |len, kind, shares| key_and_value(6, len, kind, shares) - 32 - 8;
+        assert_eq!([true, false].map(|shares| value(4, ValueKind::SmallInteger, shares)), [0, 16]);
+        assert_eq!(value(12, ValueKind::Integer, true), 16);
+        assert_eq!(
+            [12, 13, 44, 45, 252, 253].map(|len| value(len, ValueKind::Text, true)),
+            [32, 48, 64, 80, 272, 336]
+        );
+    }
+}
