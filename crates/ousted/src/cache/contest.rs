@@ -5,7 +5,7 @@ use crate::cache::catalog::Lfu;
 use crate::cache::engine::FrameTable;
 use crate::cache::model::{Capacity, PROBLEM};
 use crate::cache::policy::{Cache, Frames, Observer, Policy, Reason, Request, Sealed};
-use crate::cache::trace::Trace;
+use crate::cache::trace::{Trace, TraceOptions};
 use crate::collections::{Id, KeyBatch, KeyTable, PREFETCH_DISTANCE};
 use crate::error::Result;
 use crate::input::{ContestReader, Input, Strictness, check_count};
@@ -131,8 +131,21 @@ impl LfuFrames {
         if first.is_empty() {
             return Ok((this, None));
         }
-        let (trace, frames) =
-            (Trace::from_refs(&first.join(" "), &Default::default())?, Capacity::Objects(reader.size.into()));
+        // As a reference string, one long page number or a minus sign would be read in another way.
+        let text = format!(
+            "{} {}
+{}
+",
+            reader.size,
+            first.len(),
+            first.join(
+                "
+"
+            )
+        );
+        let options = TraceOptions { format: Some("contest".parse()?), ..TraceOptions::default() };
+        let trace = Trace::open(Input::from_bytes("the first requests", text), &options)?;
+        let frames = Capacity::Objects(reader.size.into());
         let mut shown = explain(trace, &"lfu".parse()?, frames, &Default::default(), &Default::default())?;
         if this.memory.requests > DEFAULT_STEPS {
             shown.trace.notes.push(format!("the grid and its counts cover the first {DEFAULT_STEPS} requests; `cache explain --steps` shows any"));
@@ -222,6 +235,13 @@ mod tests {
             assert_eq!(memory.hits() + memory.misses(), count as u64);
             assert_eq!(shown.map_or((0, 0), |it| (it.steps.len(), it.trace.notes.len())), (steps, notes));
         }
+    }
+
+    #[test]
+    fn a_lone_page_number_is_explained_as_one_page() {
+        let input = Input::from_bytes("t", "2 1 123456789");
+        let steps = LfuFrames::read_explained(input, Strictness::Lenient).unwrap().1.unwrap().steps;
+        assert_eq!(steps.iter().map(|step| &*step.key).collect::<Vec<_>>(), ["123456789"]);
     }
 
     #[test]

@@ -21,6 +21,8 @@ pub(super) struct KvDriver<P> {
     residents: Residents,
     /// Empty under lazy expiry.
     expiries: Expiries,
+    /// A buffer for the keys that expire at one tick.
+    due: Vec<Id>,
 }
 
 /// What the cache holds. The policy knows too, but cannot be asked without counting an access.
@@ -67,7 +69,14 @@ impl Residents {
 
 impl<P: Policy> KvDriver<P> {
     pub(super) fn new(policy: P, rules: KvRules) -> Self {
-        Self { policy, rules, now: 0, residents: Residents::default(), expiries: Expiries::default() }
+        Self {
+            policy,
+            rules,
+            now: 0,
+            residents: Residents::default(),
+            expiries: Expiries::default(),
+            due: Vec::new(),
+        }
     }
 
     fn reserve(&mut self, batch: &Batch<'_>, unit: Unit) {
@@ -80,8 +89,14 @@ impl<P: Policy> KvDriver<P> {
     #[inline(always)]
     fn advance(&mut self, now: Nanos, listener: &mut impl Listener) {
         self.now = now;
-        while let Some(id) = self.expiries.pop_due(now, &self.residents.ledger) {
-            self.remove(id, Removal::Expired(self.residents.ledger.expiry(id)), listener);
+        if self.expiries.may_have_due(now) {
+            let mut due = std::mem::take(&mut self.due);
+            self.expiries.take_due(now, &self.residents.ledger, &mut due);
+            due.iter().for_each(|&id| self.policy.prefetch(id));
+            for &id in &due {
+                self.remove(id, Removal::Expired(self.residents.ledger.expiry(id)), listener);
+            }
+            self.due = due;
         }
     }
 

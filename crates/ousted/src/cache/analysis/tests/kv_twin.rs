@@ -84,11 +84,9 @@ impl Twin<'_> {
         let is_lazy = self.options.expiry == Some(Expiry::Lazy);
         let residents =
             self.keys.iter().filter(|&(&id, key)| key.weight.is_some() && (!is_lazy || id == named));
-        let mut due: Vec<_> = residents
-            .filter_map(|(&id, key)| Some((key.expiry.filter(|&it| it <= self.clock)?, id)))
-            .collect();
-        due.sort_unstable();
-        due.into_iter().for_each(|(_, id)| self.remove(id));
+        let has_expired = |key: &Key| key.expiry.is_some_and(|expiry| expiry <= self.clock);
+        let due: Vec<Id> = residents.filter(|(_, key)| has_expired(key)).map(|(&id, _)| id).collect();
+        due.into_iter().for_each(|id| self.remove(id));
     }
 
     fn access(&mut self, id: Id, weight: u64) {

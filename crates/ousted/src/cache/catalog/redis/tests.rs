@@ -77,7 +77,7 @@ fn with_nothing_to_evict_a_write_fails() {
 
 #[test]
 fn an_expired_key_keeps_its_memory_until_a_sweep_comes_round() {
-    let found = steps("1 0 PSETEX a 10 v\n1.05 0 GET x\n1.1 0 GET x", "allkeys-lru", 9999);
+    let found = steps("1 0 PSETEX a 10 v\n1.05 0 DEL x\n1.1 0 GET x", "allkeys-lru", 9999);
     assert_eq!(found.iter().map(|step| step.removals.len()).collect::<Vec<_>>(), [0, 0, 1]);
 }
 

@@ -128,7 +128,12 @@ impl Fills {
             let is_likely = nearness == Nearness::LatestRead || is_in_time && !self.must_have_hit(at, read);
             // Of equals, the earliest of one command, and otherwise the latest.
             let order = if nearness == Nearness::LatestRead { at } else { position - at };
-            (read.role == Role::OpenRead && is_likely).then_some((nearness, order, at))
+            // A true write from elsewhere may have come between a read and its fill.
+            let is_free = match read.role {
+                Role::AnsweredRead(_, other) => nearness == Nearness::LatestRead && other != nearness,
+                role => role == Role::OpenRead,
+            };
+            (is_free && is_likely).then_some((nearness, order, at))
         };
         let best = self.history(write).filter_map(nearness).min();
 

@@ -96,6 +96,7 @@ fn a_fill_gives_its_read_a_size_and_a_ttl_and_is_not_replayed() {
         [("b".into(), Op::FILLED_READ, 5, Some(5)), ("b".into(), Op::READ, 5, Some(5))]
     );
     assert_eq!((summary.writes, summary.recorded_hit_ratio), (2, Some(0.75)));
+    assert_eq!(ops("GET a; 2:SET a w; SET a v"), [Op::FILLED_READ, Op::WRITE]);
     assert_eq!(ops("GET a; SET a v; SET a w"), [Op::FILLED_READ, Op::WRITE]);
     assert_eq!(
         ops("MULTI; GET a; GET b; EXEC; MULTI; SET a v; EXPIRE a 5; SET b v; EXEC"),
