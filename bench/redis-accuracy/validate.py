@@ -21,7 +21,8 @@ CAPTURED = ("allkeys-lru", 35 * MB)
 SMALL = 15 * MB
 LARGE = 55 * MB
 
-# Each policy is tried once below the captured size and once above it.
+# The default workloads try each policy once below the captured size and once above it.
+DEFAULT_WORKLOADS = ["pages", "objects"]
 COMPARED = {
     "pages": [
         ("allkeys-lru", LARGE),
@@ -41,6 +42,8 @@ COMPARED = {
         ("volatile-random", LARGE),
         ("volatile-ttl", SMALL),
     ],
+    "tiny": [("allkeys-lru", kilobytes * 1000) for kilobytes in (3200, 3350, 3500, 3650, 3800, 4000)],
+    "huge": [(policy, size * MB) for policy in ("allkeys-lru", "allkeys-lfu") for size in (6, 15, 30)],
 }
 
 WORKLOADS = {
@@ -71,6 +74,27 @@ WORKLOADS = {
             Kind("query", share=0.25, median_bytes=300, ttl_seconds=45),
             Kind("token", share=0.15, median_bytes=24, ttl_seconds=300),
             Kind("flag", share=0.15, median_bytes=12, ttl_seconds=None),
+        ),
+    ),
+    # The servers hold just over 16,384 keys, where Redis would double its tables if it had the room.
+    "tiny": Workload(
+        seconds=50,
+        reads_per_second=3000,
+        ranks=60_000,
+        zipf_exponent=0.7,
+        drift_seconds=600,
+        kinds=(Kind("k", share=1, median_bytes=8, ttl_seconds=600, size_spread=0.1),),
+    ),
+    # Values so large that the clients' buffers take a real share of maxmemory.
+    "huge": Workload(
+        seconds=60,
+        reads_per_second=150,
+        ranks=3000,
+        zipf_exponent=0.8,
+        drift_seconds=600,
+        kinds=(
+            Kind("k", share=0.95, median_bytes=2000, ttl_seconds=600),
+            Kind("h", share=0.05, median_bytes=300_000, ttl_seconds=600, size_spread=0.6),
         ),
     ),
 }
@@ -112,7 +136,7 @@ def compare(ousted: Path, names: list[str], folder: Path) -> bool:
             predicted = predict(ousted, folder / f"{name}.log", policy, maxmemory)
             error = 100 * (predicted - real)
             errors.append(abs(error))
-            print(f"| {name} | `{policy}` | {maxmemory // MB} MB | {real:.2%} | {predicted:.2%} | {error:+.2f} |")
+            print(f"| {name} | `{policy}` | {maxmemory / MB:g} MB | {real:.2%} | {predicted:.2%} | {error:+.2f} |")
     mean = statistics.mean(errors)
     print(f"\nMean error: {mean:.2f} points (target: at most {MAX_MEAN_ERROR}).")
     print(f"Largest error: {max(errors):.2f} points (target: at most {MAX_ERROR}).")
@@ -124,9 +148,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="bench/redis-accuracy/run", description=__doc__)
     parser.add_argument("--ousted", type=Path, help="the binary to check (default: build one)")
     parser.add_argument("--predict-only", action="store_true", help="reuse the last run's logs and measurements")
-    parser.add_argument("--only", action="append", choices=WORKLOADS, help="a workload to run; may be repeated")
+    parser.add_argument(
+        "--only", action="append", choices=WORKLOADS, help="a workload in place of pages and objects; may be repeated"
+    )
     options = parser.parse_args()
-    names = options.only or list(WORKLOADS)
+    names = options.only or DEFAULT_WORKLOADS
     folder = TARGET / "bench" / "redis"
     folder.mkdir(parents=True, exist_ok=True)
 
