@@ -58,10 +58,21 @@ impl Cells {
     /// In bytes, or `None` if it is unknown.
     #[inline(always)]
     pub(super) fn size(&self, column: usize, text: &[u8]) -> Result<Option<u64>> {
-        if is_missing(text) && self.model == Model::Kv {
+        if !is_missing(text) {
+            return Ok(Some(self.number(column, text)?.saturating_mul(self.size_unit)));
+        }
+        if self.model == Model::Kv {
             return Ok(None);
         }
-        Ok(Some(self.number(column, text)?.saturating_mul(self.size_unit)))
+        let cure =
+            message!("mend the row, or give ", setting("model").to("kv"), ", where a size may be unknown");
+        Err(self.unexpected("a whole number", column, text, cure))
+    }
+
+    /// A row that gives no count is one record.
+    #[inline(always)]
+    pub(super) fn count(&self, column: usize, text: &[u8]) -> Result<u64> {
+        if is_missing(text) { Ok(1) } else { self.number(column, text) }
     }
 
     #[inline(always)]

@@ -42,6 +42,10 @@ impl Clock {
         is_tick
     }
 
+    pub(super) fn stands_at(&self, time: Nanos) -> bool {
+        time == self.latest
+    }
+
     /// A time cannot be read. That is an error if the run needs times; otherwise the trace now has none.
     #[cold]
     pub(super) fn give_up(&mut self, error: Error) -> Result<()> {

@@ -1,16 +1,13 @@
-//! Reading the rows of a delimited trace, with a fast path for those that are short and plain.
+//! Reading the rows of a delimited trace.
 
-use super::cells::MAX_SIZE;
 use super::decoders::{Decoder, Opened};
-use super::ops::Meaning;
 use super::options::TraceOptions;
 use super::roles::NAMES;
 use super::rows::{RowReader, SampleRows};
-use super::sink::{Sink, spelled};
-use crate::cache::model::Op;
-use crate::collections::Key;
+use super::short_rows::SimpleRoles;
+use super::sink::Sink;
 use crate::error::{Error, Result};
-use crate::input::{Hints, Input, Layout, Row, ShortRow, Source, Table, scan, simplified};
+use crate::input::{Hints, Input, Layout, Row, Source, Table, scan, simplified};
 use crate::machine::with_best_instructions;
 use crate::message::Message;
 
@@ -47,15 +44,11 @@ struct DelimitedRows {
 impl DelimitedRows {
     #[inline(always)]
     fn push_rows(&mut self, sink: &mut Sink) -> Result<bool> {
-        let simple = SimpleRoles::of(&self.reader);
+        let simple = SimpleRoles::of(&self.reader).filter(|_| !sink.skips_empty);
         self.reader.repeat(sink)?;
         loop {
             if let Some(roles) = simple {
-                self.table.take_short_rows(
-                    sink.room(),
-                    #[inline(always)]
-                    |row| roles.push(row, &mut self.reader, sink).is_some(),
-                );
+                roles.take_rows(&mut self.table, &mut self.reader, sink);
             }
             if sink.is_full() {
                 return Ok(true);
@@ -114,68 +107,5 @@ impl Decoder for DelimitedRows {
 
     fn notes(&self) -> Vec<Message> {
         self.table.notes().into_iter().map(Message::from).chain(self.reader.notes()).collect()
-    }
-}
-
-/// The usual case of `Roles`: a key in one column, at most one size in bytes, and no filter.
-#[derive(Clone, Copy)]
-struct SimpleRoles {
-    key: usize,
-    size: Option<usize>,
-    op: Option<usize>,
-    ttl: Option<usize>,
-    count: Option<usize>,
-}
-
-impl SimpleRoles {
-    fn of(reader: &RowReader) -> Option<Self> {
-        let roles = &reader.roles;
-        let (None, &[key], [] | [_]) = (roles.offset, &roles.key[..], &roles.size[..]) else { return None };
-        let is_simple = reader.cells.size_unit == 1 && reader.filter.columns().next().is_none();
-        let size = roles.size.first().copied();
-        is_simple.then_some(Self { key, size, op: roles.op, ttl: roles.ttl, count: roles.count })
-    }
-
-    /// As `RowReader`, to which it leaves any row that is in doubt or stands for several requests.
-    #[inline(always)]
-    fn push(self, row: ShortRow<'_>, reader: &mut RowReader, sink: &mut Sink) -> Option<()> {
-        let text = |column| scan::trim(row.field(column).text);
-        if self.count.is_some_and(|column| row.field(column).text != b"1") {
-            return None;
-        }
-        let size = match self.size {
-            Some(column) => row.field(column).decimal()?.min(MAX_SIZE),
-            None => 1,
-        };
-        let field = row.field(self.key);
-        let key = match field.decimal() {
-            Some(number) if field.text[0] != b'0' => Key::Number(number),
-            _ => spelled(Some(scan::trim(field.text)).filter(|text| !text.is_empty())?),
-        };
-        let op = match self.op.map(|column| reader.ops.meaning(text(column))) {
-            Some(Meaning::Known(op)) => Some(op),
-            Some(Meaning::Unknown) => None,
-            Some(Meaning::MovesNoBlock) => return None,
-            None => Some(Op::READ),
-        };
-        let ttl = match self.ttl {
-            Some(column) => Some(reader.cells.known_ttl(text(column))?),
-            None => None,
-        };
-        if let Some(times) = &mut reader.time {
-            let field = row.field(times.column);
-            match field.decimal().and_then(|number| times.of_number(number)) {
-                Some(time) => sink.set_time(time),
-                None => sink.set_time(times.parse(scan::trim(field.text))?),
-            }
-        }
-        if let Some(ttl) = ttl {
-            sink.set_ttl(ttl);
-        }
-        if let (None, Some(column)) = (op, self.op) {
-            reader.ops.unknown.count(text(column), 1);
-        }
-        sink.push(key, size, op.unwrap_or(Op::READ));
-        Some(())
     }
 }

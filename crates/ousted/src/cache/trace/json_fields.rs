@@ -115,7 +115,7 @@ pub(super) fn is_inside(name: &str, outer: &str) -> bool {
 
 /// Where `part` is within `whole`, from which it was borrowed.
 #[inline(always)]
-fn place_of(part: &str, whole: &[u8]) -> Range<usize> {
+pub(super) fn place_of(part: &[u8], whole: &[u8]) -> Range<usize> {
     let start = part.as_ptr().addr() - whole.as_ptr().addr();
     start..start + part.len()
 }
@@ -146,7 +146,7 @@ impl<'de> Visitor<'de> for Object<'_> {
                 continue;
             };
             let value = map.next_value::<&RawValue>()?.get();
-            self.fields.values[member.column] = place_of(value, self.text);
+            self.fields.values[member.column] = place_of(value.as_bytes(), self.text);
             if value.starts_with('{') {
                 let (members, parent) = (&mut member.inside, Some(member.column));
                 let inner = Object { fields: self.fields, members, parent, text: self.text };
@@ -197,6 +197,13 @@ impl Visitor<'_> for Name<'_, '_> {
 
 /// Finds the elements of the list at `text[list]`.
 pub(super) fn find_elements(text: &[u8], list: Range<usize>, elements: &mut Vec<Range<usize>>) -> Result<()> {
+    let inside = list.start + 1..list.end - 1;
+    // The list is sound, so if it holds only whole numbers, they are its runs of digits.
+    if text[inside.clone()].iter().fold(true, |all, byte| all & matches!(byte, b'0'..=b'9' | b',' | b' ')) {
+        let numbers = text[inside].split(|byte| !byte.is_ascii_digit()).filter(|digits| !digits.is_empty());
+        elements.extend(numbers.map(|digits| place_of(digits, text)));
+        return Ok(());
+    }
     let mut json = serde_json::Deserializer::from_slice(&text[list]);
     json.deserialize_seq(List { text, elements }).map_err(|error| malformed(&error))
 }
@@ -215,7 +222,7 @@ impl<'de> Visitor<'de> for List<'_> {
 
     fn visit_seq<S: SeqAccess<'de>>(self, mut list: S) -> Result<(), S::Error> {
         while let Some(element) = list.next_element::<&RawValue>()? {
-            self.elements.push(place_of(element.get(), self.text));
+            self.elements.push(place_of(element.get().as_bytes(), self.text));
         }
         Ok(())
     }

@@ -3,9 +3,10 @@
 use super::TraceOptions;
 use super::cells::{Cells, MAX_SIZE};
 use super::column_notes::ColumnNotes;
+use super::key_text::{check_length, join_key, spelled};
 use super::ops::{Meaning, OpWords, blockless_note};
 use super::roles::Roles;
-use super::sink::{Shape, Sink, check_length, join_key, spelled};
+use super::sink::{Shape, Sink};
 use super::time_column::TimeColumn;
 use crate::cache::model::{Entry, Model, Nanos, Op, UNKNOWN_SIZE, ValueKind};
 use crate::error::{Error, Result};
@@ -155,7 +156,7 @@ impl RowReader {
             record.ttl = Some(self.cells.ttl(column, cell(column))?);
         }
         if let Some(column) = self.roles.count {
-            record.count = self.cells.number(column, cell(column))?;
+            record.count = self.cells.count(column, cell(column))?;
             if record.count == 0 {
                 self.passed_over.zero_counts += 1;
                 return Ok(None);

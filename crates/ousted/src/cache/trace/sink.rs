@@ -4,17 +4,16 @@ use std::ops::Range;
 
 use super::bad_lines::BadLines;
 use super::clock::Clock;
+use super::key_text::{check_length, spelled};
 use super::ops::{UnknownOps, blockless_note};
 use super::{PageSize, TraceOptions};
 use crate::cache::model::{Entry, Model, NO_TTL_GIVEN, Nanos, Op, Owned, Requests, Tick};
 use crate::collections::{Key, KeyBatch};
 use crate::error::{Error, Result};
-use crate::input::scan::canonical_decimal;
 use crate::message::{Message, message, setting};
 use crate::words::{counted, grouped};
 
 const MAX_PAGES_PER_RECORD: u64 = 1 << 20;
-pub(super) const MAX_KEY_LEN: usize = 1 << 16;
 /// A batch of long keys ends early, at this much text.
 const MAX_BATCH_TEXT: usize = 1 << 20;
 const DEFAULT_PAGE_SIZE: u64 = 4096;
@@ -159,8 +158,9 @@ impl Sink {
         size > 0
     }
 
+    /// As `push`, whatever `skips_empty` says.
     #[inline(always)]
-    fn append(&mut self, key: Key<'_>, size: u64, op: Op) {
+    pub(super) fn append(&mut self, key: Key<'_>, size: u64, op: Op) {
         if op != Op::READ {
             self.records.columns.ops.resize(self.records.keys.len(), Op::READ);
             self.records.columns.ops.push(op);
@@ -293,39 +293,6 @@ fn page_size_note(shape: Shape) -> Option<Message> {
         )),
         Shape::Addresses | Shape::Ranges => None,
     }
-}
-
-/// The key that a trace spells so, which is not empty.
-#[inline(always)]
-pub(super) fn spelled(text: &[u8]) -> Key<'_> {
-    canonical_decimal(text).map_or(Key::Text(text), Key::Number)
-}
-
-/// Makes one key of several columns. Escapes keep `a:b` + `c` apart from `a` + `b:c`.
-#[inline]
-pub(super) fn join_key<'a>(key: &mut Vec<u8>, parts: impl Iterator<Item = &'a [u8]>) {
-    key.clear();
-    for part in parts {
-        for &byte in part {
-            if matches!(byte, b':' | b'\\') {
-                key.push(b'\\');
-            }
-            key.push(byte);
-        }
-        key.push(b':');
-    }
-    key.pop();
-}
-
-#[inline(always)]
-pub(super) fn check_length(key: &[u8]) -> Result<()> {
-    if key.len() > MAX_KEY_LEN {
-        return Err(Error::limit(
-            "a key is longer than the limit of 64 KiB",
-            "check the format and the key's column",
-        ));
-    }
-    Ok(())
 }
 
 fn past_the_end() -> Error {

@@ -4,9 +4,9 @@
 
 use crate::cache::model::ByteSize;
 use crate::cache::trace::decoders::LineParser;
+use crate::cache::trace::key_text::join_key;
 use crate::cache::trace::logs::{Log, expected, fits_log, open_log, passed_over};
 use crate::cache::trace::prelude::*;
-use crate::cache::trace::sink::join_key;
 use crate::cache::trace::timestamps;
 use crate::words::counted;
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::cache::trace::json_fields::{JsonFields, find_elements, is_inside, write_cell};
+use crate::cache::trace::json_fields::{JsonFields, find_elements, is_inside, place_of, write_cell};
 use crate::cache::trace::prelude::*;
 use crate::cache::trace::roles::Roles;
 use crate::cache::trace::rotation::refuse_compressed_part;
@@ -147,7 +147,7 @@ impl Objects {
         if text.is_empty() {
             return Ok(());
         }
-        let start = text.as_ptr().addr() - line.as_ptr().addr();
+        let start = place_of(text, line).start;
         let len = self.fields.read(text)?;
         if len < text.len() && !scan::trim(&text[len..]).starts_with(b"{") {
             return Err(Error::input("found text after the JSON object", "put one object on each line"));

@@ -1,7 +1,7 @@
 //! `msr`: the block traces of Microsoft Research Cambridge.
 
+use crate::cache::trace::key_text::join_key;
 use crate::cache::trace::prelude::*;
-use crate::cache::trace::sink::join_key;
 
 pub(crate) const FORMAT: TraceFormat = TraceFormat {
     name: "msr",

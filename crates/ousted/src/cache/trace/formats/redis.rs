@@ -3,11 +3,11 @@
 //! The log holds the server's data. Only the length of a value is kept, and no error quotes a line.
 
 use crate::cache::model::{Entry, NO_TTL_GIVEN, ServerFacts};
+use crate::cache::trace::key_text::spelled;
 use crate::cache::trace::monitor::{
     Clients, Command, CommandCounts, Effect, Fault, Fills, Record, Words, hash, prefix,
 };
 use crate::cache::trace::prelude::*;
-use crate::cache::trace::sink::spelled;
 use crate::words::counted;
 
 pub(crate) const FORMAT: TraceFormat = TraceFormat {

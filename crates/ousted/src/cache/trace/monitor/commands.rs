@@ -3,7 +3,7 @@
 use super::record::{Record, Value};
 use super::words::{Fault, Words};
 use crate::cache::model::{Entry, Nanos, Op, SECOND, ValueKind};
-use crate::cache::trace::sink::{MAX_KEY_LEN, check_length};
+use crate::cache::trace::key_text::{MAX_KEY_LEN, check_length};
 use crate::error::Error;
 
 const MAX_KEYS_PER_COMMAND: usize = 1 << 20;

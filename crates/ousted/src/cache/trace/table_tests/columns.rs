@@ -29,6 +29,13 @@ fn a_times_unit_comes_from_the_setting_the_header_or_its_size() {
 }
 
 #[test]
+fn each_record_behind_the_clock_is_counted() {
+    let text = "time_s,key\n5,a\n5,a\n3,a\n3,a\n5,a\n6,a\n";
+    assert_eq!(records(text, ""), "@5s a a a a a @6s a");
+    assert_noted(text, "", "time stepped back at 2 records");
+}
+
+#[test]
 fn an_unreadable_time_is_passed_over_unless_it_is_needed() {
     let text = "time,key,ttl\n1,a,5\nnoon,a,5\n3,a,5\n";
     let trace = summary(text, "").unwrap();
@@ -63,6 +70,7 @@ fn a_count_repeats_a_row_across_batches_and_up_to_the_limit() {
     assert_eq!(summary(text, "limit=4").unwrap().requests, 4);
     assert_eq!(records("a,b,n\nx,y,2\n", "key=a+b count=n"), "x:y x:y");
     assert_eq!(records("at,len,n\n4096,8193,2\n", "offset=at count=n"), "1 2 3 1 2 3");
+    assert_eq!(records("key,op_count\na,\nb,2\n", ""), "a b b");
     assert_eq!(records("key,op_count\na,2\n", "size=op_count"), "a=2");
     assert_noted("key,count\na,2\n", "", "--count-column");
     for (text, settings) in [
@@ -184,7 +192,7 @@ fn short_rows_read_as_long_ones_do() {
         &["1", "0", "", "-", "2.0", "18446744073709551615"],
         &["get", "SET", "del", "peek", ""],
         &["", "0", "30", "0.5", "-", "x"],
-        &["1", "1", "1", "3", "0", "x"],
+        &["1", "1", "1", "3", "0", "", "x"],
     ];
     for seed in 0..30 {
         let mut rng = Rng::new(seed);
