@@ -1,6 +1,6 @@
 //! What one simulation counts.
 
-use crate::cache::model::{Nanos, SECOND};
+use crate::cache::model::{Batch, Nanos, SECOND};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Counts {
@@ -12,6 +12,17 @@ pub(crate) struct Counts {
     pub(crate) peak: Option<Peak>,
     /// All 0 under the page model, where the trace alone tells what was requested and which misses are cold.
     pub(crate) kv: KvCounts,
+}
+
+impl Counts {
+    /// Adds a batch's misses, from an engine that follows the clock. `varied_bytes` is the sum of their entries
+    /// in the column of sizes, if the batch has one.
+    #[inline(always)]
+    pub(super) fn add_misses(&mut self, batch: &Batch<'_>, misses: u64, varied_bytes: u64) {
+        self.misses += misses;
+        self.bytes_missed += if batch.sizes.is_empty() { misses * batch.same_size } else { varied_bytes };
+        self.peak.get_or_insert_default();
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

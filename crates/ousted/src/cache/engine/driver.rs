@@ -56,8 +56,7 @@ fn replay<P: Policy>(
             }
         }
     }
-    counts.misses += misses;
-    counts.bytes_missed += if batch.sizes.is_empty() { misses * batch.same_size } else { bytes_missed };
+    counts.add_misses(&batch, misses, bytes_missed);
     counts.write_backs += counter.write_backs;
     counts.not_stored += counter.not_stored;
 }

@@ -2,39 +2,60 @@
 //!
 //! The policy keeps the ranks. Each resident is filed under a rank that it once had, so a hit can leave the
 //! heap alone: an object that comes up too early is filed again. Every operation is amortised O(log C).
+//!
+//! Newcomers tend to arrive in order of rank. Those that do wait in a plain queue, at O(1) each.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BinaryHeap, VecDeque};
 
 use crate::collections::Id;
 
 /// In each method, `rank_of` gives an object's present rank, or `None` if it is not resident.
+///
+/// A removal leaves the object's entry behind. If it is loaded again, it has two, which does no harm.
 pub(crate) struct Heap<Rank> {
-    /// A removal leaves the object's entry behind. If it is loaded again, it has two, which does no harm.
-    entries: BinaryHeap<Reverse<(Rank, Id)>>,
+    in_order: VecDeque<(Rank, Id)>,
+    others: BinaryHeap<Reverse<(Rank, Id)>>,
     removals_since_sweep: usize,
 }
 
 impl<Rank: Ord> Default for Heap<Rank> {
     fn default() -> Self {
-        Self { entries: BinaryHeap::new(), removals_since_sweep: 0 }
+        Self { in_order: VecDeque::new(), others: BinaryHeap::new(), removals_since_sweep: 0 }
     }
 }
 
 impl<Rank: Ord + Copy> Heap<Rank> {
     #[inline(always)]
     pub(crate) fn push(&mut self, rank: Rank, id: Id) {
-        self.entries.push(Reverse((rank, id)));
+        if self.in_order.back().is_none_or(|&(last, _)| last <= rank) {
+            self.in_order.push_back((rank, id));
+        } else {
+            self.others.push(Reverse((rank, id)));
+        }
+    }
+
+    #[inline(always)]
+    fn pop_entry(&mut self) -> Option<(Rank, Id)> {
+        let lowest_other = self.others.peek().map(|Reverse((rank, _))| rank);
+        let queued =
+            self.in_order.pop_front_if(|(first, _)| lowest_other.is_none_or(|other| *first <= *other));
+        queued.or_else(|| self.others.pop().map(|Reverse(entry)| entry))
+    }
+
+    fn len(&self) -> usize {
+        self.in_order.len() + self.others.len()
     }
 
     /// Takes out the resident of lowest rank. There must be one.
     #[inline(always)]
     pub(crate) fn pop_lowest(&mut self, rank_of: impl Fn(Id) -> Option<Rank>) -> Id {
         loop {
-            let Reverse((filed, id)) = self.entries.pop().expect("every resident is filed");
+            let (filed, id) = self.pop_entry().expect("every resident is filed");
             match rank_of(id) {
                 Some(rank) if rank == filed => return id,
-                Some(rank) => self.push(rank, id),
+                // In the queue, a raised rank would hold up the newcomers behind it.
+                Some(rank) => self.others.push(Reverse((rank, id))),
                 None => {}
             }
         }
@@ -43,18 +64,19 @@ impl<Rank: Ord + Copy> Heap<Rank> {
     /// Call this after a resident was removed, so that the entries left behind never pile up.
     pub(crate) fn note_removal(&mut self, rank_of: impl Fn(Id) -> Option<Rank>) {
         self.removals_since_sweep += 1;
-        if self.removals_since_sweep > self.entries.len() / 2 {
+        if self.removals_since_sweep > self.len() / 2 {
             let mut ids: Vec<Id> = self.ids().collect();
             ids.sort_unstable();
             ids.dedup();
-            self.entries = ids.into_iter().filter_map(|id| Some(Reverse((rank_of(id)?, id)))).collect();
+            self.in_order.clear();
+            self.others = ids.into_iter().filter_map(|id| Some(Reverse((rank_of(id)?, id)))).collect();
             self.removals_since_sweep = 0;
         }
     }
 
     /// Every object that is filed, in no order. Some may come twice, or be resident no longer.
     pub(crate) fn ids(&self) -> impl Iterator<Item = Id> {
-        self.entries.iter().map(|&Reverse((_, id))| id)
+        self.in_order.iter().chain(self.others.iter().map(|Reverse(entry)| entry)).map(|&(_, id)| id)
     }
 }
 
@@ -69,7 +91,7 @@ mod tests {
         for _ in 0..100 {
             heap.note_removal(|id| (id != 7).then_some(id));
             heap.push(7, 7);
-            assert!(heap.entries.len() <= 20);
+            assert!(heap.len() <= 20);
         }
         assert_eq!(heap.pop_lowest(|id| (id >= 7).then_some(id)), 7);
         assert_eq!(heap.pop_lowest(|id| (id > 7).then_some(id)), 8);

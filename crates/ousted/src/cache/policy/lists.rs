@@ -11,13 +11,19 @@ use crate::collections::{Id, IdMap};
 type Place = u64;
 const RING_BITS: u32 = 2;
 const FIRST_STAMP: u64 = 64;
+const MIN_SLOTS: usize = 256;
 
-struct Ring<const PARTS: usize> {
+#[inline(always)]
+fn place(stamp: u64, ring: usize) -> Place {
+    stamp << RING_BITS | ring as u64
+}
+
+struct Ring<const PARTS: usize, Tag> {
     /// A power of two long, or empty. A stamp's slot is the stamp modulo that length.
-    ids: Vec<Id>,
+    entries: Vec<(Id, Tag)>,
     /// A bit for each slot. From the last head up to `limit`, it is set where the id was removed.
     gaps: Vec<u64>,
-    /// Where each list starts, the newest first. Stamps only rise.
+    /// Where each list starts, the newest first. The last head only rises.
     heads: [u64; PARTS],
     lens: [u64; PARTS],
     tail: u64,
@@ -25,21 +31,21 @@ struct Ring<const PARTS: usize> {
     limit: u64,
 }
 
-impl<const PARTS: usize> Ring<PARTS> {
-    fn new(slots: usize, start: u64) -> Self {
+impl<const PARTS: usize, Tag: Copy + Default> Ring<PARTS, Tag> {
+    fn new() -> Self {
         Self {
-            ids: vec![0; slots],
-            gaps: vec![0; slots / 64],
-            heads: [start; PARTS],
+            entries: Vec::new(),
+            gaps: Vec::new(),
+            heads: [FIRST_STAMP; PARTS],
             lens: [0; PARTS],
-            tail: start,
-            limit: start + slots as u64,
+            tail: FIRST_STAMP,
+            limit: FIRST_STAMP,
         }
     }
 
     #[inline(always)]
     fn slot(&self, stamp: u64) -> usize {
-        stamp as usize & (self.ids.len() - 1)
+        stamp as usize & (self.entries.len() - 1)
     }
 
     /// There must be a member from `stamp` on.
@@ -55,41 +61,68 @@ impl<const PARTS: usize> Ring<PARTS> {
     }
 
     #[inline(always)]
-    fn append(&mut self, id: Id, ring: usize) -> Place {
+    fn append(&mut self, entry: (Id, Tag), ring: usize) -> Place {
         let (stamp, slot) = (self.tail, self.slot(self.tail));
-        self.ids[slot] = id;
+        self.entries[slot] = entry;
         self.tail += 1;
-        stamp << RING_BITS | ring as u64
+        place(stamp, ring)
+    }
+
+    /// The furthest that `limit` can be without reaching the last head's slot.
+    fn max_limit(&self) -> u64 {
+        (self.heads[PARTS - 1] & !63) + self.entries.len() as u64
     }
 
     /// Frees the slots that the last head has passed or, if those are few, closes the gaps.
     #[cold]
-    fn make_room(&mut self, ring: usize, places: &mut IdMap<Place>) {
-        let limit = (self.heads[PARTS - 1] & !63) + self.ids.len() as u64;
-        if limit - self.limit <= self.ids.len() as u64 / 8 {
-            return self.rebuild(ring, places);
+    fn make_room(&mut self, ring: usize, places: &mut [Place]) {
+        if self.max_limit() - self.limit > self.entries.len() as u64 / 8 {
+            for stamp in (self.limit..self.max_limit()).step_by(64) {
+                let word = self.slot(stamp) / 64;
+                self.gaps[word] = 0;
+            }
+        } else {
+            self.close_gaps(ring, places);
+            self.grow();
+            self.gaps.clear();
+            self.gaps.resize(self.entries.len() / 64, 0);
         }
-        for stamp in (self.limit..limit).step_by(64) {
-            let word = self.slot(stamp) / 64;
-            self.gaps[word] = 0;
-        }
-        self.limit = limit;
+        self.limit = self.max_limit();
     }
 
-    /// Most of the new ring is free, which makes the cost amortised O(1).
-    fn rebuild(&mut self, ring: usize, places: &mut IdMap<Place>) {
-        let slots = (self.lens.iter().sum::<u64>() * 3).max(256).next_power_of_two();
-        let old = std::mem::replace(self, Self::new(slots as usize, self.limit));
-        self.lens = old.lens;
+    /// Moves the members up to the last head. It leaves `gaps` out of date.
+    fn close_gaps(&mut self, ring: usize, places: &mut [Place]) {
+        let (entries, gaps) = (&mut self.entries[..], &self.gaps[..]);
+        let slot_mask = entries.len().wrapping_sub(1);
+        let mut tail = self.heads[PARTS - 1];
         for part in (0..PARTS).rev() {
-            self.heads[part] = self.tail;
-            let mut next = old.heads[part];
-            for _ in 0..old.lens[part] {
-                let stamp = old.first_member_from(next);
-                let id = old.ids[old.slot(stamp)];
-                places[id] = self.append(id, ring);
-                next = stamp + 1;
+            let head = std::mem::replace(&mut self.heads[part], tail);
+            let end = tail + self.lens[part];
+            let (mut block, mut wanted) = (head & !63, u64::MAX << (head % 64));
+            while tail < end {
+                let first_slot = block as usize & slot_mask;
+                let mut members = !gaps[first_slot / 64] & wanted;
+                while members != 0 && tail < end {
+                    let (id, tag) = entries[first_slot + members.trailing_zeros() as usize];
+                    entries[tail as usize & slot_mask] = (id, tag);
+                    places[id as usize] = place(tail, ring);
+                    tail += 1;
+                    members &= members - 1;
+                }
+                block += 64;
+                wanted = u64::MAX;
             }
+        }
+        self.tail = tail;
+    }
+
+    /// Leaves most of the ring free, which makes the cost of closing gaps amortised O(1).
+    fn grow(&mut self) {
+        let members = self.lens.iter().sum::<u64>() as usize;
+        self.entries.resize(self.entries.len().max(MIN_SLOTS), Default::default());
+        while self.entries.len() < 3 * members {
+            // With a copy of the ring after it, each entry is in its slot under the wider mask too.
+            self.entries.extend_from_within(..);
         }
     }
 }
@@ -97,20 +130,20 @@ impl<const PARTS: usize> Ring<PARTS> {
 /// `RINGS * PARTS` lists, numbered from 0, with each id in at most one. Every operation is amortised O(1).
 ///
 /// Each `PARTS` lists in a row form a chain, such as residents and then their ghosts: ids are pushed to
-/// the first, and what is popped from one becomes the newest of the next.
-pub(crate) struct Lists<const RINGS: usize, const PARTS: usize = 1> {
+/// the first, and what is popped from one becomes the newest of the next. An id can carry a `Tag`.
+pub(crate) struct Lists<const RINGS: usize, const PARTS: usize = 1, Tag = ()> {
     places: IdMap<Place>,
-    rings: [Ring<PARTS>; RINGS],
+    rings: [Ring<PARTS, Tag>; RINGS],
 }
 
-impl<const RINGS: usize, const PARTS: usize> Default for Lists<RINGS, PARTS> {
+impl<const RINGS: usize, const PARTS: usize, Tag: Copy + Default> Default for Lists<RINGS, PARTS, Tag> {
     fn default() -> Self {
         const { assert!(RINGS <= 1 << RING_BITS) };
-        Self { places: IdMap::default(), rings: std::array::from_fn(|_| Ring::new(0, FIRST_STAMP)) }
+        Self { places: IdMap::default(), rings: std::array::from_fn(|_| Ring::new()) }
     }
 }
 
-impl<const RINGS: usize, const PARTS: usize> Lists<RINGS, PARTS> {
+impl<const RINGS: usize, const PARTS: usize, Tag: Copy + Default> Lists<RINGS, PARTS, Tag> {
     /// Makes room for every id below `keys`.
     pub(crate) fn reserve(&mut self, keys: usize) {
         self.places.reserve(keys);
@@ -143,13 +176,18 @@ impl<const RINGS: usize, const PARTS: usize> Lists<RINGS, PARTS> {
     /// Makes an id that is in no list the newest of `list`, which is the first of its chain.
     #[inline(always)]
     pub(crate) fn push(&mut self, list: usize, id: Id) {
+        self.push_tagged(list, id, Tag::default());
+    }
+
+    #[inline(always)]
+    pub(crate) fn push_tagged(&mut self, list: usize, id: Id, tag: Tag) {
         debug_assert!(self.list_of(id).is_none() && list.is_multiple_of(PARTS));
         let ring = &mut self.rings[list / PARTS];
         if ring.tail == ring.limit {
-            ring.make_room(list / PARTS, &mut self.places);
+            ring.make_room(list / PARTS, self.places.values_mut());
         }
         ring.lens[0] += 1;
-        self.places[id] = ring.append(id, list / PARTS);
+        self.places[id] = ring.append((id, tag), list / PARTS);
     }
 
     /// Takes the id out of the list that it is in, and says which that was.
@@ -167,11 +205,17 @@ impl<const RINGS: usize, const PARTS: usize> Lists<RINGS, PARTS> {
     /// The list must not be empty.
     #[inline(always)]
     pub(crate) fn oldest(&mut self, list: usize) -> Id {
+        self.oldest_with_tag(list).0
+    }
+
+    /// The list must not be empty.
+    #[inline(always)]
+    pub(crate) fn oldest_with_tag(&mut self, list: usize) -> (Id, Tag) {
         let (ring, part) = (&mut self.rings[list / PARTS], list % PARTS);
         debug_assert!(ring.lens[part] > 0);
         ring.heads[part] = ring.first_member_from(ring.heads[part]);
         // Indexing could panic, and so would keep the compiler from dropping this read where the id is unused.
-        ring.ids.get(ring.slot(ring.heads[part])).copied().unwrap_or_default()
+        ring.entries.get(ring.slot(ring.heads[part])).copied().unwrap_or_default()
     }
 
     /// The list must not be empty.
@@ -213,7 +257,7 @@ mod tests {
                     twin[list - list % PARTS].push(id);
                 }
                 assert_eq!(lists.len(list), twin[list].len() as u64);
-                assert!(lists.rings.iter().all(|ring| ring.ids.len() <= (6 * keys).max(256)));
+                assert!(lists.rings.iter().all(|ring| ring.entries.len() <= (6 * keys).max(MIN_SLOTS)));
             }
         }
     }

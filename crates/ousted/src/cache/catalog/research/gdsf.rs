@@ -16,7 +16,7 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     options: &[],
     legend: "its priority, in millions",
     abilities: Abilities { always_loads: false, ..Abilities::USUAL },
-    memory: |_| Memory { per_key: 24, per_frame: 64 },
+    memory: |_| Memory { per_key: 24, per_frame: 128 },
     in_objects: |capacity, _| Box::new(Gdsf::<Frames>::new(capacity)),
     in_bytes: Some(|capacity, _| Box::new(Gdsf::<Bytes>::new(capacity))),
 };

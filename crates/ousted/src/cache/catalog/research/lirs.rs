@@ -26,27 +26,30 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     abilities: Abilities::USUAL,
     memory: |settings| {
         // The author's stack is so long that it can hold every key.
-        Memory { per_key: if settings.is("rules", "author") { 66 } else { 16 }, per_frame: 150 }
+        Memory { per_key: if settings.is("rules", "author") { 160 } else { 16 }, per_frame: 250 }
     },
     in_objects: |capacity, settings| Box::new(Lirs::new(capacity, settings)),
     in_bytes: None,
 };
 
-const STACK: usize = 0;
-const RESIDENT: usize = 0;
-const NON_RESIDENT: usize = 1;
+const LIR: usize = 0;
+const HIR: usize = 1;
+const QUEUE: usize = 0;
 
 struct Lirs {
     hir_frames: u64,
-    free_lir_frames: u64,
+    lir_frames: u64,
     max_stack_len: u64,
     ignores_repeats: bool,
     /// The page that was requested last, if repeats are ignored and it has not been removed.
     previous: Option<Id>,
-    /// Its bottom, the oldest, is always a LIR page.
-    stack: Lists<1>,
-    /// The resident HIR pages, and the non-resident ones on the stack. Any other page on the stack is LIR.
-    hir: Lists<2>,
+    /// The stack's LIR pages and its HIR pages, in a list each. A page's tag is the time of its last request,
+    /// which gives the order between the two.
+    stack: Lists<2, 1, u64>,
+    time: u64,
+    /// The oldest page on the stack, which is always a LIR page.
+    bottom: Option<Id>,
+    resident_hir: Lists<1>,
 }
 
 impl Lirs {
@@ -56,25 +59,31 @@ impl Lirs {
         let hir_frames = settings.quota("hir", capacity).max(min_hir_frames);
         Self {
             hir_frames,
-            free_lir_frames: capacity - hir_frames,
+            lir_frames: capacity - hir_frames,
             max_stack_len: capacity.saturating_mul(if as_author { 2500 } else { 2 }),
             ignores_repeats: as_author,
             previous: None,
             stack: Lists::default(),
-            hir: Lists::default(),
+            time: 0,
+            bottom: None,
+            resident_hir: Lists::default(),
         }
     }
 
     #[inline(always)]
+    fn put_on_top(&mut self, list: usize, id: Id) {
+        self.time += 1;
+        self.stack.push_tagged(list, id, self.time);
+    }
+
+    /// Finds the oldest LIR page, and drops the HIR pages that lie below it.
+    #[inline(always)]
     fn prune(&mut self) {
-        while self.stack.len(STACK) > 0 {
-            let bottom = self.stack.oldest(STACK);
-            match self.hir.list_of(bottom) {
-                None => return,
-                Some(NON_RESIDENT) => drop(self.hir.remove(bottom)),
-                Some(_) => {}
-            }
-            self.stack.pop_oldest(STACK);
+        let oldest_lir = (self.stack.len(LIR) > 0).then(|| self.stack.oldest_with_tag(LIR));
+        self.bottom = oldest_lir.map(|(id, _)| id);
+        let bottom_time = oldest_lir.map_or(u64::MAX, |(_, time)| time);
+        while self.stack.len(HIR) > 0 && self.stack.oldest_with_tag(HIR).1 < bottom_time {
+            self.stack.pop_oldest(HIR);
         }
     }
 }
@@ -87,53 +96,64 @@ impl Policy for Lirs {
         if self.ignores_repeats && self.previous.replace(id) == Some(id) {
             return true;
         }
-        let was_on_stack = self.stack.remove(id).is_some();
-        let hir_list = self.hir.remove(id);
-        let was_lir = was_on_stack && hir_list.is_none();
-        self.stack.push(STACK, id);
+        let on_stack_as = self.stack.remove(id);
+        if on_stack_as == Some(LIR) {
+            self.put_on_top(LIR, id);
+            if self.bottom == Some(id) {
+                self.prune();
+            }
+            return true;
+        }
 
-        if !was_lir && self.free_lir_frames > 0 {
-            self.free_lir_frames -= 1;
-        } else if !was_lir {
-            // A hit on a resident HIR page has just freed its own frame.
-            if self.hir.len(RESIDENT) == self.hir_frames {
-                let victim = self.hir.pop_oldest(RESIDENT);
-                observer.evict(victim, || "the oldest of the resident HIR pages");
-                if self.stack.list_of(victim).is_some() {
-                    self.hir.push(NON_RESIDENT, victim);
+        // A hit on a resident HIR page frees its own frame.
+        let is_hit = self.resident_hir.remove(id).is_some();
+        if self.stack.len(LIR) < self.lir_frames {
+            self.put_on_top(LIR, id);
+            self.prune();
+        } else {
+            if self.resident_hir.len(QUEUE) == self.hir_frames {
+                observer
+                    .evict(self.resident_hir.pop_oldest(QUEUE), || "the oldest of the resident HIR pages");
+            }
+            if on_stack_as == Some(HIR) {
+                self.put_on_top(LIR, id);
+                self.resident_hir.push(QUEUE, self.stack.pop_oldest(LIR));
+                self.prune();
+            } else {
+                self.resident_hir.push(QUEUE, id);
+                // With no LIR page to lie above, it would be pruned at once.
+                if self.lir_frames > 0 {
+                    self.put_on_top(HIR, id);
                 }
             }
-            let newest_hir = if was_on_stack { self.stack.pop_oldest(STACK) } else { id };
-            self.hir.push(RESIDENT, newest_hir);
         }
-        self.prune();
-        if self.stack.len(STACK) > self.max_stack_len {
-            self.stack.remove(self.hir.pop_oldest(NON_RESIDENT));
+        if self.stack.len(LIR) + self.stack.len(HIR) > self.max_stack_len {
+            // HIR pages on the stack are evicted in its order, so this is the one that was evicted earliest.
+            self.stack.pop_oldest(HIR);
         }
-        was_lir || hir_list == Some(RESIDENT)
+        is_hit
     }
 
     fn remove(&mut self, id: Id) {
         self.previous.take_if(|previous| *previous == id);
         self.stack.remove(id);
-        let was_lir = self.hir.remove(id).is_none();
-        if was_lir {
-            self.free_lir_frames += 1;
-            self.prune();
-        }
+        self.resident_hir.remove(id);
+        self.prune();
     }
 
     fn reserve(&mut self, keys: usize) {
         self.stack.reserve(keys);
-        self.hir.reserve(keys);
+        self.resident_hir.reserve(keys);
     }
 
+    #[inline(always)]
     fn prefetch(&self, id: Id) {
         self.stack.prefetch(id);
-        self.hir.prefetch(id);
+        self.resident_hir.prefetch(id);
     }
 
     fn describe(&self, id: Id, history: &History) -> String {
-        format!("{}@{}", if self.hir.list_of(id).is_some() { "HIR" } else { "LIR" }, history.last_use)
+        let status = if self.stack.list_of(id) == Some(LIR) { "LIR" } else { "HIR" };
+        format!("{status}@{}", history.last_use)
     }
 }

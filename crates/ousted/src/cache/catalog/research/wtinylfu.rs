@@ -15,7 +15,7 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     options: &[PolicyOption::share("window", "1%", "the window's frames"), PROTECTED_OPTION],
     legend: "its segment (window, probation or protected), × its estimate",
     abilities: Abilities::USUAL,
-    memory: |_| Memory { per_key: 8, per_frame: 108 },
+    memory: |_| Memory { per_key: 8, per_frame: 140 },
     in_objects: |capacity, settings| {
         let window_frames = settings.quota("window", capacity);
         let main_frames = capacity - window_frames;
@@ -46,9 +46,11 @@ impl WTinyLfu {
                 return observer.evict(candidate, || "the oldest of the window, which is the whole cache");
             };
             let victim = self.main.lists.oldest(segment);
-            let (new, old) = (self.sketch.estimate(candidate), self.sketch.estimate(victim));
-            if new <= old {
+            let is_admitted = self.sketch.exceeds(candidate, victim);
+            let estimates = || (self.sketch.estimate(candidate), self.sketch.estimate(victim));
+            if !is_admitted {
                 return observer.evict(candidate, || {
+                    let (new, old) = estimates();
                     Reason::from(format!(
                         "left the window with estimate {new}, not above {old} for the main cache's victim"
                     ))
@@ -57,6 +59,7 @@ impl WTinyLfu {
             }
             self.main.lists.pop_oldest(segment);
             observer.evict(victim, || {
+                let (new, old) = estimates();
                 format!("the main cache's victim, with estimate {old} below {new} for the window's")
             });
         }
@@ -77,6 +80,7 @@ impl Policy for WTinyLfu {
         }
         if self.main.lists.len(WINDOW) > self.window_frames {
             let candidate = self.main.lists.pop_oldest(WINDOW);
+            self.sketch.prefetch(self.main.lists.oldest(WINDOW));
             self.admit_or_evict(candidate, observer);
         }
         self.sketch.age();
@@ -92,6 +96,7 @@ impl Policy for WTinyLfu {
         self.main.lists.reserve(keys);
     }
 
+    #[inline(always)]
     fn prefetch(&self, id: Id) {
         self.main.lists.prefetch(id);
         self.sketch.prefetch(id);

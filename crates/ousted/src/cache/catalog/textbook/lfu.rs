@@ -20,7 +20,7 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     ],
     legend: "× its count, @ the step that breaks a tie",
     abilities: Abilities::USUAL,
-    memory: |_| Memory { per_key: 16, per_frame: 56 },
+    memory: |_| Memory { per_key: 16, per_frame: 104 },
     in_objects: |capacity, settings| Box::new(Cache::of_objects(capacity, Lfu::new(settings))),
     in_bytes: Some(|capacity, settings| Box::new(Cache::of_bytes(capacity, Lfu::new(settings)))),
 };
