@@ -11,6 +11,7 @@ mod limits;
 mod races;
 mod rankings;
 mod reading;
+mod running;
 mod text;
 
 use std::path::{Path, PathBuf};

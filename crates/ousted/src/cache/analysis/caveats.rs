@@ -5,6 +5,10 @@ use crate::cache::replay::Outcome;
 use crate::cache::trace::TraceSummary;
 use crate::words::counted;
 
+/// A value upsets the model of Redis if it outgrows a client's usual buffers, and so few of it would fill the server.
+const MIN_HUGE_VALUE: u64 = 32 << 10;
+const MAX_VALUES_TO_FILL: u64 = 100;
+
 pub(super) fn note_caveats<'a>(trace: &mut TraceSummary, results: impl Iterator<Item = &'a Outcome> + Clone) {
     let of_redis = results.clone().filter(|it| it.policy.is_redis());
     let others = results.clone().filter(|it| !it.policy.is_redis());
@@ -25,6 +29,11 @@ pub(super) fn note_caveats<'a>(trace: &mut TraceSummary, results: impl Iterator<
         trace.note(format!(
             "Redis would refuse writes, being over maxmemory with no key that it may evict: {worst}"
         ));
+    }
+    if of_redis.clone().any(|it| it.max_weight > MIN_HUGE_VALUE.max(it.capacity / MAX_VALUES_TO_FILL)) {
+        trace.note(
+            "some values are over 1% of maxmemory: Redis also counts the buffers that carry them, so it may hit a few points less",
+        );
     }
     if trace.server.is_some() && others.clone().any(|it| it.unit == Unit::Bytes) {
         trace.note(

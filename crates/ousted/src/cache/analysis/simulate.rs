@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::caveats::note_caveats;
 use crate::cache::catalog::PolicySpec;
 use crate::cache::model::{AskedCapacity, Capacity, ReplayOptions, Unit};
-use crate::cache::replay::{Job, Outcome, Recording, Series, Streaming, check_request, resolve};
+use crate::cache::replay::{Job, Outcome, Recording, Series, Streaming, check_model, check_request, resolve};
 use crate::cache::trace::{BorrowedTrace, TraceSummary};
 use crate::error::Result;
 
@@ -62,6 +62,7 @@ pub(super) fn jobs(
     capacities: &[Capacity],
     trace: &TraceSummary,
 ) -> Result<Vec<Job>> {
+    check_model(policies, trace)?;
     let capacities =
         capacities.iter().map(|&capacity| resolve(capacity, trace)).collect::<Result<Vec<_>>>()?;
     let series = Series::all(policies, trace);

@@ -111,6 +111,7 @@ impl Job {
             bytes_requested: window.bytes.map(|bytes| if is_kv { counts.kv.bytes_read } else { bytes }),
             bytes_missed: window.bytes.and(Some(counts.bytes_missed)),
             asked: None,
+            max_weight: counts.kv.max_weight,
             is_floor: is_redis
                 && counts.kv.reads_before_full.is_none_or(|reads| reads > window.requests / 2)
                 && counts.not_stored == 0,
@@ -169,6 +170,12 @@ pub(crate) fn check_request(
         );
         return Err(Error::limit(cause, "ask for fewer policies, capacities or points"));
     }
+    check_model(policies, trace)?;
+    policies.iter().try_for_each(|policy| policy.check_serves(unit))
+}
+
+/// Refuses a policy that has no meaning on this trace, at any capacity.
+pub(crate) fn check_model(policies: &[PolicySpec], trace: &TraceSummary) -> Result<()> {
     for policy in policies {
         if policy.is_redis() {
             check_suits_redis(policy, trace)?;
@@ -176,7 +183,6 @@ pub(crate) fn check_request(
         if trace.model == Model::Kv {
             check_serves_kv(policy)?;
         }
-        policy.check_serves(unit)?;
     }
     Ok(())
 }

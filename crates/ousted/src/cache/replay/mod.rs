@@ -9,7 +9,7 @@ mod streaming;
 mod sweep;
 mod window;
 
-pub(super) use job::{Job, Series, check_request, resolve};
+pub(super) use job::{Job, Series, check_model, check_request, resolve};
 pub use outcome::Outcome;
 pub use recording::Recording;
 pub(super) use streaming::Streaming;

@@ -44,6 +44,8 @@ pub struct Outcome {
     /// For one of Redis's policies, whether the log fills the cache only in its second half, or never. The hit ratio
     /// is then a floor, which a server that had run for longer would pass.
     pub is_floor: bool,
+    /// For one of Redis's policies, what the largest key and value take.
+    pub(crate) max_weight: u64,
 }
 
 impl Outcome {

@@ -23,10 +23,14 @@ impl Table {
     }
 
     /// `places` has each key's index in its table, and is shared by the databases.
-    pub(super) fn insert(&mut self, id: Id, places: &mut IdMap<u32>) {
-        self.buckets.make_room(self.keys.len());
+    pub(super) fn insert(&mut self, id: Id, places: &mut IdMap<u32>, spare: u64) {
+        self.buckets.make_room(self.keys.len(), spare);
         places[id] = self.keys.len() as u32;
         self.keys.push(id);
+    }
+
+    pub(super) fn shrink(&mut self) {
+        self.buckets.shrink(self.keys.len());
     }
 
     pub(super) fn remove(&mut self, id: Id, places: &mut IdMap<u32>) {
@@ -81,4 +85,10 @@ pub(super) struct Database {
     pub(super) all: Table,
     pub(super) with_ttl: Table,
     pub(super) sweep_order: SweepOrder,
+}
+
+impl Database {
+    pub(super) fn table_memory(&self) -> u64 {
+        self.all.memory() + self.with_ttl.memory()
+    }
 }

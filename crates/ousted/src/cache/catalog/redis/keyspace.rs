@@ -38,22 +38,22 @@ impl Keyspace {
         self.costs[id]
     }
 
-    /// Adds a key, or gives a resident another value and expiry.
-    pub(super) fn store(&mut self, id: Id, cost: u64, expiry: Nanos) {
+    /// Adds a key, or gives a resident another value and expiry. `spare` is what is left below `maxmemory`.
+    pub(super) fn store(&mut self, id: Id, cost: u64, expiry: Nanos, spare: u64) {
         let (was_resident, had_ttl) = (self.ledger.is_resident(id), self.has_ttl(id));
         let database = self.databases.entry(self.ledger.database(id)).or_default();
-        self.memory -= database.all.memory() + database.with_ttl.memory();
+        self.memory -= database.table_memory();
         if was_resident {
             self.memory -= self.costs[id];
         } else {
-            database.all.insert(id, &mut self.places);
+            database.all.insert(id, &mut self.places, spare);
         }
         if expiry != NO_EXPIRY && !had_ttl {
-            database.with_ttl.insert(id, &mut self.places_with_ttl);
+            database.with_ttl.insert(id, &mut self.places_with_ttl, spare);
             database.sweep_order.insert(id);
             self.memory += TABLE_ENTRY;
         }
-        self.memory += database.all.memory() + database.with_ttl.memory() + cost;
+        self.memory += database.table_memory() + cost;
         if expiry == NO_EXPIRY && had_ttl {
             self.drop_ttl(id);
         }
@@ -79,11 +79,20 @@ impl Keyspace {
         self.memory -= TABLE_ENTRY;
     }
 
+    pub(super) fn shrink_tables(&mut self) {
+        for database in self.databases.values_mut() {
+            self.memory -= database.table_memory();
+            database.all.shrink();
+            database.with_ttl.shrink();
+            self.memory += database.table_memory();
+        }
+    }
+
     /// Frees the tables of the databases that a flush has emptied.
     pub(super) fn drop_tables(&mut self, flushed: u16) {
         let is_flushed = |number: &u16| flushed == Entry::ALL_DATABASES || *number == flushed;
         for (_, database) in self.databases.extract_if(.., |number, _| is_flushed(number)) {
-            self.memory -= database.all.memory() + database.with_ttl.memory();
+            self.memory -= database.table_memory();
         }
     }
 }

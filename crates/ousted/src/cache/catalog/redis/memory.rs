@@ -12,6 +12,7 @@ const PER_COMMAND_NAME: u64 = 24_700;
 pub(super) const TABLE_ENTRY: u64 = 32;
 const PER_BUCKET: u64 = 8;
 const MIN_BUCKETS: u64 = 4;
+const MAX_KEYS_PER_BUCKET: f64 = 1.618;
 
 const VALUE_HEADER: u64 = 16;
 /// A value up to this long shares one allocation with its header.
@@ -58,10 +59,20 @@ pub(super) fn key_and_value(key_len: u64, value_len: u64, kind: ValueKind, share
 pub(super) struct Buckets(u64);
 
 impl Buckets {
-    /// They double when a key comes to a table that has as many keys as buckets.
-    pub(super) fn make_room(&mut self, keys_before: usize) {
-        if keys_before as u64 >= self.0 {
-            self.0 = (2 * self.0).max(MIN_BUCKETS);
+    /// They double when a key comes to a table that has as many keys as buckets. If the new table would take more
+    /// than the `spare` bytes below `maxmemory`, that waits until the table is crowded.
+    pub(super) fn make_room(&mut self, keys_before: usize, spare: u64) {
+        let (keys, doubled) = (keys_before as u64, Self((2 * self.0).max(MIN_BUCKETS)));
+        if keys >= self.0 && (doubled.memory() <= spare || keys as f64 >= MAX_KEYS_PER_BUCKET * self.0 as f64)
+        {
+            *self = doubled;
+        }
+    }
+
+    /// A table that is under a tenth full shrinks to fit.
+    pub(super) fn shrink(&mut self, keys: usize) {
+        if (keys as u64) * 10 < self.0 {
+            self.0 = (keys as u64).next_power_of_two().max(MIN_BUCKETS);
         }
     }
 
@@ -79,6 +90,19 @@ mod tests {
         let classes =
             [(1, 8), (9, 16), (17, 32), (128, 128), (129, 160), (256, 256), (257, 320), (5000, 5120)];
         assert_eq!(classes.map(|(bytes, _)| (bytes, allocation(bytes))), classes);
+    }
+
+    #[test]
+    fn a_table_puts_off_doubling_while_memory_is_short_and_shrinks_when_nearly_empty() {
+        let after = |keys, spare| {
+            let mut buckets = Buckets(1024);
+            buckets.make_room(keys, spare);
+            buckets.shrink(keys);
+            buckets.0
+        };
+        let cases =
+            [(1023, 99_999), (1024, 16_384), (1024, 16_383), (1656, 0), (1657, 0), (103, 0), (102, 0)];
+        assert_eq!(cases.map(|(keys, spare)| after(keys, spare)), [1024, 2048, 1024, 1024, 2048, 1024, 128]);
     }
 
     #[test]

@@ -46,6 +46,7 @@ pub(super) struct Server {
     /// The database that a random policy took its last victim from.
     last_database: u16,
     max_used: u64,
+    max_cost: u64,
 }
 
 impl Server {
@@ -63,6 +64,7 @@ impl Server {
             last_sweep: None,
             last_database: 0,
             max_used: 0,
+            max_cost: 0,
         }
     }
 
@@ -87,6 +89,7 @@ impl Server {
             for sweep in due.saturating_sub(needed) + 1..=due {
                 self.sweep(last_sweep + sweep * SWEEP_INTERVAL, listener);
             }
+            self.keyspace.shrink_tables();
             self.last_sweep = Some(last_sweep + due * SWEEP_INTERVAL);
         }
         self.now = now;
@@ -198,7 +201,9 @@ impl Server {
         let (id, op, ledger) = (batch.ids[index], batch.op(index), &self.keyspace.ledger);
         let old_expiry = ledger.is_resident(id).then(|| ledger.expiry(id));
         let cost = if op.tells_size() { self.cost(batch, index) } else { self.keyspace.cost(id) };
-        self.keyspace.store(id, cost, self.rules.expiry_of(op, batch.ttl(index), self.now, old_expiry));
+        let expiry = self.rules.expiry_of(op, batch.ttl(index), self.now, old_expiry);
+        self.keyspace.store(id, cost, expiry, self.config.maxmemory.saturating_sub(self.used()));
+        self.max_cost = self.max_cost.max(cost);
         match old_expiry {
             Some(_) => self.touch(id),
             None => self.usages[id] = Usage::new(self.now),
@@ -262,6 +267,7 @@ impl Engine for Server {
             }
         }
         counts.kv.max_used = self.max_used;
+        counts.kv.max_weight = self.max_cost;
     }
 
     fn step(&mut self, batch: &Batch<'_>, index: usize, _: Unit, log: &mut Log) -> bool {
