@@ -1,7 +1,7 @@
 //! A policy's entry in the registry.
 
 use super::options::{PolicyOption, Settings};
-use crate::cache::engine::{Engine, drive};
+use crate::cache::engine::{Engine, FastEngine, drive};
 use crate::cache::policy::Policy;
 
 /// Makes a policy for a capacity.
@@ -61,7 +61,7 @@ pub(super) struct Abilities {
     pub(super) looks_ahead: bool,
     pub(super) always_loads: bool,
     pub(super) is_bound: bool,
-    pub(super) has_one_pass: bool,
+    pub(super) fast_engine: Option<FastEngine>,
     pub(super) is_stack_algorithm: bool,
     pub(super) is_redis: bool,
 }
@@ -72,7 +72,7 @@ impl Abilities {
         looks_ahead: false,
         always_loads: true,
         is_bound: false,
-        has_one_pass: false,
+        fast_engine: None,
         is_stack_algorithm: false,
         is_redis: false,
     };

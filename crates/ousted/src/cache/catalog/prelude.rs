@@ -2,6 +2,7 @@
 
 pub(super) use super::info::{Abilities, Memory, PolicyInfo};
 pub(super) use super::options::{PolicyOption, Settings};
+pub(super) use crate::cache::engine::FastEngine;
 pub(super) use crate::cache::policy::{
     Bytes, Cache, Frames, Heap, History, Lists, Observer, Policy, Queue, Reason, Request, Rule, Space,
     WeighedLists, Weights, declines,

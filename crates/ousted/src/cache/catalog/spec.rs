@@ -8,7 +8,7 @@ use super::info::{Abilities, AnyPolicy, Memory, PolicyInfo};
 use super::options::{PolicyOption, Settings, Value};
 use super::redis::redis_policies;
 use super::registry::policies;
-use crate::cache::engine::Engine;
+use crate::cache::engine::{Engine, FastEngine};
 use crate::cache::model::Unit;
 use crate::cache::policy::Policy;
 use crate::error::{Error, Result, quote};
@@ -149,7 +149,12 @@ impl PolicySpec {
 
     /// Whether one pass over a trace gives its misses at every capacity.
     pub(crate) fn has_one_pass(&self, unit: Unit) -> bool {
-        unit == Unit::Objects && self.abilities().has_one_pass
+        self.fast_engine(unit) == Some(FastEngine::LruStack)
+    }
+
+    /// The engine that gives its counts under the page model more quickly than the policy does.
+    pub(crate) fn fast_engine(&self, unit: Unit) -> Option<FastEngine> {
+        self.abilities().fast_engine.filter(|_| unit == Unit::Objects)
     }
 
     /// Whether its misses never rise with capacity.

@@ -3,7 +3,7 @@
 use super::outcome::Outcome;
 use super::window::Window;
 use crate::cache::catalog::PolicySpec;
-use crate::cache::engine::{Counts, Engine, KvRules, Unbounded};
+use crate::cache::engine::{Counts, Engine, FastEngine, KvRules, Unbounded};
 use crate::cache::model::{ByteSize, Capacity, Model, Ttl, Unit};
 use crate::cache::trace::TraceSummary;
 use crate::error::{Error, Result};
@@ -52,6 +52,10 @@ impl Series {
     /// Under expiry and deletes no policy is a stack algorithm, so no shortcut is exact.
     pub(crate) fn has_one_pass(&self, unit: Unit) -> bool {
         self.kv.is_none() && self.policy.has_one_pass(unit)
+    }
+
+    pub(crate) fn fast_engine(&self, unit: Unit) -> Option<FastEngine> {
+        self.policy.fast_engine(unit).filter(|_| self.kv.is_none())
     }
 
     pub(crate) fn is_stack_algorithm(&self, unit: Unit) -> bool {

@@ -3,6 +3,7 @@
 mod job;
 mod look_ahead;
 mod outcome;
+mod passes;
 mod recording;
 mod store;
 mod streaming;

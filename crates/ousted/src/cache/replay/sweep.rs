@@ -1,6 +1,6 @@
 //! Many simulations over one recording, spread over the cores within the memory limit.
 //!
-//! Each runs through the whole trace before the next starts on its core. That keeps its state in the
+//! Each pass runs through the whole trace before the next starts on its core. That keeps its state in the
 //! processor's cache, and only as many states in memory as there are cores.
 
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -9,45 +9,26 @@ use rayon::prelude::*;
 
 use super::job::Job;
 use super::outcome::Outcome;
+use super::passes::Pass;
 use super::recording::Recording;
-use crate::cache::engine::{Counts, LruCurve, LruStack};
-use crate::cache::model::{Progress, Stage};
+use crate::cache::engine::{Counts, FastEngine, FifoLanes, LruCurve, LruStack, OptSteps};
+use crate::cache::model::{Batch, Progress, Stage};
 use crate::error::{Error, Result};
 use crate::message::{message, setting};
 
-/// From this many capacities up, LRU's whole curve is quicker than a simulation at each.
-const MIN_CAPACITIES_FOR_ONE_PASS: usize = 5;
-/// On a trace with times, a simulation also gives the peak of misses, which is worth some waiting.
-const MIN_CAPACITIES_TO_FORGO_PEAKS: usize = 17;
+/// Hears how many more requests have been replayed, and fails if the run was cancelled.
+type Report<'a> = &'a (dyn Fn(u64) -> Result<()> + Sync);
 
 impl Recording {
     /// The outcome of each job, in order.
     pub(in crate::cache) fn run(&mut self, jobs: &[Job]) -> Result<Vec<Outcome>> {
-        let mut counts = self.counts_from_one_pass(jobs)?;
-        let unknown: Vec<usize> = (0..jobs.len()).filter(|&index| counts[index].is_none()).collect();
-        let unknown_jobs: Vec<Job> = unknown.iter().map(|&index| jobs[index].clone()).collect();
-        let simulated = self.sweep(&unknown_jobs, &[self.window.warmup, self.summary.requests])?;
-        for (index, parts) in unknown.into_iter().zip(simulated) {
-            counts[index] = Some(parts[0]);
-        }
-        Ok(jobs
-            .iter()
-            .zip(counts.into_iter().flatten())
-            .map(|(job, it)| job.outcome(it, &self.window))
-            .collect())
+        let counts = self.sweep(jobs, &self.whole_window())?;
+        Ok(jobs.iter().zip(counts).map(|(job, parts)| job.outcome(parts[0], &self.window)).collect())
     }
 
-    /// The counts of those jobs that one pass serves, if it is worth making.
-    fn counts_from_one_pass(&self, jobs: &[Job]) -> Result<Vec<Option<Counts>>> {
-        let is_served = |job: &Job| job.series.has_one_pass(job.unit);
-        let has_times = self.summary.seconds.is_some();
-        let min = if has_times { MIN_CAPACITIES_TO_FORGO_PEAKS } else { MIN_CAPACITIES_FOR_ONE_PASS };
-        if jobs.iter().filter(|job| is_served(job)).count() < min || self.room_for(self.lru_memory()).is_err()
-        {
-            return Ok(vec![None; jobs.len()]);
-        }
-        let lru = self.lru_curve()?;
-        Ok(jobs.iter().map(|job| is_served(job).then(|| lru.at(job.capacity))).collect())
+    /// The marks that make one part of all that is counted.
+    pub(super) fn whole_window(&self) -> [u64; 2] {
+        [self.window.warmup, self.summary.requests]
     }
 
     /// For each job, its counts between each two neighbours in `marks`, which are rising positions in the trace.
@@ -55,19 +36,40 @@ impl Recording {
         if jobs.iter().any(|job| job.series.policy.looks_ahead()) {
             self.look_ahead()?;
         }
-        let (done, total) = (AtomicU64::new(0), self.summary.requests.saturating_mul(jobs.len() as u64));
-        let report = |requests: u64| {
-            let done = done.fetch_add(requests, Ordering::Relaxed) + requests;
-            self.options.report(Progress { stage: Stage::Simulating, done, total: Some(total) })
-        };
-        let replay = |job| self.replay_between(job, marks, &report);
-        self.thread_pool(jobs)?.install(|| jobs.par_iter().with_max_len(1).map(replay).collect())
+        let passes = self.passes(jobs, marks);
+        let report = self.reporter(passes.len());
+        // A fast engine that leaves no memory for a pass on every core must not hold the others back.
+        let memory_per_thread = self.room_for(0)? / self.options.thread_count() as u64;
+        let is_crowding = |pass: &&Pass| pass.engine.is_some() && pass.memory > memory_per_thread;
+        let (crowding, others): (Vec<&Pass>, Vec<&Pass>) = passes.iter().partition(is_crowding);
+
+        let mut counts = vec![Vec::new(); jobs.len()];
+        for group in [crowding, others].into_iter().filter(|group| !group.is_empty()) {
+            let make = |&pass| Ok((pass, self.make_pass(pass, jobs, marks, &report)?));
+            let made: Result<Vec<(&Pass, _)>> =
+                self.thread_pool(&group)?.install(|| group.iter().par_bridge().map(make).collect());
+            for (pass, by_job) in made? {
+                for (&index, parts) in pass.jobs.iter().zip(by_job) {
+                    counts[index] = parts;
+                }
+            }
+        }
+        Ok(counts)
     }
 
-    /// As many threads as may be, and as the largest job leaves memory for.
-    fn thread_pool(&self, jobs: &[Job]) -> Result<rayon::ThreadPool> {
-        let largest = jobs.iter().map(|job| job.memory_for(self.summary.distinct_keys)).max().unwrap_or(0);
-        let at_once = (self.room_for(largest)? / largest.max(1)).min(jobs.len() as u64) as usize;
+    /// Reports the progress of so many passes as one.
+    fn reporter(&self, passes: usize) -> impl Fn(u64) -> Result<()> + Sync {
+        let (done, total) = (AtomicU64::new(0), self.summary.requests.saturating_mul(passes as u64));
+        move |requests| {
+            let done = done.fetch_add(requests, Ordering::Relaxed) + requests;
+            self.options.report(Progress { stage: Stage::Simulating, done, total: Some(total) })
+        }
+    }
+
+    /// As many threads as may be, and as the largest pass leaves memory for.
+    fn thread_pool(&self, passes: &[&Pass]) -> Result<rayon::ThreadPool> {
+        let largest = passes.iter().map(|pass| pass.memory).max().unwrap_or(0);
+        let at_once = (self.room_for(largest)? / largest.max(1)).min(passes.len() as u64) as usize;
         let threads = at_once.clamp(1, self.options.thread_count());
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| {
             let cure = message!("give fewer ", setting("threads"));
@@ -75,21 +77,58 @@ impl Recording {
         })
     }
 
-    fn replay_between(
+    /// As `sweep`, for the jobs of one pass.
+    fn make_pass(
         &self,
-        job: &Job,
+        pass: &Pass,
+        jobs: &[Job],
         marks: &[u64],
-        report: impl Fn(u64) -> Result<()>,
-    ) -> Result<Vec<Counts>> {
+        report: Report,
+    ) -> Result<Vec<Vec<Counts>>> {
+        let capacities: Vec<u64> = pass.jobs.iter().map(|&index| jobs[index].capacity).collect();
+        match pass.engine {
+            None => Ok(vec![self.simulate_between(&jobs[pass.jobs[0]], marks, report)?]),
+            Some(FastEngine::LruStack) => {
+                let curve = self.replay_lru_stack(report)?;
+                Ok(capacities.iter().map(|&capacity| vec![curve.at(capacity)]).collect())
+            }
+            Some(FastEngine::FifoLanes) => {
+                let mut lanes = FifoLanes::new(&capacities);
+                let parts = self.count_between(marks, report, |batch, counts| {
+                    lanes.replay(batch, counts);
+                    if marks.binary_search(&batch.end()).is_ok() {
+                        lanes.settle_write_backs(counts);
+                    }
+                })?;
+                Ok((0..capacities.len()).map(|lane| parts.iter().map(|part| part[lane]).collect()).collect())
+            }
+            Some(FastEngine::OptSteps) => {
+                let mut opt = OptSteps::new(capacities[0], self.summary.requests);
+                Ok(vec![self.count_between(marks, report, |batch, counts| opt.replay(batch, counts))?])
+            }
+        }
+    }
+
+    pub(super) fn simulate_between(&self, job: &Job, marks: &[u64], report: Report) -> Result<Vec<Counts>> {
         let mut engine = job.engine();
+        self.count_between(marks, report, |batch, counts| engine.replay(batch, job.unit, counts))
+    }
+
+    /// Gives `replay` the trace in batches that cross no mark, each with the counts of its part.
+    fn count_between<C: Clone + Default>(
+        &self,
+        marks: &[u64],
+        report: Report,
+        mut replay: impl FnMut(Batch<'_>, &mut C),
+    ) -> Result<Vec<C>> {
         // The first part, up to the first mark, is the warm-up.
-        let (mut parts, mut part) = (vec![Counts::default(); marks.len()], 0);
+        let (mut parts, mut part) = (vec![C::default(); marks.len()], 0);
         self.for_each_batch(u64::MAX, |mut batch| {
             let len = batch.ids.len() as u64;
             while !batch.ids.is_empty() {
                 part += marks[part..].partition_point(|&mark| mark <= batch.start);
                 let (within, rest) = batch.split_at(marks[part]);
-                engine.replay(within, job.unit, &mut parts[part]);
+                replay(within, &mut parts[part]);
                 batch = rest;
             }
             report(len)
@@ -97,18 +136,22 @@ impl Recording {
         Ok(parts.split_off(1))
     }
 
-    fn lru_memory(&self) -> u64 {
+    pub(super) fn lru_memory(&self) -> u64 {
         LruStack::memory_for(self.summary.distinct_keys, self.summary.writes > 0)
     }
 
     /// LRU at every capacity in objects.
     pub(in crate::cache) fn lru_curve(&self) -> Result<LruCurve> {
         self.room_for(self.lru_memory())?;
-        let (mut stack, total) = (LruStack::default(), Some(self.summary.requests));
+        self.replay_lru_stack(&self.reporter(1))
+    }
+
+    fn replay_lru_stack(&self, report: Report) -> Result<LruCurve> {
+        let mut stack = LruStack::default();
         self.for_each_batch(u64::MAX, |batch| {
             let (warmup, counted) = batch.split_at(self.window.warmup);
             stack.replay(warmup, counted);
-            self.options.report(Progress { stage: Stage::Simulating, done: batch.end(), total })
+            report(batch.ids.len() as u64)
         })?;
         Ok(stack.finish())
     }

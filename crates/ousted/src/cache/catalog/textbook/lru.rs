@@ -11,7 +11,11 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     about: "the page requested longest ago",
     options: &[],
     legend: "@ the step that requested it last",
-    abilities: Abilities { has_one_pass: true, is_stack_algorithm: true, ..Abilities::USUAL },
+    abilities: Abilities {
+        fast_engine: Some(FastEngine::LruStack),
+        is_stack_algorithm: true,
+        ..Abilities::USUAL
+    },
     memory: |_| Memory { per_key: 8, per_frame: 50 },
     in_objects: |capacity, _| Box::new(Cache::of_objects(capacity, Lru::default())),
     in_bytes: Some(|capacity, _| Box::new(Cache::of_bytes(capacity, Lru::default()))),

@@ -15,7 +15,13 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     about: "the page needed furthest ahead: the best possible",
     options: &[],
     legend: "→ the step that requests it next",
-    abilities: Abilities { looks_ahead: true, is_stack_algorithm: true, is_bound: true, ..Abilities::USUAL },
+    abilities: Abilities {
+        looks_ahead: true,
+        is_stack_algorithm: true,
+        is_bound: true,
+        fast_engine: Some(FastEngine::OptSteps),
+        ..Abilities::USUAL
+    },
     memory: |_| Memory { per_key: 4, per_frame: 48 },
     in_objects: |capacity, _| Box::new(Cache::of_objects(capacity, Opt::default())),
     in_bytes: None,

@@ -1,0 +1,97 @@
+//! The fast engines, against the policies that they stand in for.
+
+use std::sync::{Arc, Mutex};
+
+use super::*;
+use crate::Input;
+use crate::cache::engine::Counts;
+use crate::cache::model::{Model, ReplayOptions, Unit, Warmup};
+use crate::cache::replay::Series;
+use crate::cache::trace::{Trace, TraceOptions};
+use crate::rng::Rng;
+
+const REQUESTS: u64 = 600;
+
+/// The seed's lowest bits say whether the trace has writes, times and sizes that vary. Each starts part way in.
+fn record(seed: u64, model: Model, options: &ReplayOptions) -> Recording {
+    let [has_writes, has_times, has_sizes] = [1, 2, 4].map(|bit| seed & bit != 0);
+    let (mut rng, mut time) = (Rng::new(seed), 0.0);
+    let mut text = format!("key,size,op{}\n", if has_times { ",time" } else { "" });
+    for step in 0..REQUESTS {
+        let spread = 1 + rng.below(60);
+        let key = if step / 50 % 3 == 0 { step % 23 } else { rng.below(spread) };
+        let size = if has_sizes && step > 40 { rng.below(9) } else { 5 };
+        let op = if has_writes && step > 20 && rng.below(4) == 0 { "w" } else { "r" };
+        time += rng.below(8).saturating_sub(5) as f64 / 4.0;
+        text +=
+            &format!("k{key},{size},{op}{}\n", if has_times { format!(",{time}") } else { String::new() });
+    }
+    let reading = TraceOptions { model: Some(model), ..TraceOptions::default() };
+    let trace = Trace::open(Input::from_bytes("t", text), &reading).unwrap();
+    Recording::new(trace.in_batches_of(1 + seed as usize * 9), options).unwrap()
+}
+
+fn jobs(recording: &Recording, policies: &str, capacities: &[u64], unit: Unit) -> Vec<Job> {
+    let policies: Vec<_> = policies.split(',').map(|name| name.parse().unwrap()).collect();
+    let all_series = Series::all(&policies, &recording.summary);
+    all_series.iter().flat_map(|series| capacities.iter().map(move |&it| series.at(it, unit))).collect()
+}
+
+fn fast_passes(recording: &Recording, jobs: &[Job], marks: &[u64]) -> Vec<(FastEngine, usize)> {
+    recording.passes(jobs, marks).iter().filter_map(|pass| Some((pass.engine?, pass.jobs.len()))).collect()
+}
+
+#[test]
+fn every_count_in_every_part_equals_the_policys() {
+    let capacities = [1, 2, 3, 5, 8, 13, 22, 23, 40, 59, 1000, FifoLanes::MAX_CAPACITY, u64::MAX];
+    for seed in 0..16 {
+        let warmup = seed / 8 * (seed * 11);
+        let options = ReplayOptions { warmup: Some(Warmup::Requests(warmup)), ..ReplayOptions::default() };
+        let mut recording = record(seed, Model::Page, &options);
+        let jobs = jobs(&recording, "fifo,clock,opt,lru", &capacities, Unit::Objects);
+        for marks in [&[warmup, REQUESTS][..], &[warmup, 200, 200, 201, 450, REQUESTS]] {
+            assert!(fast_passes(&recording, &jobs, marks).contains(&(FastEngine::FifoLanes, 8)));
+            for (job, found) in jobs.iter().zip(recording.sweep(&jobs, marks).unwrap()) {
+                let mut expected = recording.simulate_between(job, marks, &|_| Ok(())).unwrap();
+                if job.series.has_one_pass(job.unit) && recording.summary.seconds.is_none() {
+                    // LRU's stack does not follow the clock.
+                    expected
+                        .iter_mut()
+                        .zip(&found)
+                        .for_each(|(it, found)| *it = Counts { peak: found.peak, ..*it });
+                }
+                assert_eq!(found, expected, "seed {seed}, {job:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn an_engine_is_used_only_where_it_is_exact_and_pays() {
+    use FastEngine::*;
+    let chosen = |seed, model, policies, capacities: u64, unit| {
+        let recording = record(seed, model, &ReplayOptions::default());
+        let jobs = jobs(&recording, policies, &Vec::from_iter(1..=capacities), unit);
+        fast_passes(&recording, &jobs, &recording.whole_window())
+    };
+    assert_eq!(
+        chosen(0, Model::Page, "fifo,lru", 11, Unit::Objects),
+        [(LruStack, 11), (FifoLanes, 8), (FifoLanes, 3)]
+    );
+    assert_eq!(chosen(0, Model::Page, "fifo,lru,opt", 2, Unit::Objects), [(OptSteps, 1); 2]);
+    assert_eq!(chosen(3, Model::Page, "fifo,lru,opt", 10, Unit::Objects), [(FifoLanes, 8)]);
+    assert_eq!(chosen(4, Model::Page, "fifo,lru", 11, Unit::Bytes), []);
+    assert_eq!(chosen(0, Model::Kv, "fifo,lru", 11, Unit::Objects), []);
+}
+
+#[test]
+fn progress_counts_every_pass_once() {
+    let heard = Arc::new(Mutex::new(Vec::new()));
+    let mut recording = record(0, Model::Page, &ReplayOptions::default());
+    let listener = Arc::clone(&heard);
+    recording.options.on_progress = Some(Arc::new(move |progress| listener.lock().unwrap().push(progress)));
+    recording.run(&jobs(&recording, "fifo,lru,clock", &[1, 2, 3, 4, 5], Unit::Objects)).unwrap();
+    let heard = heard.lock().unwrap();
+    assert!(heard.iter().all(|progress| progress.total == Some(7 * REQUESTS)));
+    assert_eq!(heard.iter().map(|progress| progress.done).max(), Some(7 * REQUESTS));
+}
