@@ -51,11 +51,11 @@ def single_runs(traces: list[Path]) -> None:
             seconds, [result] = ours("simulate", trace, "--policy", policy, "--capacity", FRAMES)
             theirs = peer.tuned(trace, policy, FRAMES)
             require_same_misses(result, theirs)
-            ratios.append(compare(f"{trace.stem}: `{policy}`", seconds, theirs.seconds, 3 if policy == "lru" else 2))
+            ratios.append(compare(f"{trace.stem}: `{policy}`", seconds, theirs.seconds, 8))
             if policy == "lru":
                 seconds, _ = ours("curve", trace, "--policy", "lru")
                 curve_ratios.append(compare(f"{trace.stem}: whole LRU curve, to one run", seconds, theirs.seconds))
-    for name, found, target in (("One run", ratios, 5), ("Whole LRU curve", curve_ratios, 3)):
+    for name, found, target in (("One run", ratios, 15), ("Whole LRU curve", curve_ratios, 3)):
         mean = geometric_mean(found)
         row(f"**{name}, geometric mean**", "", "", f"{mean:.1f}", str(target), mean >= target)
 
@@ -76,7 +76,8 @@ def sweeps(traces: list[Path]) -> None:
                     hashpowers[capacity] = theirs.hashpower
                 require_same_misses(next(remaining), theirs)
                 total += theirs.seconds
-        compare(f"**{trace.stem}: sweep of 48, to half the peer's sum**", seconds, total / 2, 15)
+        target = 40 if trace.stem == "P6" else 15
+        compare(f"**{trace.stem}: sweep of 48, to half the peer's sum**", seconds, total / 2, target)
 
 
 def csv_run(trace: Path) -> None:

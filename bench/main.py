@@ -27,17 +27,19 @@ def main() -> None:
         "inversions": contests.inversions,
         "compare": contests.rank_compare,
         "older": lambda: older.runs_and_sweeps(options.older, traces()),
+        "capacities": lambda: older.many_capacities(options.older, traces()),
     }
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
     parser.add_argument("traces", nargs="*", type=Path, help="traces to run beside the generated Zipf workload")
     parser.add_argument("--memory-trace", action="append", default=[], type=Path, help="a trace for memory alone")
     parser.add_argument("--only", action="append", choices=parts, help="a part to run; may be repeated")
-    parser.add_argument("--older", type=Path, metavar="BINARY", help="an older ousted, for the part `older`")
+    parser.add_argument("--older", type=Path, metavar="BINARY", help="an older ousted, for `older` and `capacities`")
     options = parser.parse_args()
     if options.older is None:
-        if "older" in (options.only or []):
-            parser.error("the part `older` needs --older BINARY")
-        del parts["older"]
+        for name in ("older", "capacities"):
+            if name in (options.only or []):
+                parser.error(f"the part `{name}` needs --older BINARY")
+            del parts[name]
     print("| work | ousted | peer | times as fast | target |\n|---|--:|--:|--:|--:|")
     for name in options.only or parts:
         parts[name]()
