@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cache as once
 from pathlib import Path
 
+import bounded
 import cache
 import contests
 import logs
@@ -21,6 +22,7 @@ def main() -> None:
         "logs": logs.reading,
         "kv": logs.running_cache,
         "memory": lambda: cache.memory(traces() + [cache.converted(trace) for trace in options.memory_trace]),
+        "bounded": bounded.many_keys,
         "growth": cache.growth,
         "ids": lambda: cache.id_table(zipf()),
         "solve": contests.solves,

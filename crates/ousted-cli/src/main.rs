@@ -27,6 +27,7 @@ fn run() -> anyhow::Result<()> {
         Err(help) if !help.use_stderr() => return Ok(help.print()?),
         parsed => parsed?,
     };
+    ousted::prepare_for_ulimit()?;
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     cli.run(&mut out)?;
     Ok(out.flush()?)

@@ -28,6 +28,7 @@ mod input;
 mod machine;
 mod message;
 mod overlap;
+mod resources;
 mod rng;
 #[cfg(test)]
 mod testing;
@@ -36,3 +37,4 @@ mod words;
 pub use error::{Error, ErrorKind, Result};
 pub use input::{Compression, Delimiter, Filter, Input, Strictness, TableOptions};
 pub use message::{Message, Setting};
+pub use resources::prepare_for_ulimit;

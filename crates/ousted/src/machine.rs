@@ -1,4 +1,4 @@
-//! All of the library's `unsafe`: prefetching, instructions chosen at run time, and huge pages.
+//! All of the library's `unsafe`: prefetching, instructions chosen at run time, huge pages, and the allocator.
 #![allow(unsafe_code)]
 
 use std::alloc::{self, Layout};
@@ -44,7 +44,31 @@ pub(crate) fn with_best_instructions<S: ?Sized, R>(state: &mut S, work: impl FnO
     work(state)
 }
 
-/// An array that only grows, and whose new items are zero.
+/// Stops the C library from setting aside 64 MiB of address space for each new thread.
+pub(crate) fn share_one_arena() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: this only sets a parameter of the allocator, under the allocator's own lock.
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1);
+    }
+}
+
+/// From now on, large blocks go back to the system when they are freed. Otherwise the C library keeps up to
+/// 64 MiB of them, which is faster, but is memory that no estimate counts.
+pub(crate) fn return_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        static ONCE: std::sync::Once = std::sync::Once::new();
+        // SAFETY: these only set parameters of the allocator and release free pages, under its own locks.
+        ONCE.call_once(|| unsafe {
+            libc::mallopt(libc::M_MMAP_THRESHOLD, 128 << 10);
+            libc::mallopt(libc::M_TRIM_THRESHOLD, 128 << 10);
+            libc::malloc_trim(0);
+        });
+    }
+}
+
+/// An array whose memory only grows, and whose new items are zero.
 ///
 /// On Linux a large one lives in huge pages and grows without being copied. That saves most of the
 /// kernel time and address translation that a `Vec` costs under random access.
@@ -61,6 +85,11 @@ unsafe impl<T: Pod + Send> Send for ZeroedVec<T> {}
 unsafe impl<T: Pod + Sync> Sync for ZeroedVec<T> {}
 
 const HUGE_PAGE: usize = 2 << 20;
+
+/// What a `ZeroedVec` of so many bytes takes. A huge page is taken whole as soon as any of it is touched.
+pub(crate) fn array_memory(bytes: u64) -> u64 {
+    if bytes >= HUGE_PAGE as u64 / 4 { bytes.next_multiple_of(HUGE_PAGE as u64) } else { bytes }
+}
 
 fn is_mapped(bytes: usize) -> bool {
     cfg!(target_os = "linux") && bytes >= HUGE_PAGE
@@ -83,16 +112,23 @@ impl<T: Pod> ZeroedVec<T> {
         self.len = self.len.max(len);
     }
 
+    /// Drops the items from `len` on, and keeps their memory.
+    pub(crate) fn truncate(&mut self, len: usize) {
+        self[len..].fill(T::zeroed());
+        self.len = len;
+    }
+
     fn layout(bytes: usize) -> Layout {
         Layout::from_size_align(bytes, align_of::<T>()).expect("an array fits the address space")
     }
 
     #[cold]
     fn reallocate(&mut self, needed: usize) {
-        let mut bytes = Self::layout(needed).size().max(self.bytes + self.bytes / 4);
-        if bytes >= HUGE_PAGE / 4 {
-            bytes = bytes.next_multiple_of(HUGE_PAGE);
-        }
+        let ample = Self::layout(needed).size().max(self.bytes + self.bytes / 8);
+        // The spare part must not be what brings an array into huge pages, or `array_memory` would be wrong.
+        let bytes =
+            array_memory(if needed < HUGE_PAGE / 4 { ample.min(HUGE_PAGE / 4 - 1) } else { ample } as u64)
+                as usize;
         let or_abort = |start: *mut T| {
             NonNull::new(start).unwrap_or_else(|| alloc::handle_alloc_error(Self::layout(bytes)))
         };
@@ -170,6 +206,63 @@ impl<T: Pod> DerefMut for ZeroedVec<T> {
     fn deref_mut(&mut self) -> &mut [T] {
         // SAFETY: as in `deref`, and `&mut self` makes the access exclusive.
         unsafe { std::slice::from_raw_parts_mut(self.start.as_ptr(), self.len) }
+    }
+}
+
+/// Lets a test measure what its own thread allocates.
+#[cfg(test)]
+pub(crate) mod measured {
+    use std::alloc::{GlobalAlloc, Layout, System};
+    use std::cell::Cell;
+
+    thread_local! {
+        static HELD: Cell<isize> = const { Cell::new(0) };
+        static PEAK: Cell<isize> = const { Cell::new(0) };
+    }
+
+    /// The most bytes that `work` holds at once, apart from arrays large enough for huge pages.
+    pub(crate) fn peak_of(work: impl FnOnce()) -> u64 {
+        HELD.set(0);
+        PEAK.set(0);
+        work();
+        PEAK.get() as u64
+    }
+
+    fn count(change: isize) {
+        HELD.set(HELD.get() + change);
+        PEAK.set(PEAK.get().max(HELD.get()));
+    }
+
+    struct Counting;
+
+    #[global_allocator]
+    static COUNTING: Counting = Counting;
+
+    // SAFETY: every call goes on to the system's allocator as it came, and counting never allocates.
+    unsafe impl GlobalAlloc for Counting {
+        unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+            count(layout.size() as isize);
+            // SAFETY: as above.
+            unsafe { System.alloc(layout) }
+        }
+
+        unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+            count(layout.size() as isize);
+            // SAFETY: as above.
+            unsafe { System.alloc_zeroed(layout) }
+        }
+
+        unsafe fn realloc(&self, start: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+            count(size as isize - layout.size() as isize);
+            // SAFETY: as above.
+            unsafe { System.realloc(start, layout, size) }
+        }
+
+        unsafe fn dealloc(&self, start: *mut u8, layout: Layout) {
+            count(-(layout.size() as isize));
+            // SAFETY: as above.
+            unsafe { System.dealloc(start, layout) }
+        }
     }
 }
 

@@ -11,6 +11,11 @@ const DEPTH: usize = 3;
 /// Hands a filled buffer to the next stage.
 pub(crate) type Emit<'a, T> = &'a mut dyn FnMut(&mut T) -> Result<()>;
 
+/// Ends a stage because another has ended. The other's error is the one that the user sees.
+pub(crate) fn stopped() -> Error {
+    Error::limit("another stage stopped", "see its error")
+}
+
 /// Passes each buffer that `produce` emits to `consume`, in order. If `is_overlapped`, the producer has a
 /// thread of its own, and emitting swaps its buffer for one that the consumer has finished with.
 pub(crate) fn overlap<T: Default + Send>(
@@ -25,8 +30,7 @@ pub(crate) fn overlap<T: Default + Send>(
     let (send_spare, spare) = mpsc::channel();
     let mut emit = move |buffer: &mut T| {
         let filled = std::mem::replace(buffer, spare.try_recv().unwrap_or_default());
-        // The consumer has failed, and its error is the one returned.
-        send_full.send(filled).map_err(|_| Error::limit("the consumer stopped", "see its error"))
+        send_full.send(filled).map_err(|_| stopped())
     };
     std::thread::scope(|scope| {
         let producer = std::thread::Builder::new().spawn_scoped(scope, move || produce(&mut emit));

@@ -17,7 +17,8 @@ pub fn write(out: &mut dyn Write, matrix: &Matrix<'_>, width: usize) -> io::Resu
     let first = &matrix.rows[0][0];
     let best = if matrix.has_rivals() { " * marks the fewest misses, OPT aside." } else { "" };
     let (requests, cold) = (count(first.requests), count(first.cold_misses));
-    writeln!(out, "\nOf {requests} requests, {cold} are cold misses, which no cache avoids.{best}")
+    let about = if matrix.trace.estimated.contains(&"cold_misses") { "an estimated " } else { "" };
+    writeln!(out, "\nOf {requests} requests, {about}{cold} are cold misses, which no cache avoids.{best}")
 }
 
 fn above_opt(matrix: &Matrix<'_>, outcome: &Outcome, column: usize) -> Option<String> {

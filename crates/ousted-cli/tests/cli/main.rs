@@ -8,6 +8,7 @@ mod explanations;
 mod files;
 mod formats;
 mod limits;
+mod memory;
 mod races;
 mod rankings;
 mod reading;

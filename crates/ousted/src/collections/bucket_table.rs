@@ -7,7 +7,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::machine::{ZeroedVec, prefetch};
+use crate::machine::{ZeroedVec, array_memory, prefetch};
 
 const SLOTS: usize = 5;
 
@@ -16,7 +16,7 @@ const SLOTS: usize = 5;
 struct Bucket {
     keys: [u64; SLOTS],
     values: [u32; SLOTS],
-    /// A bit for each slot in use. Slots fill in order and never empty.
+    /// A bit for each slot in use. Slots fill in order, and empty only all at once.
     used: u32,
 }
 
@@ -64,8 +64,8 @@ impl BucketTable {
         buckets * 13 / 4
     }
 
-    pub(super) fn memory_for(len: usize) -> u64 {
-        (len * 4).div_ceil(13).next_power_of_two() as u64 * size_of::<Bucket>() as u64
+    pub(super) fn memory_for(len: u64) -> u64 {
+        array_memory((len * 4).div_ceil(13).next_power_of_two() * size_of::<Bucket>() as u64)
     }
 
     pub(super) fn len(&self) -> usize {
@@ -133,6 +133,30 @@ impl BucketTable {
         }
     }
 
+    /// Drops every entry whose value is not kept, in place.
+    ///
+    /// No search passes a bucket that has room. So, going on from one, each key that is put back finds a slot
+    /// between its home and where it was, among buckets that are already done.
+    pub(super) fn retain(&mut self, is_kept: impl Fn(u32) -> bool) {
+        let count = self.buckets.len();
+        let with_room = self.buckets.iter().position(|bucket| bucket.entries().count() < SLOTS);
+        let first = with_room.expect("the table is never full") + 1;
+        self.len = 0;
+        for index in (first..count).chain(0..first) {
+            for (key, value) in std::mem::replace(&mut self.buckets[index], Bucket::zeroed()).entries() {
+                if is_kept(value) {
+                    self.get_or_insert(key, value);
+                }
+            }
+        }
+    }
+
+    /// Empties the table, and keeps its memory.
+    pub(super) fn clear(&mut self) {
+        self.buckets.fill(Bucket::zeroed());
+        self.len = 0;
+    }
+
     pub(super) fn entries(&self) -> impl Iterator<Item = (u64, u32)> {
         self.buckets.iter().flat_map(|bucket| bucket.entries())
     }
@@ -151,7 +175,7 @@ mod tests {
             assert!(keys().all(|(key, value)| table.get_or_insert(key, 0) == Some(value)));
             let away = keys().filter(|&(key, _)| table.peek(key).is_none()).count();
             assert!(away < 500, "{away} keys of stride {stride} left home");
-            assert_eq!(BucketTable::memory_for(table.len()), size_of_val(&*table.buckets) as u64);
+            assert_eq!(BucketTable::memory_for(table.len() as u64), size_of_val(&*table.buckets) as u64);
         }
     }
 }

@@ -5,9 +5,11 @@ use std::hash::{BuildHasher, Hasher};
 use foldhash::quality::RandomState;
 
 use super::bucket_table::BucketTable;
+use super::key_load::KeyLoad;
+use super::names::{KeyNames, Texts};
 use super::{Id, PREFETCH_DISTANCE};
 use crate::error::{Error, Result};
-use crate::machine::{ZeroedVec, prefetch, with_best_instructions};
+use crate::machine::{prefetch, with_best_instructions};
 use crate::words::grouped;
 
 /// The most distinct keys in one table. Twice as many must fit a `u32`, for the slots of lists and stamps.
@@ -41,6 +43,7 @@ pub(crate) struct KeyBatch {
     /// Where each key's text ends; a number's text is empty. It stops at the last text key.
     text_ends: Vec<usize>,
     text: Vec<u8>,
+    text_count: usize,
 }
 
 impl KeyBatch {
@@ -53,6 +56,7 @@ impl KeyBatch {
                 self.text.extend_from_slice(text);
                 self.text_ends.push(self.text.len());
                 self.numbers.push(0);
+                self.text_count += 1;
             }
         }
     }
@@ -88,31 +92,21 @@ impl KeyBatch {
         self.text.len()
     }
 
+    /// The most that these keys can add to a table.
+    pub(crate) fn load(&self) -> KeyLoad {
+        let texts = self.text_count as u64;
+        KeyLoad {
+            numbers: self.len() as u64 - texts,
+            texts,
+            text_words: self.text.len() as u64 / 4 + 3 * texts,
+        }
+    }
+
     pub(crate) fn clear(&mut self) {
         self.numbers.clear();
         self.text_ends.clear();
         self.text.clear();
-    }
-}
-
-/// Every distinct text once: its id, its length, and its bytes padded to whole words.
-#[derive(Default)]
-struct Texts(ZeroedVec<u32>);
-
-impl Texts {
-    #[inline(always)]
-    fn get(&self, at: u32) -> (Id, &[u8]) {
-        let record = &self.0[at as usize..];
-        (record[0], &bytemuck::cast_slice(&record[2..])[..record[1] as usize])
-    }
-
-    #[inline(always)]
-    fn push(&mut self, id: Id, text: &[u8]) {
-        let at = self.0.len();
-        self.0.grow_to(at + 2 + text.len().div_ceil(4));
-        let record = &mut self.0[at..];
-        (record[0], record[1]) = (id, text.len() as u32);
-        bytemuck::cast_slice_mut(&mut record[2..])[..text.len()].copy_from_slice(text);
+        self.text_count = 0;
     }
 }
 
@@ -124,6 +118,10 @@ pub(crate) struct KeyTable {
     texts: Texts,
     hasher: RandomState,
     hashes: Vec<u64>,
+    /// Every lower id is taken.
+    next_id: Id,
+    /// The ids that the last `retain` kept. Empty until then.
+    was_kept: Vec<bool>,
 }
 
 impl KeyTable {
@@ -135,6 +133,8 @@ impl KeyTable {
             texts: Texts::default(),
             hasher: RandomState::default(),
             hashes: Vec::new(),
+            next_id: 0,
+            was_kept: Vec::new(),
         }
     }
 
@@ -143,17 +143,52 @@ impl KeyTable {
         self.numbers.len() + self.text_places.len()
     }
 
-    /// The bytes that the table would take with `keys` keys like those it holds.
-    pub(crate) fn memory_for(&self, keys: usize) -> u64 {
-        let scaled = |part: usize| (part as u128 * keys as u128 / self.len().max(1) as u128) as usize;
-        BucketTable::memory_for(scaled(self.numbers.len()))
-            + BucketTable::memory_for(scaled(self.text_places.len()))
-            + scaled(size_of_val(&*self.texts.0)) as u64
+    /// Every id that has been given out is below this.
+    pub(crate) fn id_bound(&self) -> usize {
+        self.was_kept.len().max(self.next_id as usize)
+    }
+
+    pub(crate) fn load(&self) -> KeyLoad {
+        KeyLoad {
+            numbers: self.numbers.len() as u64,
+            texts: self.text_places.len() as u64,
+            text_words: self.texts.0.len() as u64,
+        }
+    }
+
+    /// Forgets each key whose id is not marked, and gives those ids to the next new keys. The memory stays.
+    pub(crate) fn retain(&mut self, is_kept: Vec<bool>) {
+        self.numbers.retain(|id| is_kept[id as usize]);
+        self.text_places.clear();
+        let file_again = |text: &[u8], place| {
+            let mut hash = hash_of(&self.hasher, text);
+            while self.text_places.get_or_insert(hash, place).is_some() {
+                hash = hash.wrapping_add(1);
+            }
+        };
+        self.texts.retain(|id| is_kept[id as usize], file_again);
+        self.was_kept = is_kept;
+        self.find_free_id_from(0);
+    }
+
+    #[inline(always)]
+    fn find_free_id_from(&mut self, mut id: Id) {
+        while self.was_kept.get(id as usize) == Some(&true) {
+            id += 1;
+        }
+        self.next_id = id;
+    }
+
+    #[inline(always)]
+    fn take_id(&mut self) -> Id {
+        let id = self.next_id;
+        self.find_free_id_from(id + 1);
+        id
     }
 
     /// Replaces `ids` with the id of each key of the batch.
     pub(crate) fn assign(&mut self, batch: &KeyBatch, ids: &mut Vec<Id>) -> Result<()> {
-        let max_words = self.texts.0.len() + batch.text.len() / 4 + 3 * batch.text_ends.len();
+        let max_words = self.load().plus(batch.load()).text_words;
         if self.len() + batch.len() > MAX_KEYS || u32::try_from(max_words).is_err() {
             let cause =
                 format!("the limit is {} distinct keys, with 16 GiB of text", grouped(MAX_KEYS as u64));
@@ -186,11 +221,7 @@ impl KeyTable {
         self.hashes.clear();
         self.hashes.extend((0..batch.len()).map(|index| match batch.get(index) {
             Key::Number(number) => number,
-            Key::Text(text) => {
-                let mut hasher = self.hasher.build_hasher();
-                hasher.write(text);
-                hasher.finish()
-            }
+            Key::Text(text) => hash_of(&self.hasher, text),
         }));
         for (index, id) in ids.iter_mut().enumerate() {
             // A text takes two loads, its bucket and then its bytes, so it is prefetched in two steps.
@@ -208,21 +239,23 @@ impl KeyTable {
 
     #[inline(always)]
     fn id_of_number(&mut self, number: u64) -> Id {
-        let next = self.len() as Id;
-        self.numbers.get_or_insert(number, next).unwrap_or(next)
+        match self.numbers.get_or_insert(number, self.next_id) {
+            Some(id) => id,
+            None => self.take_id(),
+        }
     }
 
     #[inline(always)]
     fn id_of_text(&mut self, text: &[u8], mut hash: u64) -> Id {
-        let next = self.len() as Id;
         while let Some(place) = self.text_places.get_or_insert(hash, self.texts.0.len() as u32) {
             match self.texts.get(place) {
                 (id, stored) if stored == text => return id,
                 _ => hash = hash.wrapping_add(1),
             }
         }
-        self.texts.push(next, text);
-        next
+        let id = self.take_id();
+        self.texts.push(id, text);
+        id
     }
 
     /// Every key with its id, in no order.
@@ -234,40 +267,28 @@ impl KeyTable {
 
     /// Turns the table round. Few commands show keys, so reading does not pay for this.
     pub(crate) fn into_names(self) -> KeyNames {
-        let (mut words, mut is_text) = (vec![0; self.len()], vec![false; self.len()]);
+        let (mut words, mut is_text) = (vec![0; self.len()], vec![0; self.len()]);
         for (number, id) in self.numbers.entries() {
             words[id as usize] = number;
         }
         for (_, place) in self.text_places.entries() {
             let id = self.texts.get(place).0 as usize;
-            (words[id], is_text[id]) = (place.into(), true);
+            (words[id], is_text[id]) = (place.into(), 1);
         }
         KeyNames { words, is_text, texts: self.texts }
     }
 }
 
-/// The key of each id.
-pub(crate) struct KeyNames {
-    /// A number, or a place in `texts`.
-    words: Vec<u64>,
-    is_text: Vec<bool>,
-    texts: Texts,
-}
-
-impl KeyNames {
-    pub(crate) fn get(&self, id: Id) -> Key<'_> {
-        let word = self.words[id as usize];
-        if self.is_text[id as usize] { Key::Text(self.texts.get(word as u32).1) } else { Key::Number(word) }
-    }
-
-    pub(crate) fn has_text(&self) -> bool {
-        !self.texts.0.is_empty()
-    }
+#[inline(always)]
+fn hash_of(hasher: &RandomState, text: &[u8]) -> u64 {
+    let mut hasher = hasher.build_hasher();
+    hasher.write(text);
+    hasher.finish()
 }
 
 #[cfg(test)]
 mod tests {
-    use std::collections::HashMap;
+    use std::collections::{HashMap, HashSet};
 
     use super::*;
     use crate::rng::Rng;
@@ -294,6 +315,33 @@ mod tests {
         assert_eq!(table.entries().collect::<HashMap<_, _>>(), twin);
         let names = table.into_names();
         assert!(twin.iter().all(|(&key, &id)| names.get(id) == key));
+    }
+
+    #[test]
+    fn kept_keys_keep_their_ids_and_new_keys_take_the_lowest_free_ones() {
+        let mut rng = Rng::new(2);
+        let texts: Vec<String> = (0..600).map(|n| n.to_string().repeat(1 + n % 7)).collect();
+        let (mut table, mut twin, mut ids) = (KeyTable::new(), HashMap::<Key<'_>, Id>::new(), Vec::new());
+        for _ in 0..60 {
+            let (mut batch, mut expected) = (KeyBatch::default(), Vec::new());
+            let taken: HashSet<Id> = twin.values().copied().collect();
+            let mut free_ids = (0..).filter(|id| !taken.contains(id));
+            for _ in 0..rng.below(400) {
+                let n = rng.below(1200);
+                let key = texts.get(n as usize).map_or(Key::Number(n), |text| Key::Text(text.as_bytes()));
+                batch.push(key);
+                expected.push(*twin.entry(key).or_insert_with(|| free_ids.next().unwrap()));
+            }
+            table.assign(&batch, &mut ids).unwrap();
+            assert_eq!(ids, expected);
+
+            let in_use: HashSet<Id> = twin.values().copied().collect();
+            let is_kept: Vec<bool> =
+                (0..table.id_bound() as Id).map(|id| in_use.contains(&id) && rng.below(4) > 0).collect();
+            twin.retain(|_, id| is_kept[*id as usize]);
+            table.retain(is_kept);
+            assert_eq!(table.entries().collect::<HashMap<_, _>>(), twin);
+        }
     }
 
     #[test]

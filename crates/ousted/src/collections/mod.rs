@@ -2,13 +2,17 @@
 
 mod bucket_table;
 mod id_map;
+mod key_load;
 mod keys;
 mod lazy_array;
+mod names;
 mod rank_set;
 
 pub(crate) use id_map::IdMap;
-pub(crate) use keys::{Key, KeyBatch, KeyNames, KeyTable};
+pub(crate) use key_load::KeyLoad;
+pub(crate) use keys::{Key, KeyBatch, KeyTable};
 pub(crate) use lazy_array::LazyArray;
+pub(crate) use names::{KeyNames, Names};
 pub(crate) use rank_set::RankSet;
 
 /// A key's number: 0 for the first distinct key of a trace, 1 for the next, and so on.

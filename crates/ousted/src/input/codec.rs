@@ -1,6 +1,19 @@
 //! Compression, below every format.
 
+use std::cell::Cell;
 use std::io::{self, Read, Write};
+
+use super::window::Window;
+use crate::resources::{MIB, Ulimit};
+
+/// With the largest blocks, which are also the default.
+#[cfg(feature = "bzip2")]
+const BZIP2_DECODER_MEMORY: u64 = 4 * MIB;
+
+thread_local! {
+    /// What the encoders take whose `compress` this thread is inside.
+    static ENCODER_MEMORY: Cell<u64> = const { Cell::new(0) };
+}
 
 /// A compression format. Each is a Cargo feature of the same name, on by default.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,29 +69,64 @@ impl Compression {
     }
 
     /// Each decoder reads every member, and fails on one that is cut short.
-    #[allow(unreachable_patterns, unused_variables, reason = "which arms exist depends on the features")]
-    pub(super) fn decoder(self, packed: impl Read + Send + 'static) -> io::Result<Box<dyn Read + Send>> {
+    #[allow(unreachable_patterns, unused, reason = "which arms exist depends on the features")]
+    pub(super) fn decoder(
+        self,
+        packed: impl Read + Send + 'static,
+        mut window: Window,
+    ) -> io::Result<Box<dyn Read + Send>> {
         match self {
             #[cfg(feature = "gzip")]
             Self::Gzip => Ok(Box::new(flate2::read::MultiGzDecoder::new(packed))),
             #[cfg(feature = "zstd")]
-            Self::Zstd => {
-                let mut decoder = zstd::Decoder::new(packed)?;
-                // Public traces are often packed with `--long`, past the default window.
-                decoder.window_log_max(if usize::BITS == 64 { 31 } else { 30 })?;
-                Ok(Box::new(decoder))
-            }
+            Self::Zstd => Ok(Box::new(super::window::zstd_decoder(packed, window)?)),
             #[cfg(feature = "xz")]
-            Self::Xz => Ok(Box::new(liblzma::read::XzDecoder::new_multi_decoder(packed))),
+            Self::Xz => Ok(Box::new(super::window::XzDecoder::new(packed, window)?)),
             #[cfg(feature = "bzip2")]
-            Self::Bzip2 => Ok(Box::new(bzip2::read::MultiBzDecoder::new(packed))),
+            Self::Bzip2 => {
+                window.reserve(BZIP2_DECODER_MEMORY)?;
+                window.fill(BZIP2_DECODER_MEMORY)?;
+                Ok(Box::new(bzip2::read::MultiBzDecoder::new(packed)))
+            }
             _ => Err(self.not_built()),
         }
     }
 
+    /// At the levels that `encode` chooses.
+    fn encoder_memory(self) -> u64 {
+        match self {
+            Self::Gzip => MIB / 2,
+            Self::Zstd => 4 * MIB,
+            Self::Xz => 32 * MIB,
+            Self::Bzip2 => 8 * MIB,
+        }
+    }
+
+    pub(crate) fn encoder_memory_in_use() -> u64 {
+        ENCODER_MEMORY.get()
+    }
+
     /// Compresses into `out` all that `write` writes, and ends the stream.
-    #[allow(unreachable_patterns, unused, reason = "which arms exist depends on the features")]
+    ///
+    /// The encoder counts against the memory limit of any trace that `write` reads.
     pub fn compress<T, E: From<io::Error>>(
+        self,
+        out: impl Write,
+        write: impl FnOnce(&mut dyn Write) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let memory = self.encoder_memory();
+        if let Some(ulimit) = Ulimit::current().filter(|ulimit| !ulimit.allows(memory)) {
+            let cause = format!("writing {} takes more memory than {} leaves", self.name(), ulimit.command);
+            return Err(io::Error::new(io::ErrorKind::OutOfMemory, cause).into());
+        }
+        let outer = ENCODER_MEMORY.replace(ENCODER_MEMORY.get() + memory);
+        let result = self.encode(out, write);
+        ENCODER_MEMORY.set(outer);
+        result
+    }
+
+    #[allow(unreachable_patterns, unused, reason = "which arms exist depends on the features")]
+    fn encode<T, E: From<io::Error>>(
         self,
         out: impl Write,
         write: impl FnOnce(&mut dyn Write) -> Result<T, E>,

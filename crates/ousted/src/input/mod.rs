@@ -14,6 +14,7 @@ mod short_row;
 mod source;
 mod table;
 mod text;
+mod window;
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -33,6 +34,7 @@ pub(crate) use short_row::ShortRow;
 pub(crate) use source::Source;
 pub(crate) use table::{Row, Table};
 pub(crate) use text::{Names, looks_binary};
+pub(crate) use window::WindowMemory;
 
 use crate::error::{Error, Result};
 

@@ -6,15 +6,19 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::scan::PADDING;
 use super::text::{self, UnixLineEnds, Utf16};
+use super::window::{Window, WindowMemory};
 use super::{Compression, Input, Lines};
 use crate::error::{Error, Result};
 use crate::message::{message, setting};
+use crate::resources::{MIB, Ulimit};
 use crate::words::counted;
 
 /// How much is read at a time: small enough to be parsed while it is still in the processor's cache.
 const READ_SIZE: usize = 128 << 10;
 /// How much of an input decides its format.
 const SAMPLE_SIZE: usize = 64 << 10;
+/// What is advised on top of a window that stops reading before anything is known of the content.
+const MEMORY_BESIDE_WINDOW: u64 = 128 * MIB;
 
 struct Counting(Box<dyn Read + Send>, Arc<AtomicU64>);
 
@@ -33,6 +37,7 @@ pub(crate) struct Source {
     pub(crate) bytes_read: Arc<AtomicU64>,
     /// How many of the file's lines stand above the first that is read.
     pub(crate) skipped_lines: u64,
+    pub(crate) windows: Arc<WindowMemory>,
     compression: Option<Compression>,
     reader: Box<dyn Read + Send>,
     /// Holds the unread bytes at `start..end`, and at least `PADDING` bytes of anything after them.
@@ -52,6 +57,7 @@ impl Source {
             reader: Box::new(Counting(input.reader, Arc::clone(&bytes_read))),
             bytes_read,
             skipped_lines: 0,
+            windows: Arc::default(),
             compression: None,
             buffer: vec![0; PADDING],
             start: 0,
@@ -63,7 +69,8 @@ impl Source {
         for _ in 0..2 {
             if let Some(compression) = Compression::from_content(source.available()) {
                 source.compression = Some(compression);
-                source.wrap(|packed| compression.decoder(packed))?;
+                let window = Window::new(&source.windows);
+                source.wrap(|packed| compression.decoder(packed, window))?;
             }
         }
         let container = match source.available() {
@@ -190,7 +197,15 @@ impl Source {
             (self.start, self.end) = (0, self.end - self.start);
         }
         while !self.at_end {
-            self.buffer.resize(self.buffer.len().max(self.end + READ_SIZE + PADDING), 0);
+            let len = self.buffer.len().max(self.end + READ_SIZE + PADDING);
+            if self.buffer.try_reserve(len - self.buffer.len()).is_err() {
+                let error = Error::limit(
+                    "a line is too long for the memory that is left",
+                    "check the file's line ends",
+                );
+                return Err(error.in_file(&self.name));
+            }
+            self.buffer.resize(len, 0);
             match self.reader.read(&mut self.buffer[self.end..][..READ_SIZE]) {
                 Ok(0) => self.at_end = true,
                 Ok(count) => {
@@ -215,6 +230,16 @@ impl Source {
         match self.compression {
             _ if error.get_ref().is_some_and(|inner| inner.is::<text::BrokenUtf16>()) => {
                 Error::input(error.to_string(), "save it again, as UTF-8")
+            }
+            Some(compression) if error.kind() == io::ErrorKind::OutOfMemory => {
+                let (name, window) = (compression.name(), self.windows.reserved());
+                let cause = format!(
+                    "its {name} window takes {} MiB, which is more memory than is left",
+                    window / MIB
+                );
+                let cure = Ulimit::current()
+                    .map_or("free some memory".into(), |it| it.cure(window + MEMORY_BESIDE_WINDOW));
+                Error::limit(cause, cure).or_else("decompress it first")
             }
             Some(compression)
                 if error.raw_os_error().is_none() && error.kind() != io::ErrorKind::Unsupported =>

@@ -39,7 +39,11 @@ impl Size {
         let mut trace = self.trace.open()?;
         let unit = self.unit.get(&trace, &self.policy);
         let policies = cache::choose_policies(&mut trace, &self.policy, DefaultPolicies::Several, unit)?;
-        let sizing = Recording::new(trace, &self.replay.options())?.size(&policies, &self.hit_ratio, unit)?;
+        let sizing = Recording::for_policies(trace, &policies, unit, &self.replay.options())?.size(
+            &policies,
+            &self.hit_ratio,
+            unit,
+        )?;
         console::tell(&sizing.trace);
         if let Some(reason) = sizing.out_of_reach().filter(|_| self.output.format != Format::Table) {
             console::note(reason.to_string());

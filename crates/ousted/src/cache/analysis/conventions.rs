@@ -93,7 +93,7 @@ impl Variant {
 /// Runs every variant of the job's policy in step. The first is the policy as given.
 pub(super) fn compare_conventions(recording: &Recording, job: &Job) -> Result<Vec<Convention>> {
     let policies = job.series.policy.conventions();
-    recording.room_for(policies.len() as u64 * job.memory_for(recording.summary.distinct_keys))?;
+    recording.room_for(policies.len() as u64 * job.memory_for(&recording.extent))?;
     let mut variants: Vec<Variant> = policies.into_iter().map(|policy| Variant::new(policy, job)).collect();
     let (mut keys_seen, mut log) = (0, Log::default());
     let is_counted = |batch: &Batch<'_>, index: usize| {

@@ -5,9 +5,9 @@ use std::str::FromStr;
 
 use super::trace_writer::{Columns, Row, TraceWriter};
 use crate::cache::model::{Model, NEVER, NO_TTL_GIVEN, Op, ReplayOptions, SECOND};
-use crate::cache::replay::Recording;
+use crate::cache::replay::{Depends, Recording};
 use crate::cache::trace::{BorrowedTrace, Trace, TraceSummary};
-use crate::collections::{Id, Key, KeyNames};
+use crate::collections::Key;
 use crate::error::{Error, Result, quote};
 use crate::input::scan;
 use crate::message::{Message, message, setting};
@@ -39,7 +39,8 @@ impl FromStr for OutputFormat {
 
 /// Writes the trace to `out`, which need not be buffered. The summary's notes say what the format could not hold.
 ///
-/// The whole trace is read and checked before the first byte is written.
+/// The whole trace is read and checked before the first byte is written. Meanwhile it waits in a temporary
+/// file, so that few keys need be held. If some were not, the summary's count of them is an estimate.
 pub fn convert(
     trace: BorrowedTrace<'_>,
     format: OutputFormat,
@@ -47,27 +48,34 @@ pub fn convert(
     options: &ReplayOptions,
 ) -> Result<TraceSummary> {
     check_no_ttl_is_tried(trace.start())?;
-    let (mut recording, names) = Recording::with_names(trace.with_exact_times(), options)?;
+    let depends = match format {
+        OutputFormat::OracleGeneral => Depends::OnEveryKey,
+        // Under kv, a record's operation and TTL follow from its key's earlier records.
+        OutputFormat::Csv if trace.model() == Model::Kv => Depends::OnEveryKey,
+        OutputFormat::Csv if trace.has_sizes() => Depends::OnLastSizes,
+        OutputFormat::Csv | OutputFormat::Keys => Depends::OnNothing,
+    };
+    let mut recording = Recording::to_copy(trace.with_exact_times(), options, depends)?;
     let mut summary = recording.summary.clone();
+    let has_text = find_text(&recording, |_| true)?.is_some();
     let notes = match format {
-        OutputFormat::Keys => notes_on_keys(&summary, &names),
+        OutputFormat::Keys => notes_on_keys(&recording),
         OutputFormat::Csv => Ok(notes_on_csv(&summary)),
-        OutputFormat::OracleGeneral => notes_on_oracle_general(&recording, &names),
+        OutputFormat::OracleGeneral => notes_on_oracle_general(&recording, has_text),
     };
     notes.map_err(|error| error.in_file(&summary.path))?.into_iter().for_each(|note| summary.note(note));
 
     let writer = match format {
         OutputFormat::Keys => TraceWriter::keys(out),
         OutputFormat::Csv => {
-            TraceWriter::csv(out, csv_columns(&summary), texts(&summary, &names).any(needs_quotes))?
+            TraceWriter::csv(out, csv_columns(&summary), find_text(&recording, needs_quotes)?.is_some())?
         }
         OutputFormat::OracleGeneral => {
             recording.look_ahead()?;
             TraceWriter::oracle_general(out)
         }
     };
-    let keeps_ids = format == OutputFormat::OracleGeneral && names.has_text();
-    write_rows(&recording, writer, |id| if keeps_ids { Key::Number(id.into()) } else { names.get(id) })?;
+    write_rows(&recording, writer, format == OutputFormat::OracleGeneral && has_text)?;
     Ok(summary)
 }
 
@@ -100,21 +108,17 @@ pub fn write_keys(
     writer.finish()
 }
 
-fn write_rows<'a>(
-    recording: &Recording,
-    mut writer: TraceWriter<impl Write>,
-    key_of: impl Fn(Id) -> Key<'a>,
-) -> Result<()> {
+fn write_rows(recording: &Recording, mut writer: TraceWriter<impl Write>, writes_ids: bool) -> Result<()> {
     let (trace, mut time) = (&recording.summary, 0);
-    recording.for_each_batch(u64::MAX, |batch| {
+    recording.for_each_named_batch(|batch, names| {
         for (tick, run) in batch.runs() {
             time = trace.seconds.and(tick).unwrap_or(time);
             for index in run {
-                let op = batch.op(index);
+                let (id, op) = (batch.ids[index], batch.op(index));
                 // Under kv, a read of size 0 would come back as one that found nothing.
                 let least_size = u64::from(trace.model == Model::Kv && op == Op::READ);
                 writer.write(Row {
-                    key: key_of(batch.ids[index]),
+                    key: if writes_ids { Key::Number(id.into()) } else { names.get(id) },
                     size: batch.size(index).max(least_size),
                     op,
                     time,
@@ -123,7 +127,7 @@ fn write_rows<'a>(
                 })?;
             }
         }
-        Ok::<_, Error>(())
+        Ok(())
     })?;
     writer.finish()
 }
@@ -150,9 +154,16 @@ fn csv_columns(trace: &TraceSummary) -> Columns {
     }
 }
 
-fn texts<'a>(trace: &TraceSummary, names: &'a KeyNames) -> impl Iterator<Item = &'a [u8]> {
-    (0..trace.distinct_keys as Id)
-        .filter_map(|id| if let Key::Text(text) = names.get(id) { Some(text) } else { None })
+/// The first text key that passes the test.
+fn find_text(recording: &Recording, test: impl Fn(&[u8]) -> bool) -> Result<Option<Vec<u8>>> {
+    let mut found = None;
+    recording.for_each_part(|names, _| {
+        if found.is_none() {
+            found = names.text_keys().find(|text| test(text)).map(<[u8]>::to_vec);
+        }
+        Ok(())
+    })?;
+    Ok(found)
 }
 
 /// Whether a bare key could be taken for a header, a comment, or a row with another delimiter.
@@ -165,23 +176,25 @@ fn use_csv() -> Message {
 }
 
 /// Refuses what would read back as another trace, and notes what is merely left out.
-fn notes_on_keys(trace: &TraceSummary, names: &KeyNames) -> Result<Vec<Message>> {
-    let is_awkward = |text: &&[u8]| {
+fn notes_on_keys(recording: &Recording) -> Result<Vec<Message>> {
+    let trace = &recording.summary;
+    let is_awkward = |text: &[u8]| {
         let is_reference_string = trace.requests == 1 && scan::words(text).nth(1).is_some();
-        *text == b"*"
+        text == b"*"
             || scan::is_comment(text)
             || text.contains(&b'\n')
             || scan::is_blank(text)
             || is_reference_string
     };
-    if let Some(key) = texts(trace, names).find(is_awkward) {
+    if let Some(key) = find_text(recording, is_awkward)? {
         return Err(Error::input(
             format!("the key {} cannot stand on a line of its own", quote(key)),
             use_csv(),
         ));
     }
     let mut notes = Vec::new();
-    if texts(trace, names).flatten().any(|&byte| scan::is_separator(byte) || byte == b'"') {
+    let could_be_split = |text: &[u8]| text.iter().any(|&byte| scan::is_separator(byte) || byte == b'"');
+    if find_text(recording, could_be_split)?.is_some() {
         let whole_lines = setting("trace_format").to("keys");
         notes.push(message!("some keys hold spaces, commas or quotes: read the result with ", whole_lines));
     }
@@ -210,7 +223,7 @@ fn notes_on_csv(trace: &TraceSummary) -> Vec<Message> {
     notes
 }
 
-fn notes_on_oracle_general(recording: &Recording, names: &KeyNames) -> Result<Vec<Message>> {
+fn notes_on_oracle_general(recording: &Recording, has_text: bool) -> Result<Vec<Message>> {
     let trace = &recording.summary;
     recording.for_each_batch(u64::MAX, |batch| {
         let Some(index) = (0..batch.ids.len()).find(|&index| batch.size(index) > u32::MAX.into()) else {
@@ -226,7 +239,7 @@ fn notes_on_oracle_general(recording: &Recording, names: &KeyNames) -> Result<Ve
         }
         Some(_) => "times are written in whole seconds",
     };
-    let keys = names.has_text().then_some("keys are numbered from 0, as the format holds no text");
+    let keys = has_text.then_some("keys are numbered from 0, as the format holds no text");
     let lacks_a_size = trace.footprint.is_none() || trace.zero_sizes > 0 || trace.model == Model::Kv;
     let sizes = lacks_a_size.then_some("a size that is missing or 0 is written as 1");
     Ok([Some(times), keys, sizes]

@@ -6,8 +6,8 @@ use super::full_size::{FullSize, empty_size, unit_of_run};
 use super::grid::log_grid;
 use super::simulate::Simulation;
 use crate::cache::catalog::PolicySpec;
-use crate::cache::engine::LruCurve;
-use crate::cache::model::{Model, ReplayOptions, Unit};
+use crate::cache::engine::{LruCurve, LruStack};
+use crate::cache::model::{Extent, Model, ReplayOptions, Unit};
 use crate::cache::replay::{Job, Outcome, Recording, Series, Streaming, Window, check_request};
 use crate::cache::trace::{BorrowedTrace, TraceSummary};
 use crate::error::{Error, Result, quote};
@@ -90,11 +90,29 @@ impl Plan<'_> {
         if points > MAX_POINTS {
             return Err(Error::limit(format!("a curve is limited to {} points", grouped(MAX_POINTS)), fewer));
         }
-        // The few points of a grid are lost in what reading takes, which has its own refusal.
-        if points * POINT_MEMORY > self.options.memory().max(1 << 20) {
-            return Err(self.options.too_little_memory(points * POINT_MEMORY, true).or_else(fewer));
-        }
         Ok(())
+    }
+
+    /// What the points of so many series take.
+    fn points_memory(self, series: usize, extent: &Extent) -> u64 {
+        let capacities = match self.points {
+            Points::Grid(count) if self.unit == Unit::Bytes => count.into(),
+            Points::Grid(count) => extent.keys.min(count.into()),
+            Points::All => extent.keys,
+        };
+        // Too many points have a refusal of their own.
+        (capacities * series as u64).min(MAX_POINTS) * POINT_MEMORY
+    }
+
+    /// Stores the trace, with room foreseen for these curves, and for those of `more` policies.
+    fn record(self, trace: BorrowedTrace<'_>, more: &[PolicySpec]) -> Result<Recording> {
+        let mut all = Series::all(&[self.policies, more].concat(), trace.start());
+        let count = all.len();
+        all.retain(|series| !series.has_one_pass(self.unit));
+        Recording::with_room_for(trace, self.options, |extent| {
+            let simulation = Series::max_memory(&all, u64::MAX, self.unit, extent);
+            simulation.max(LruStack::memory_for(extent)) + self.points_memory(count, extent)
+        })
     }
 }
 
@@ -136,12 +154,12 @@ pub fn curve(
         && series.has_one_pass(plan.unit)
         && let Some(streaming) = Streaming::new(options)
     {
-        let (summary, window, lru) = streaming.lru_curve(trace)?;
+        let (summary, window, lru) = streaming.lru_curve(trace, |extent| plan.points_memory(1, extent))?;
         let capacities = plan.capacities(&summary, summary.distinct_keys)?;
         let results = from_one_pass(&lru, series, &capacities, &window).collect();
         return Ok(Simulation::new(summary, results, capacities.len(), Vec::new()));
     }
-    Recording::new(trace, options)?.curve(policies, points, unit)
+    plan.record(trace, &[])?.curve(policies, points, unit)
 }
 
 /// As [`curve`], and OPT's curve too, as the reference line of a figure.
@@ -158,10 +176,11 @@ pub fn curve_with_reference(
     if !has_opt || policies.iter().any(PolicySpec::is_bound) {
         return Ok((curve(trace, policies, points, unit, options)?, Vec::new()));
     }
-    let mut recording = Recording::new(trace, options)?;
+    let opt = ["opt".parse()?];
+    let mut recording = Plan { policies, points, unit: Unit::Objects, options }.record(trace, &opt)?;
     let run = recording.curve(policies, points, unit)?;
     let points = if points == Points::All { REFERENCE_POINTS } else { points };
-    Ok((run, recording.curve(&["opt".parse()?], points, unit)?.results))
+    Ok((run, recording.curve(&opt, points, unit)?.results))
 }
 
 impl Recording {
@@ -171,6 +190,10 @@ impl Recording {
         let plan = Plan { policies, points, unit, options: &self.options };
         let capacities = plan.capacities(&self.summary, full_size)?;
         let all_series = Series::all(policies, &self.summary);
+        let points_memory = (capacities.len() * all_series.len()) as u64 * POINT_MEMORY;
+        let fewer = message!("give fewer ", setting("points"));
+        self.room_for(points_memory + LruCurve::memory_for(&self.extent))
+            .map_err(|error| error.or_else(fewer))?;
 
         let to_simulate = all_series.iter().filter(|series| !series.has_one_pass(unit));
         let jobs: Vec<Job> = to_simulate

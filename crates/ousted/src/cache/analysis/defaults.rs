@@ -6,7 +6,7 @@ use super::full_size::empty_size;
 use super::simulate::{Simulation, check_policies, simulate};
 use crate::cache::catalog::{PolicySpec, policies, redis_policies};
 use crate::cache::model::{AskedCapacity, Capacity, Model, ReplayOptions, Unit};
-use crate::cache::replay::Recording;
+use crate::cache::replay::{Recording, Series};
 use crate::cache::trace::BorrowedTrace;
 use crate::error::{Error, Result};
 
@@ -148,7 +148,11 @@ pub fn simulate_with_defaults(
     if let Some(frames) = trace.frames() {
         return simulate(trace, &policies, &[Capacity::Objects(frames)], options);
     }
-    let mut recording = Recording::new(trace, options)?;
+    let all = Series::all(&policies, trace.start());
+    let mut recording = Recording::with_room_for(trace, options, |extent| {
+        let largest = if unit == Unit::Objects { extent.keys / 2 } else { u64::MAX };
+        Series::max_memory(&all, largest, unit, extent)
+    })?;
     let capacities = match unit {
         Unit::Objects => default_capacities(recording.summary.distinct_keys),
         Unit::Bytes => {

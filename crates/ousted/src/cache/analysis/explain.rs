@@ -7,7 +7,7 @@ use super::narrator::Narrator;
 use super::simulate::jobs;
 use super::step::Step;
 use crate::cache::catalog::PolicySpec;
-use crate::cache::model::{ByteSize, Capacity, ReplayOptions, Unit};
+use crate::cache::model::{ByteSize, Capacity, Extent, ReplayOptions, Unit};
 use crate::cache::replay::{Job, Outcome, Recording};
 use crate::cache::trace::{BorrowedTrace, TraceSummary};
 use crate::error::{Error, Result};
@@ -20,6 +20,9 @@ pub(crate) const DEFAULT_STEPS: u64 = 500;
 /// What a cell takes besides its key, with room to show it in a grid, and a step's other parts in cells.
 const CELL_MEMORY: u64 = 220;
 const CELLS_PER_STEP: u64 = 4;
+const USUAL_KEY_MEMORY: u64 = 64;
+/// What the narrator keeps for each frame, in lists that grow by doubling.
+const FRAME_MEMORY: u64 = 96;
 /// Frames that can never fill are shown, unless there would be more than this many frames in all.
 const MAX_IDLE_FRAMES: u64 = 1000;
 
@@ -71,8 +74,13 @@ pub fn explain(
     shown: &ExplainOptions,
     options: &ReplayOptions,
 ) -> Result<Explanation> {
-    only_job(policy, capacity, trace.start())?;
-    let (mut recording, names) = Recording::with_names(trace, options)?;
+    let early = only_job(policy, capacity, trace.start())?;
+    let compares = shown.compares_conventions || shown.answer.is_some();
+    let (mut recording, names) = Recording::with_names(trace, options, |extent| {
+        let job = early.foreseen(capacity, extent);
+        let others = if compares { policy.conventions().len() as u64 - 1 } else { 0 };
+        narrator_memory(&job, extent) + others * job.memory_for(extent) + steps_memory(&job, shown, extent)
+    })?;
     recording.find_window()?;
     let job = only_job(policy, capacity, &recording.summary)?;
     let mut outcome = recording.run(std::slice::from_ref(&job))?.remove(0);
@@ -81,8 +89,11 @@ pub fn explain(
     let mut trace = recording.summary.clone();
     let rows = frames_to_show(&job, &mut trace);
     let range = shown_range(shown.steps.clone(), rows, &mut trace)?;
-    let steps = narrate(&recording, Narrator::new(&job, &trace, names), range, rows)?;
-    let compares = shown.compares_conventions || shown.answer.is_some();
+    let narrator_memory = narrator_memory(&job, &recording.extent);
+    // One step is always shown.
+    let widest_step = rows.max(recording.extent.max_residents(job.capacity, job.unit)) * CELL_MEMORY;
+    let room = recording.room_for(narrator_memory + widest_step)? - narrator_memory;
+    let steps = narrate(&recording, Narrator::new(&job, &trace, names), range, rows, room)?;
     let conventions = if compares { compare_conventions(&recording, &job)? } else { Vec::new() };
     Ok(Explanation {
         trace,
@@ -92,6 +103,25 @@ pub fn explain(
         conventions,
         answer: shown.answer,
     })
+}
+
+fn narrator_memory(job: &Job, extent: &Extent) -> u64 {
+    job.memory_for(extent) + extent.array(4) + extent.max_residents(job.capacity, job.unit) * FRAME_MEMORY
+}
+
+/// The most that the steps asked for can take.
+fn steps_memory(job: &Job, shown: &ExplainOptions, extent: &Extent) -> u64 {
+    let (steps, last) = shown.steps.as_ref().map_or((DEFAULT_STEPS, DEFAULT_STEPS), |range| {
+        (range.end().saturating_sub(*range.start()).saturating_add(1).min(MAX_CELLS), *range.end())
+    });
+    let residents = extent.max_residents(job.capacity, job.unit);
+    let rows = if job.unit == Unit::Bytes {
+        residents.min(last)
+    } else {
+        residents.max(job.capacity.min(MAX_IDLE_FRAMES))
+    };
+    let cells = (steps * rows).min(MAX_CELLS).max(residents);
+    (cells + steps.min(cells) * CELLS_PER_STEP) * (CELL_MEMORY + USUAL_KEY_MEMORY)
 }
 
 fn only_job(policy: &PolicySpec, capacity: Capacity, trace: &TraceSummary) -> Result<Job> {
@@ -152,9 +182,9 @@ fn narrate(
     mut narrator: Narrator,
     range: RangeInclusive<u64>,
     rows: u64,
+    room: u64,
 ) -> Result<Vec<Step>> {
     let (mut steps, mut cells, mut memory) = (Vec::new(), 0, 0);
-    let room = recording.room_for(0)?;
     recording.for_each_batch(*range.end(), |batch| {
         for index in 0..batch.ids.len() {
             let number = batch.start + index as u64 + 1;
@@ -164,7 +194,7 @@ fn narrate(
             cells += new_cells;
             memory += (new_cells + CELLS_PER_STEP) * CELL_MEMORY + 2 * text;
             if (cells > MAX_CELLS || memory > room) && !steps.is_empty() {
-                let memory_limit = (memory > room).then(|| recording.options.memory());
+                let memory_limit = (memory > room).then(|| recording.options.budget().limit());
                 return Err(too_many_steps(memory_limit, *range.start(), number - 1));
             }
             steps.push(step);

@@ -5,9 +5,9 @@ use std::collections::BinaryHeap;
 
 use crate::cache::catalog::{PolicySpec, base_memory};
 use crate::cache::engine::Counts;
-use crate::cache::model::{Model, ReplayOptions, Unit};
+use crate::cache::model::{Batch, Model, ReplayOptions, Unit};
 use crate::cache::replay::{Job, Outcome, Window};
-use crate::cache::trace::{BorrowedTrace, TraceSummary};
+use crate::cache::trace::{BorrowedTrace, Demand, Streamed, TraceSummary};
 use crate::collections::{IdMap, KeyTable};
 use crate::error::Result;
 
@@ -77,10 +77,12 @@ pub fn inspect(trace: BorrowedTrace<'_>, options: &ReplayOptions) -> Result<Insp
         Job::unbounded(like, trace.start(), if trace.has_sizes() { Unit::Bytes } else { Unit::Objects });
     let mut caches: Vec<_> = jobs.iter().map(|job| (job, job.engine(), Counts::default())).collect();
     let (mut requests_by_key, mut requests_by_class) = (IdMap::<u64>::default(), [0; 64]);
-    let (mut trace, table) = trace.stream(
+    let Streamed { summary: mut trace, table, .. } = trace.stream(
         options,
-        |reading, keys| reading + 8 * keys + jobs.iter().map(|job| job.memory_for(keys)).sum::<u64>(),
-        |batch| {
+        Demand::of_every_key(&|reading, extent| {
+            reading + extent.array(8) + jobs.iter().map(|job| job.memory_for(extent)).sum::<u64>()
+        }),
+        &mut |batch: Batch<'_>| {
             requests_by_key.reserve(batch.keys);
             for (index, &id) in batch.ids.iter().enumerate() {
                 requests_by_key[id] += 1;

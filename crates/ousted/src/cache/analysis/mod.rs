@@ -11,6 +11,8 @@ mod full_size;
 mod generate;
 mod grid;
 mod inspect;
+#[cfg(test)]
+mod memory_tests;
 mod narrator;
 mod redis_conf;
 mod report;

@@ -71,7 +71,7 @@ pub fn report(
     wanted: &ReportOptions,
     options: &ReplayOptions,
 ) -> Result<Report> {
-    let mut recording = Recording::new(trace, options)?;
+    let mut recording = Recording::for_policies(trace, policies, wanted.unit, options)?;
     let curves = recording.curve(policies, Points::Grid(wanted.points), wanted.unit)?;
     let findings = Findings::of(&curves)?;
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::caveats::note_caveats;
 use crate::cache::catalog::PolicySpec;
-use crate::cache::model::{AskedCapacity, Capacity, ReplayOptions, Unit};
+use crate::cache::model::{AskedCapacity, Capacity, Extent, ReplayOptions, Unit};
 use crate::cache::replay::{Job, Outcome, Recording, Series, Streaming, check_model, check_request, resolve};
 use crate::cache::trace::{BorrowedTrace, TraceSummary};
 use crate::error::Result;
@@ -79,6 +79,9 @@ pub(super) fn jobs(
 /// One simulation streams, in memory that grows with the distinct keys alone, unless a share, a
 /// look-ahead or one of Redis's policies needs the whole trace first. Several run from a [`Recording`], side by side.
 ///
+/// If the keys of a streaming simulation outgrow the memory limit, most policies go on without those that they
+/// have evicted. The misses stay exact: see [`TraceSummary::estimated`].
+///
 /// ```
 /// use ousted::cache::{Capacity, ReplayOptions, Trace, TraceOptions, simulate};
 ///
@@ -94,7 +97,7 @@ pub fn simulate(
     capacities: &[Capacity],
     options: &ReplayOptions,
 ) -> Result<Simulation> {
-    // Shares are not yet known, so these serve only to check the request and to judge its memory.
+    // Shares are not yet known, so these serve only to check the request.
     let early = jobs(policies, capacities, trace.start())?;
     if let ([job], [capacity @ (Capacity::Objects(_) | Capacity::Bytes(_))]) = (&early[..], capacities)
         && !job.series.policy.looks_ahead()
@@ -105,7 +108,10 @@ pub fn simulate(
         let (summary, outcome) = streaming.run(trace, job)?;
         return Ok(Simulation::new(summary, vec![outcome], 1, Vec::new()).asked_as(&[(*capacity).into()]));
     }
-    let largest = |keys| early.iter().map(|job| job.memory_for(keys)).max().unwrap_or(0);
+    let largest = |extent: &Extent| {
+        let memory = |(job, &capacity): (&Job, _)| job.foreseen(capacity, extent).memory_for(extent);
+        early.iter().zip(capacities.iter().cycle()).map(memory).max().unwrap_or(0)
+    };
     Recording::with_room_for(trace, options, largest)?.simulate(policies, capacities)
 }
 

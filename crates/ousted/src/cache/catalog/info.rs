@@ -64,6 +64,9 @@ pub(super) struct Abilities {
     pub(super) fast_engine: Option<FastEngine>,
     pub(super) is_stack_algorithm: bool,
     pub(super) is_redis: bool,
+    pub(super) weight_arrays: u64,
+    pub(super) removal_memory: u64,
+    pub(super) remembered_per_frame: fn(&Settings) -> Option<u64>,
 }
 
 impl Abilities {
@@ -75,6 +78,9 @@ impl Abilities {
         fast_engine: None,
         is_stack_algorithm: false,
         is_redis: false,
+        weight_arrays: 1,
+        removal_memory: 24,
+        remembered_per_frame: |_| None,
     };
 
     /// Only what the policy's type promises.

@@ -9,7 +9,7 @@ use super::options::{PolicyOption, Settings, Value};
 use super::redis::redis_policies;
 use super::registry::policies;
 use crate::cache::engine::{Engine, FastEngine};
-use crate::cache::model::Unit;
+use crate::cache::model::{Extent, Unit};
 use crate::cache::policy::Policy;
 use crate::error::{Error, Result, quote};
 use crate::words::unknown;
@@ -200,13 +200,31 @@ impl PolicySpec {
     }
 
     /// The most memory that one simulation should take. A custom policy's is a guess.
-    pub(crate) fn memory_for(&self, capacity: u64, unit: Unit, keys: u64) -> u64 {
+    pub(crate) fn memory_for(&self, residents: u64, extent: &Extent) -> u64 {
         let Memory { per_key, per_frame } = match &*self.0 {
             Spec::BuiltIn(info, settings) => (info.memory)(settings),
             Spec::Custom { .. } => Memory { per_key: 16, per_frame: 32 },
         };
-        let weight_and_dirty_flag = if unit == Unit::Bytes { 9 } else { 1 };
-        (per_key + weight_and_dirty_flag) * keys + per_frame * capacity.min(keys)
+        // More than a word for each key is usually two arrays, each with a huge page to fill.
+        let first_array = per_key.min(8);
+        extent.array(first_array) + extent.array(per_key - first_array) + per_frame * residents
+    }
+
+    /// In how many arrays it keeps each key's weight, with a capacity in bytes.
+    pub(crate) fn weight_arrays(&self) -> u64 {
+        self.abilities().weight_arrays
+    }
+
+    /// The bytes that it takes for each resident, on top, once objects are deleted or expire.
+    pub(crate) fn removal_memory(&self) -> u64 {
+        self.abilities().removal_memory
+    }
+
+    /// The most keys that it remembers for each frame, as residents or ghosts. `None` unless it implements
+    /// [`Policy::remembers`] and no decision depends on an id's value, so that the other keys can be forgotten.
+    pub(crate) fn remembered_per_frame(&self) -> Option<u64> {
+        let Spec::BuiltIn(info, settings) = &*self.0 else { return None };
+        (info.abilities.remembered_per_frame)(settings)
     }
 
     /// The policy under every combination of its conventions, this one first.

@@ -108,6 +108,10 @@ impl<P: Policy + 'static> Engine for Driver<P> {
         is_hit
     }
 
+    fn remembers(&self, id: Id) -> bool {
+        self.policy.remembers(id)
+    }
+
     fn is_dirty(&self, id: Id) -> bool {
         self.is_dirty.as_ref().is_some_and(|is_dirty| is_dirty[id] == 1)
     }

@@ -15,6 +15,10 @@ pub(crate) trait Engine: Send {
     fn replay(&mut self, batch: Batch<'_>, unit: Unit, counts: &mut Counts);
     /// Serves the batch's request at `index` alone, for an explanation, and says whether its key was resident.
     fn step(&mut self, batch: &Batch<'_>, index: usize, unit: Unit, log: &mut Log) -> bool;
+    /// As `Policy::remembers`. The kv model remembers every key, to tell why a read of it misses.
+    fn remembers(&self, _id: Id) -> bool {
+        true
+    }
     fn is_dirty(&self, id: Id) -> bool;
     fn describe(&self, id: Id, history: &History) -> String;
     fn hand(&self) -> Option<Id>;

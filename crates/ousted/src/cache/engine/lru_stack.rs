@@ -8,9 +8,9 @@
 //! Write-backs follow Thompson and Smith, 1989: a page is dirty at every capacity from some level up.
 
 use super::counts::Counts;
-use crate::cache::model::Batch;
+use crate::cache::model::{Batch, Extent};
 use crate::collections::{Id, IdMap, PREFETCH_DISTANCE, RankSet};
-use crate::machine::with_best_instructions;
+use crate::machine::{array_memory, with_best_instructions};
 
 /// How many stamps there are for each key. More would mean rarer renumbering, but a set that falls out of cache.
 const STAMPS_PER_KEY: u64 = 4;
@@ -44,8 +44,10 @@ pub(crate) struct LruCurve {
 }
 
 impl LruStack {
-    pub(crate) fn memory_for(keys: u64, has_writes: bool) -> u64 {
-        keys * if has_writes { 34 } else { 22 }
+    pub(crate) fn memory_for(extent: &Extent) -> u64 {
+        // The set of stamps takes 0.6 bytes a key, and there are two while they are renumbered.
+        let stamps = extent.array(4) + 2 * array_memory(extent.keys * 5 / 8);
+        stamps + extent.array_if(extent.has_ops, 4) + LruCurve::memory_for(extent)
     }
 
     /// Replays a batch, given in two parts: what warms the cache, and what is counted.
@@ -158,6 +160,10 @@ impl LruStack {
 }
 
 impl LruCurve {
+    pub(crate) fn memory_for(extent: &Extent) -> u64 {
+        extent.array(8) + extent.array_if(extent.has_varied_sizes, 8) + extent.array_if(extent.has_ops, 8)
+    }
+
     fn count(&mut self, batch: Batch<'_>, depths: &[u32]) {
         self.misses.reserve(batch.keys + 1);
         for (index, &depth) in depths.iter().enumerate() {

@@ -6,7 +6,7 @@
 
 use super::counts::Counts;
 use crate::cache::model::{Batch, NEVER};
-use crate::machine::{ZeroedVec, with_best_instructions};
+use crate::machine::{ZeroedVec, array_memory, with_best_instructions};
 
 pub(crate) struct OptSteps {
     free_frames: u64,
@@ -24,7 +24,7 @@ impl OptSteps {
 
     /// A bit for each step, and one part in 63 more for the tree above them.
     pub(crate) fn memory_for(requests: u64) -> u64 {
-        requests / 8 + requests / (8 * 63)
+        array_memory(requests / 8) + array_memory(requests / (8 * 63))
     }
 
     /// Adds the batch's results to `counts`. It counts no write-backs.

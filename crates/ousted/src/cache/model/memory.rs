@@ -1,59 +1,97 @@
-//! How much memory this process can have.
-//!
-//! `sysinfo` sees only the root control group, and misses the nested ones of Slurm and systemd.
+//! How the memory limit is shared out, and what to say when it is too small.
 
-use std::path::Path;
-use std::sync::OnceLock;
+use super::amounts::ByteSize;
+use super::batch::BATCH_LEN;
+use crate::error::Error;
+use crate::machine;
+use crate::message::{message, setting};
+use crate::resources::{MIB, Ulimit, available_memory};
 
-/// What is assumed where there is no `/proc` to ask.
-const UNKNOWN: u64 = 8 << 30;
+/// The program's own code, its stacks, and the buffers of its input and output.
+const PROGRAM_MEMORY: u64 = 6 * MIB;
+/// What the batches between the stages of reading take in all, for each request in a batch, with every column.
+const BUFFERS_PER_REQUEST: u64 = 640;
+const MAX_BUFFERS: u64 = BUFFERS_PER_REQUEST * BATCH_LEN as u64;
+/// Those batches may take one part in this many of the limit. Under a small limit they are made shorter.
+const BUFFER_PARTS: u64 = 8;
 
-/// The least of the machine's available memory, the control groups' limits and the address-space limit.
-/// It is read once, so that the run's own use does not lower it.
-pub(super) fn available() -> u64 {
-    static AVAILABLE: OnceLock<u64> = OnceLock::new();
-    *AVAILABLE.get_or_init(|| least_limit(|path| std::fs::read_to_string(path).ok()).unwrap_or(UNKNOWN))
+/// The limit on one run's memory.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Budget {
+    /// What was asked for, or the default.
+    asked: u64,
+    ulimit: Option<Ulimit>,
 }
 
-fn least_limit(read: impl Fn(&Path) -> Option<String>) -> Option<u64> {
-    let number_after = |path: &Path, label: &str| {
-        read(path)?
-            .lines()
-            .find_map(|line| line.strip_prefix(label)?.split_whitespace().next()?.parse::<u64>().ok())
-    };
-    let mut limits = vec![
-        number_after("/proc/meminfo".as_ref(), "MemAvailable:").map(|kibibytes| kibibytes << 10),
-        // Thread stacks and the allocator's arenas take address space too.
-        number_after("/proc/self/limits".as_ref(), "Max address space").map(|bytes| bytes / 2),
-    ];
-    for line in read("/proc/self/cgroup".as_ref()).unwrap_or_default().lines() {
-        let (root, file, group) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
-            [_, "", group] => ("/sys/fs/cgroup", "memory.max", group),
-            [_, "memory", group] => ("/sys/fs/cgroup/memory", "memory.limit_in_bytes", group),
-            _ => continue,
-        };
-        let groups = Path::new(group.trim_start_matches('/')).ancestors();
-        limits.extend(groups.map(|group| number_after(&Path::new(root).join(group).join(file), "")));
+/// How well a need is known.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Need {
+    /// All of the trace went into it.
+    Whole,
+    /// It supposes that the rest of the file brings new keys as fast as the part that was read.
+    Extrapolated,
+    /// It is of the part that was read, and the length of the rest is unknown.
+    SoFar,
+}
+
+impl Budget {
+    pub(super) fn new(asked: Option<u64>) -> Self {
+        Self { asked: asked.unwrap_or_else(|| available_memory() / 4 * 3), ulimit: Ulimit::current() }
     }
-    limits.into_iter().flatten().min()
-}
 
-#[cfg(all(test, unix))]
-mod tests {
-    use super::*;
+    /// The least limit, in whole MiB, that has so much room.
+    pub(crate) fn with_room(room: u64) -> Self {
+        let unbuffered = room + PROGRAM_MEMORY;
+        let buffers = unbuffered.div_ceil(BUFFER_PARTS - 1).min(MAX_BUFFERS);
+        Self { asked: (unbuffered + buffers).next_multiple_of(MIB), ulimit: None }
+    }
 
-    #[test]
-    fn the_tightest_enclosing_group_decides() {
-        let limit = least_limit(|path| {
-            Some(String::from(match path.to_str()? {
-                "/proc/meminfo" => "MemTotal: 9000 kB\nMemAvailable: 8000 kB\n",
-                "/proc/self/limits" => "Max address space   unlimited   unlimited   bytes\n",
-                "/proc/self/cgroup" => "0::/job/step\n",
-                "/sys/fs/cgroup/job/step/memory.max" => "max\n",
-                "/sys/fs/cgroup/job/memory.max" => "5000\n",
-                _ => return None,
-            }))
-        });
-        assert_eq!(limit, Some(5000));
+    pub(crate) fn limit(self) -> u64 {
+        // A ulimit's usable part already leaves the program out.
+        self.asked.min(self.ulimit.map_or(u64::MAX, |ulimit| ulimit.usable() + PROGRAM_MEMORY))
+    }
+
+    fn buffers(self) -> u64 {
+        (self.limit() / BUFFER_PARTS).min(MAX_BUFFERS)
+    }
+
+    /// A power of two, so that a column that grows by doubling ends with nothing to spare.
+    pub(crate) fn batch_len(self) -> usize {
+        1 << (self.buffers() / BUFFERS_PER_REQUEST).max(256).ilog2()
+    }
+
+    /// What is left for everything that grows with the trace.
+    pub(crate) fn room(self) -> u64 {
+        self.limit().saturating_sub(PROGRAM_MEMORY + self.buffers())
+    }
+
+    /// Whether so much fits the room. If it is a large part, freed memory must no longer be kept for reuse.
+    pub(crate) fn admits(self, needed: u64) -> bool {
+        if needed > self.room() / 2 {
+            machine::return_freed_memory();
+        }
+        needed <= self.room()
+    }
+
+    /// Names the limit whose room would be `needed`.
+    pub(crate) fn refusal(self, needed: u64, need: Need) -> Error {
+        let enough = Self::with_room(needed).asked;
+        let needs = match need {
+            Need::Whole => "needs about",
+            Need::Extrapolated => "may need up to",
+            Need::SoFar => "needs more than",
+        };
+        let cause = format!("this run {needs} {} MiB of memory, and ", enough / MIB);
+        let pass = message!("pass ", setting("memory_limit").to(format!("{}MiB", enough / MIB)), " or more");
+        let error = match self.ulimit.filter(|ulimit| ulimit.usable() + PROGRAM_MEMORY < enough) {
+            Some(ulimit) => {
+                let raise = ulimit.cure(enough - PROGRAM_MEMORY);
+                let cure = if self.asked < enough { message!(raise, " and ", pass) } else { raise };
+                let left = ByteSize(ulimit.usable() + PROGRAM_MEMORY);
+                Error::limit(format!("{cause}{} leaves {left}", ulimit.command), cure)
+            }
+            None => Error::limit(format!("{cause}the limit is {}", ByteSize(self.asked)), pass),
+        };
+        error.or_else(message!("read less with ", setting("limit")))
     }
 }

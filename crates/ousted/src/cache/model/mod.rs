@@ -5,6 +5,7 @@ mod batch;
 mod capacity;
 mod contest;
 mod entry;
+mod extent;
 mod kv;
 mod memory;
 mod op;
@@ -18,7 +19,9 @@ pub(super) use batch::{
 pub use capacity::{AskedCapacity, Capacity, Unit};
 pub(super) use contest::PROBLEM;
 pub(super) use entry::{Entry, ServerFacts, ValueKind};
+pub(super) use extent::{Extent, SizeClasses};
 pub use kv::{Expiry, KvOptions, Ttl};
+pub(super) use memory::{Budget, Need};
 pub use op::Model;
 pub(super) use op::Op;
 pub use options::{Progress, ReplayOptions, Stage};

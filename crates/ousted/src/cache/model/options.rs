@@ -5,11 +5,11 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::amounts::{ByteSize, Warmup};
+use super::amounts::Warmup;
+use super::memory::Budget;
 use crate::error::{Error, Result};
-use crate::message::{message, setting};
 
-/// How to run a replay. Of these, only the warm-up changes a result.
+/// How to run a replay. Of these, only the warm-up changes a count of misses.
 #[derive(Clone, Default)]
 #[non_exhaustive]
 pub struct ReplayOptions {
@@ -17,7 +17,8 @@ pub struct ReplayOptions {
     pub warmup: Option<Warmup>,
     /// How many simulations may run at once. The default is one a core. With 1, reading is not overlapped.
     pub threads: Option<NonZeroUsize>,
-    /// The bytes that the replay itself may use. The default is three quarters of what is available.
+    /// The bytes that the replay may use, with 6 MiB counted for the program. The default is three quarters of
+    /// what is available. A tighter `ulimit` wins.
     pub memory_limit: Option<u64>,
     /// Called after each batch of requests, from any thread.
     pub on_progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
@@ -49,11 +50,11 @@ pub enum Stage {
 
 impl ReplayOptions {
     pub(crate) fn thread_count(&self) -> usize {
-        self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+        crate::resources::thread_count(self.threads)
     }
 
-    pub(crate) fn memory(&self) -> u64 {
-        self.memory_limit.unwrap_or_else(|| super::memory::available() / 4 * 3)
+    pub(crate) fn budget(&self) -> Budget {
+        Budget::new(self.memory_limit)
     }
 
     pub(crate) fn report(&self, progress: Progress) -> Result<()> {
@@ -68,15 +69,6 @@ impl ReplayOptions {
             Some(cancel) if cancel.load(Ordering::Relaxed) => Err(Error::cancelled()),
             _ => Ok(()),
         }
-    }
-
-    /// `is_whole` says whether all of the trace went into the figure.
-    pub(crate) fn too_little_memory(&self, needed: u64, is_whole: bool) -> Error {
-        let mebibytes = needed.div_ceil(1 << 20);
-        let (how, limit) = (if is_whole { "about" } else { "more than" }, ByteSize(self.memory()));
-        let cause = format!("this run needs {how} {mebibytes} MiB of memory, and the limit is {limit}");
-        let enough = setting("memory_limit").to(format!("{mebibytes}MiB"));
-        Error::limit(cause, message!("pass ", enough, " or more, or read less with ", setting("limit")))
     }
 }
 

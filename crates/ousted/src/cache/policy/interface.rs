@@ -25,6 +25,12 @@ pub trait Policy: Send {
     /// Forgets a resident object that was deleted or has expired, and frees its room. It leaves no ghost.
     fn remove(&mut self, _id: Id) {}
 
+    /// Whether the policy knows anything of `id`, as a resident or otherwise. If not, it must treat the id as it
+    /// would a new one, because a run that is short of memory may then give the id to another key.
+    fn remembers(&self, _id: Id) -> bool {
+        true
+    }
+
     /// A hint that `id` is about to be requested.
     fn prefetch(&self, _id: Id) {}
 

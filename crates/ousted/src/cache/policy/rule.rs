@@ -22,6 +22,11 @@ pub(crate) trait Rule: Send {
     /// As [`Policy::remove`].
     fn remove(&mut self, id: Id);
 
+    /// As [`Policy::remembers`].
+    fn remembers(&self, _id: Id) -> bool {
+        true
+    }
+
     /// As [`Policy::reserve`].
     fn reserve(&mut self, keys: usize);
 
@@ -85,6 +90,10 @@ impl<R: Rule, W: Weights> Policy for Cache<R, W> {
     fn remove(&mut self, id: Id) {
         self.rule.remove(id);
         self.space.remove(id);
+    }
+
+    fn remembers(&self, id: Id) -> bool {
+        self.rule.remembers(id)
     }
 
     fn reserve(&mut self, keys: usize) {

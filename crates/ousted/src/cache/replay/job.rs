@@ -4,7 +4,7 @@ use super::outcome::Outcome;
 use super::window::Window;
 use crate::cache::catalog::PolicySpec;
 use crate::cache::engine::{Counts, Engine, FastEngine, KvRules, Unbounded};
-use crate::cache::model::{ByteSize, Capacity, Model, Ttl, Unit};
+use crate::cache::model::{ByteSize, Capacity, Expiry, Extent, Model, Ttl, Unit};
 use crate::cache::trace::TraceSummary;
 use crate::error::{Error, Result};
 use crate::message::{message, setting};
@@ -12,9 +12,8 @@ use crate::words::grouped;
 
 /// The most simulations that one call may ask for.
 const MAX_SIMULATIONS: u64 = 100_000;
-/// What the kv model's driver takes for each key, beside the policy, and for each resident with a TTL.
-const KV_MEMORY_PER_KEY: u64 = 9;
-const KV_MEMORY_PER_RESIDENT: u64 = 96;
+/// What the kv model's driver takes for each resident with a TTL.
+const EXPIRY_MEMORY: u64 = 96;
 
 /// A policy under one TTL: what stays the same along a curve.
 #[derive(Clone, Debug)]
@@ -43,6 +42,11 @@ impl Series {
             kv: (trace.model == Model::Kv).then(|| rules(ttl)),
         };
         policies.iter().flat_map(|policy| ttls.iter().map(move |&ttl| series(policy, ttl))).collect()
+    }
+
+    /// What the largest simulation of any of these takes, at this capacity.
+    pub(crate) fn max_memory(all: &[Self], capacity: u64, unit: Unit, extent: &Extent) -> u64 {
+        all.iter().map(|series| series.at(capacity, unit).memory_for(extent)).max().unwrap_or(0)
     }
 
     pub(crate) fn ttl(&self) -> Option<Ttl> {
@@ -94,10 +98,40 @@ impl Job {
         }
     }
 
-    pub(crate) fn memory_for(&self, keys: u64) -> u64 {
-        let weights = if self.unit == Unit::Bytes { 8 * keys } else { 0 };
-        let driver = KV_MEMORY_PER_KEY * keys + weights + KV_MEMORY_PER_RESIDENT * self.capacity.min(keys);
-        self.series.policy.memory_for(self.capacity, self.unit, keys) + self.series.kv.map_or(0, |_| driver)
+    /// A job that was made before the trace was read, at the most that its capacity can come to.
+    pub(crate) fn foreseen(&self, asked: Capacity, extent: &Extent) -> Self {
+        let capacity = match (asked, self.unit) {
+            (Capacity::ShareOfKeys(share) | Capacity::ShareOfBytes(share), Unit::Objects) => {
+                share.of(extent.keys)
+            }
+            (Capacity::ShareOfBytes(share), Unit::Bytes) => share.of(extent.sizes.bytes()),
+            _ => self.capacity,
+        };
+        Self { capacity, ..self.clone() }
+    }
+
+    pub(crate) fn memory_for(&self, extent: &Extent) -> u64 {
+        let residents = extent.max_residents(self.capacity, self.unit);
+        let weights = extent.array_if(self.unit == Unit::Bytes, 8);
+        let own_weights = self.series.policy.weight_arrays() * weights;
+        let policy = if self.is_unbounded && !self.series.policy.is_redis() {
+            extent.array(1)
+        } else {
+            self.series.policy.memory_for(residents, extent) + own_weights
+        };
+        let Some(rules) = self.series.kv else {
+            let dirty_flags = extent.array_if(extent.has_ops, 1);
+            return policy + dirty_flags;
+        };
+        let databases = if extent.has_entries { 4 * extent.keys } else { 0 };
+        let ledger = extent.array(1) + extent.array(8) + databases;
+        let removals = if self.is_unbounded { 0 } else { self.series.policy.removal_memory() };
+        let schedule = if rules.expiry == Expiry::Prompt && (extent.has_ttls || rules.ttl.is_some()) {
+            EXPIRY_MEMORY
+        } else {
+            0
+        };
+        policy + weights + ledger + (removals + schedule) * residents
     }
 
     pub(crate) fn outcome(&self, counts: Counts, window: &Window) -> Outcome {
@@ -109,7 +143,7 @@ impl Job {
             unit: self.unit,
             requests: window.requests,
             misses: counts.misses,
-            cold_misses: if is_kv { counts.kv.cold_misses } else { window.cold_misses },
+            cold_misses: if is_kv { counts.kv.cold_misses } else { window.cold_misses.min(counts.misses) },
             write_backs: counts.write_backs,
             not_stored: counts.not_stored,
             bytes_requested: window.bytes.map(|bytes| if is_kv { counts.kv.bytes_read } else { bytes }),

@@ -18,6 +18,7 @@ impl Recording {
             let cure = message!("leave out opt, or read less with ", setting("limit"));
             return Err(Error::limit(cause, cure).in_file(&self.summary.path));
         }
+        self.room_for(self.extent.array(4) + self.store.room_left())?;
         // For each key, the earliest step that requests it among those passed so far, or 0 if none does.
         let mut next_steps = IdMap::<u32>::default();
         next_steps.reserve(self.summary.distinct_keys as usize);

@@ -1,5 +1,6 @@
 //! Replaying a trace through policies: as it streams, or from a recording of its ids.
 
+mod copy;
 mod job;
 mod look_ahead;
 mod outcome;
@@ -10,6 +11,7 @@ mod streaming;
 mod sweep;
 mod window;
 
+pub(super) use copy::Depends;
 pub(super) use job::{Job, Series, check_model, check_request, resolve};
 pub use outcome::Outcome;
 pub use recording::Recording;

@@ -32,7 +32,7 @@ impl Recording {
             is_served[index] = true;
         }
         for (index, job) in jobs.iter().enumerate().filter(|&(index, _)| !is_served[index]) {
-            let memory = job.memory_for(self.summary.distinct_keys);
+            let memory = job.memory_for(&self.extent);
             passes.push(Pass { engine: None, jobs: vec![index], memory });
         }
         passes
@@ -41,7 +41,9 @@ impl Recording {
     fn fast_passes(&self, engine: FastEngine, jobs: &[Job], marks: &[u64]) -> Vec<Pass> {
         let memory = match engine {
             FastEngine::LruStack => self.lru_memory(),
-            FastEngine::FifoLanes => FifoLanes::MEMORY_PER_KEY * self.summary.distinct_keys,
+            FastEngine::FifoLanes => {
+                self.extent.array(FifoLanes::MEMORY_PER_KEY) + self.extent.array_if(self.extent.has_ops, 1)
+            }
             FastEngine::OptSteps => OptSteps::memory_for(self.summary.requests),
         };
         if self.room_for(memory).is_err() {

@@ -1,22 +1,31 @@
 //! A trace stored as ids, to be replayed any number of times.
 
+use super::copy::Part;
+use super::job::Series;
 use super::store::{InStore, Store};
 use super::window::Window;
-use crate::cache::model::{Batch, Owned, ReplayOptions, Requests, map_columns};
-use crate::cache::trace::{BorrowedTrace, TraceSummary};
+use crate::cache::catalog::PolicySpec;
+use crate::cache::model::{Batch, Extent, Need, Owned, ReplayOptions, Requests, Unit, map_columns};
+use crate::cache::trace::{BorrowedTrace, Consumer, Demand, Streamed, TraceSummary};
 use crate::collections::{KeyNames, KeyTable};
 use crate::error::{Error, Result};
 
 /// Past this the ids go to a file. The system's own cache makes that nearly as fast, and can give way.
 const MAX_HELD_BYTES: u64 = 256 << 20;
-/// Stored ids may take one part in this many of the memory limit.
-const PARTS_OF_LIMIT: u64 = 8;
-/// What `KeyNames` takes for each key, on top of the table that it is made from.
-const NAME_MEMORY_PER_KEY: u64 = 9;
+/// Stored ids may take one part in this many of the room.
+const PARTS_OF_ROOM: u64 = 8;
+/// With every column, and a move of the clock.
+const MAX_BYTES_PER_REQUEST: u64 = 45;
 
-/// The memory limit that leaves `needed` bytes free once the stored ids have taken their part.
-fn limit_that_leaves(needed: u64) -> u64 {
-    needed + needed.div_ceil(PARTS_OF_LIMIT - 1).min(MAX_HELD_BYTES)
+/// What the list of where each batch is stored takes. It grows by doubling.
+fn index_memory(extent: &Extent) -> u64 {
+    2 * extent.batches * size_of::<Requests<InStore>>() as u64
+}
+
+/// The room that leaves `needed` bytes free once the stored ids have taken their part.
+fn room_that_leaves(needed: u64, extent: &Extent, max_held: u64) -> u64 {
+    let needed = needed + index_memory(extent);
+    needed + needed.div_ceil(PARTS_OF_ROOM - 1).min(max_held)
 }
 
 /// A trace that has been read once and stored. A request takes 4 bytes, plus 8 if sizes vary, 1 if there are
@@ -34,11 +43,39 @@ fn limit_that_leaves(needed: u64) -> u64 {
 /// ```
 pub struct Recording {
     pub(in crate::cache) summary: TraceSummary,
+    pub(in crate::cache) extent: Extent,
     pub(in crate::cache) window: Window,
     pub(in crate::cache) options: ReplayOptions,
     pub(super) batches: Vec<Requests<InStore>>,
     pub(super) store: Store,
     pub(super) has_next_uses: bool,
+    /// The keys, if the recording is to be copied.
+    pub(super) parts: Vec<Part>,
+    /// What the keys take, if the caller holds them.
+    names_memory: u64,
+    /// The most that any replay is expected to need.
+    foreseen: u64,
+}
+
+/// A recording under way.
+struct Recorder {
+    store: Store,
+    batches: Vec<Requests<InStore>>,
+    parts: Vec<Part>,
+    requests: u64,
+}
+
+impl Consumer for Recorder {
+    fn consume(&mut self, batch: Batch<'_>) -> Result<()> {
+        self.batches.push(map_columns!(column in batch => self.store.put(column)?));
+        self.requests = batch.end();
+        Ok(())
+    }
+
+    fn take_names(&mut self, names: KeyNames) -> Result<()> {
+        self.parts.push(Part::put(&mut self.store, &names, self.requests)?);
+        Ok(())
+    }
 }
 
 impl Recording {
@@ -47,45 +84,80 @@ impl Recording {
         Self::with_room_for(trace, options, |_| 0)
     }
 
-    /// `memory_for` says what a later step will need for so many keys, so that a refusal can include it.
+    /// As [`new`](Self::new), for these policies at any capacity in this unit. If memory runs short, now or in a
+    /// replay, the error then names a limit that is enough for all of them.
+    pub fn for_policies(
+        trace: BorrowedTrace<'_>,
+        policies: &[PolicySpec],
+        unit: Unit,
+        options: &ReplayOptions,
+    ) -> Result<Self> {
+        let all = Series::all(policies, trace.start());
+        let unit = if trace.has_sizes() { unit } else { Unit::Objects };
+        Self::with_room_for(trace, options, |extent| Series::max_memory(&all, u64::MAX, unit, extent))
+    }
+
+    /// `later` says what the replays may need, so that the advice of any refusal covers them too.
     pub(in crate::cache) fn with_room_for(
         trace: BorrowedTrace<'_>,
         options: &ReplayOptions,
-        memory_for: impl Fn(u64) -> u64 + Sync,
+        later: impl Fn(&Extent) -> u64 + Sync,
     ) -> Result<Self> {
         // The id table is gone by the time that anything is replayed.
-        let (mut recording, _) = Self::read(trace, options, |reading, keys| reading.max(memory_for(keys)))?;
+        let memory_for = |reading: u64, extent: &Extent| {
+            if extent.is_for_advice { reading.max(later(extent)) } else { reading }
+        };
+        let (mut recording, _) =
+            Self::read(trace, options, Demand::of_every_key(&memory_for), MAX_HELD_BYTES)?;
+        recording.foreseen = later(&recording.extent);
         recording.find_window()?;
         Ok(recording)
     }
 
-    /// Keeps the keys too. Call `find_window` before any replay.
+    /// As `with_room_for`, and keeps the keys too. Call `find_window` before any replay.
     pub(in crate::cache) fn with_names(
         trace: BorrowedTrace<'_>,
         options: &ReplayOptions,
+        later: impl Fn(&Extent) -> u64 + Sync,
     ) -> Result<(Self, KeyNames)> {
-        let (recording, table) =
-            Self::read(trace, options, |reading, keys| reading + NAME_MEMORY_PER_KEY * keys)?;
-        Ok((recording, table.into_names()))
+        // Of the table, the texts stay. What they take is not known apart from the rest, so all of it is advised.
+        let memory_for = |reading: u64, extent: &Extent| {
+            reading + KeyNames::memory_for(extent.keys) + if extent.is_for_advice { later(extent) } else { 0 }
+        };
+        let (mut recording, table) =
+            Self::read(trace, options, Demand::of_every_key(&memory_for), MAX_HELD_BYTES)?;
+        let names = table.into_names();
+        recording.names_memory = names.memory();
+        recording.foreseen = later(&recording.extent);
+        Ok((recording, names))
     }
 
-    fn read(
+    pub(super) fn read(
         trace: BorrowedTrace<'_>,
         options: &ReplayOptions,
-        memory_for: impl Fn(u64, u64) -> u64 + Sync,
+        demand: Demand<'_>,
+        max_held: u64,
     ) -> Result<(Self, KeyTable)> {
-        let mut store = Store::new((options.memory() / PARTS_OF_LIMIT).min(MAX_HELD_BYTES));
-        let mut batches = Vec::new();
-        let (summary, table) = trace.stream(
-            options,
-            |reading, keys| limit_that_leaves(memory_for(reading, keys)),
-            |batch| {
-                batches.push(map_columns!(column in batch => store.put(column)?));
-                Ok(())
-            },
-        )?;
-        let (window, options) = (Window::default(), options.clone());
-        Ok((Self { summary, window, options, batches, store, has_next_uses: false }, table))
+        let store = Store::new((options.budget().room() / PARTS_OF_ROOM).min(max_held));
+        let mut recorder = Recorder { store, batches: Vec::new(), parts: Vec::new(), requests: 0 };
+        let memory_for = |reading, extent: &Extent| {
+            room_that_leaves((demand.memory_for)(reading, extent), extent, max_held)
+        };
+        let Streamed { summary, table, extent } =
+            trace.stream(options, Demand { memory_for: &memory_for, ..demand }, &mut recorder)?;
+        let recording = Self {
+            summary,
+            extent,
+            window: Window::default(),
+            options: options.clone(),
+            batches: recorder.batches,
+            parts: recorder.parts,
+            store: recorder.store,
+            has_next_uses: false,
+            names_memory: 0,
+            foreseen: 0,
+        };
+        Ok((recording, table))
     }
 
     /// Works out where the warm-up ends, and fails if that leaves nothing to count.
@@ -107,14 +179,23 @@ impl Recording {
         &self.summary
     }
 
-    /// Fails unless `needed` bytes fit beside the stored ids, and says how many would.
+    /// Fails unless `needed` bytes fit beside what is stored, and says how many would.
     pub(in crate::cache) fn room_for(&self, needed: u64) -> Result<u64> {
-        let room = self.options.memory().saturating_sub(self.store.memory_used());
-        if needed > room {
-            let refusal = self.options.too_little_memory(limit_that_leaves(needed), true);
-            return Err(refusal.in_file(&self.summary.path));
+        let budget = self.options.budget();
+        let held = self.store.memory_used() + index_memory(&self.extent) + self.names_memory;
+        if !budget.admits(held + needed) {
+            let enough =
+                room_that_leaves(needed.max(self.foreseen) + self.names_memory, &self.extent, MAX_HELD_BYTES);
+            return Err(budget.refusal(enough, Need::Whole).in_file(&self.summary.path));
         }
-        Ok(room)
+        Ok(budget.room() - held)
+    }
+
+    /// How many replays can run side by side if each needs so much. It fails if not even one can.
+    pub(super) fn replays_at_once(&self, needed: u64) -> Result<u64> {
+        // The first replay loads its batches into what reading has given up.
+        let buffers = self.options.budget().batch_len() as u64 * MAX_BYTES_PER_REQUEST;
+        Ok(1 + (self.room_for(needed)? - needed) / (needed + buffers))
     }
 
     /// Gives `visit` the first `requests` requests, a batch at a time.
@@ -131,7 +212,11 @@ impl Recording {
     }
 
     /// Only the columns that went to the file are read into `buffers`.
-    fn load<'a>(&'a self, batch: &Requests<InStore>, buffers: &'a mut Requests<Owned>) -> Result<Batch<'a>> {
+    pub(super) fn load<'a>(
+        &'a self,
+        batch: &Requests<InStore>,
+        buffers: &'a mut Requests<Owned>,
+    ) -> Result<Batch<'a>> {
         self.options.check_not_cancelled()?;
         Ok(map_columns!(column in batch, ref mut buffer in buffers => self.store.get(column, buffer)?))
     }

@@ -9,7 +9,7 @@ use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
 use crate::cache::model::Storage;
 use crate::error::{Error, Result};
-use crate::machine::ZeroedVec;
+use crate::machine::{ZeroedVec, array_memory};
 
 /// The columns of a batch that is in a `Store`.
 pub(super) struct InStore;
@@ -53,13 +53,18 @@ impl Store {
     }
 
     pub(super) fn memory_used(&self) -> u64 {
-        size_of_val(&*self.memory) as u64
+        array_memory(size_of_val(&*self.memory) as u64)
+    }
+
+    /// How much more it may come to use.
+    pub(super) fn room_left(&self) -> u64 {
+        self.budget - self.memory_used()
     }
 
     pub(super) fn put<T: Pod>(&mut self, items: &[T]) -> Result<Stored<T>> {
-        let (bytes, used): (&[u8], _) = (cast_slice(items), self.memory_used());
+        let (bytes, used): (&[u8], _) = (cast_slice(items), size_of_val(&*self.memory) as u64);
         let mut stored = Stored {
-            is_spilled: used + bytes.len() as u64 > self.budget,
+            is_spilled: array_memory(used + bytes.len().next_multiple_of(8) as u64) > self.budget,
             start: used,
             len: items.len(),
             item: PhantomData,

@@ -1,12 +1,16 @@
 //! Replaying a trace as it is read, with nothing stored.
 
+use std::ops::Range;
+
 use super::job::Job;
 use super::outcome::Outcome;
 use super::window::Window;
-use crate::cache::engine::{Counts, LruCurve, LruStack};
-use crate::cache::model::{Batch, ReplayOptions};
-use crate::cache::trace::{BorrowedTrace, TraceSummary};
+use crate::cache::engine::{Counts, Engine, LruCurve, LruStack};
+use crate::cache::model::{Batch, Extent, ReplayOptions, Unit};
+use crate::cache::trace::{BorrowedTrace, Consumer, Demand, Forgetting, TraceSummary};
+use crate::collections::Id;
 use crate::error::Result;
+use crate::message::{message, setting};
 
 pub(crate) struct Streaming<'a> {
     options: &'a ReplayOptions,
@@ -19,49 +23,87 @@ impl<'a> Streaming<'a> {
         Some(Self { options, window: Window::new(options.warmup, None)? })
     }
 
-    /// The job must not look ahead.
+    /// The job must not look ahead. If the keys outgrow the limit, those that its policy has forgotten are dropped.
     pub(crate) fn run(self, trace: BorrowedTrace<'_>, job: &Job) -> Result<(TraceSummary, Outcome)> {
-        let (mut engine, mut counts) = (job.engine(), Counts::default());
-        let (summary, window) = self.stream(
-            trace,
-            |keys| job.memory_for(keys),
-            |warmup, counted| {
-                engine.replay(warmup, job.unit, &mut Counts::default());
-                engine.replay(counted, job.unit, &mut counts);
-            },
-        )?;
-        Ok((summary, job.outcome(counts, &window)))
+        let per_frame = job.series.policy.remembered_per_frame().filter(|_| job.series.kv.is_none());
+        let most_remembered =
+            |extent: &Extent| per_frame.unwrap_or(0) * extent.max_residents(job.capacity, job.unit);
+        let demand = Demand {
+            memory_for: &|reading, extent| reading + job.memory_for(extent),
+            forgetting: per_frame.map_or(Forgetting::None, |_| Forgetting::Unremembered(&most_remembered)),
+            needs_exact_sizes: job.unit == Unit::Bytes,
+        };
+        let mut run = Run {
+            engine: job.engine(),
+            unit: job.unit,
+            counts: Counts::default(),
+            window: self.window,
+            estimated_keys: None,
+        };
+        let mut summary = trace.stream(self.options, demand, &mut run)?.summary;
+        if summary.estimated.contains(&"distinct_keys") {
+            summary.note(message!(
+                "the keys outgrew the memory limit, so those that had left the cache were forgotten. ",
+                format!(
+                    "Misses are exact, but these are estimates: {}. A higher ",
+                    summary.estimated.join(", ")
+                ),
+                setting("memory_limit"),
+                " makes them exact"
+            ));
+        }
+        run.window.close(&mut summary)?;
+        Ok((summary, job.outcome(run.counts, &run.window)))
     }
 
-    /// LRU at every capacity in objects.
-    pub(crate) fn lru_curve(self, trace: BorrowedTrace<'_>) -> Result<(TraceSummary, Window, LruCurve)> {
-        let mut stack = LruStack::default();
-        let (summary, window) = self.stream(
-            trace,
-            |keys| LruStack::memory_for(keys, true),
-            |warmup, counted| stack.replay(warmup, counted),
-        )?;
-        Ok((summary, window, stack.finish()))
-    }
-
-    /// Gives `replay` each batch in two parts: what warms the cache, and what is counted.
-    fn stream(
+    /// LRU at every capacity in objects. `later` says what will be needed beside the curve.
+    pub(crate) fn lru_curve(
         mut self,
         trace: BorrowedTrace<'_>,
-        memory_for: impl Fn(u64) -> u64 + Sync,
-        mut replay: impl FnMut(Batch<'_>, Batch<'_>),
-    ) -> Result<(TraceSummary, Window)> {
-        let (mut summary, _) = trace.stream(
-            self.options,
-            |reading, keys| reading + memory_for(keys),
-            |batch| {
-                self.window.observe(batch);
-                let (warmup, counted) = batch.split_at(self.window.warmup);
-                replay(warmup, counted);
-                Ok(())
-            },
-        )?;
+        later: impl Fn(&Extent) -> u64 + Sync,
+    ) -> Result<(TraceSummary, Window, LruCurve)> {
+        let memory_for = |reading: u64, extent: &Extent| {
+            (reading + LruStack::memory_for(extent)).max(LruCurve::memory_for(extent) + later(extent))
+        };
+        let mut stack = LruStack::default();
+        let mut replay = |batch: Batch<'_>| {
+            self.window.observe(batch);
+            let (warmup, counted) = batch.split_at(self.window.warmup);
+            stack.replay(warmup, counted);
+            Ok(())
+        };
+        let mut summary = trace.stream(self.options, Demand::of_every_key(&memory_for), &mut replay)?.summary;
         self.window.close(&mut summary)?;
-        Ok((summary, self.window))
+        Ok((summary, self.window, stack.finish()))
+    }
+}
+
+/// One simulation under way.
+struct Run {
+    engine: Box<dyn Engine>,
+    unit: Unit,
+    counts: Counts,
+    window: Window,
+    estimated_keys: Option<Range<u64>>,
+}
+
+impl Consumer for Run {
+    fn consume(&mut self, batch: Batch<'_>) -> Result<()> {
+        self.window.observe(batch);
+        if let Some(keys) = self.estimated_keys.take() {
+            self.window.observe_estimate(batch, keys);
+        }
+        let (warmup, counted) = batch.split_at(self.window.warmup);
+        self.engine.replay(warmup, self.unit, &mut Counts::default());
+        self.engine.replay(counted, self.unit, &mut self.counts);
+        Ok(())
+    }
+
+    fn expect_keys(&mut self, keys: Range<u64>) {
+        self.estimated_keys = Some(keys);
+    }
+
+    fn remembers(&self, id: Id) -> bool {
+        self.engine.remembers(id)
     }
 }

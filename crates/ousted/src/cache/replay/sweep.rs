@@ -69,7 +69,7 @@ impl Recording {
     /// As many threads as may be, and as the largest pass leaves memory for.
     fn thread_pool(&self, passes: &[&Pass]) -> Result<rayon::ThreadPool> {
         let largest = passes.iter().map(|pass| pass.memory).max().unwrap_or(0);
-        let at_once = (self.room_for(largest)? / largest.max(1)).min(passes.len() as u64) as usize;
+        let at_once = self.replays_at_once(largest)?.min(passes.len() as u64) as usize;
         let threads = at_once.clamp(1, self.options.thread_count());
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| {
             let cure = message!("give fewer ", setting("threads"));
@@ -137,7 +137,7 @@ impl Recording {
     }
 
     pub(super) fn lru_memory(&self) -> u64 {
-        LruStack::memory_for(self.summary.distinct_keys, self.summary.writes > 0)
+        LruStack::memory_for(&self.extent)
     }
 
     /// LRU at every capacity in objects.

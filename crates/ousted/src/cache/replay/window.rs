@@ -1,5 +1,7 @@
 //! The part of a trace that is counted: everything after the warm-up.
 
+use std::ops::Range;
+
 use crate::cache::model::{Batch, Model, Nanos, SECOND, Span, Warmup};
 use crate::cache::trace::TraceSummary;
 use crate::error::{Error, Result};
@@ -67,6 +69,14 @@ impl Window {
         self.warmup_keys = early.ids.iter().fold(self.warmup_keys, |keys, &id| keys.max(u64::from(id) + 1));
         self.warmup_reads += (0..early.ids.len()).filter(|&index| early.op(index).is_read()).count() as u64;
         self.warmup_bytes += early.total_size();
+    }
+
+    /// Call this after `observe` once ids no longer count the keys, with the estimates at each end of the batch.
+    pub(super) fn observe_estimate(&mut self, batch: Batch<'_>, keys: Range<u64>) {
+        let early = batch.split_at(self.warmup).0.ids.len() as u64;
+        if early > 0 {
+            self.warmup_keys = keys.start + (keys.end - keys.start) * early / batch.ids.len() as u64;
+        }
     }
 
     pub(super) fn close(&mut self, trace: &mut TraceSummary) -> Result<()> {

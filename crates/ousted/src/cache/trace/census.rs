@@ -1,56 +1,87 @@
-//! Counts the distinct keys of a trace that does not fit in memory, so that the refusal can say what would.
+//! Estimates the distinct keys of a trace, and what they weigh, once they can no longer all be held.
+//!
+//! It keeps the keys with the smallest hashes. A new key that gets in, when a share p of all hashes would, stands
+//! for 1/p new keys. This is the HIP estimator (Cohen, "All-distances sketches, revisited", 2014).
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 
 use super::sink::Records;
-use crate::collections::{Key, KeyTable};
-use crate::error::{Error, Result};
+use crate::cache::model::{Model, SizeClasses, UNKNOWN_SIZE};
+use crate::collections::{Key, KeyLoad};
 
-/// Keeps only the smallest hashes: the more keys, the smaller those are.
-#[derive(Default)]
+/// The standard error is at most 1/√(2 × this): 0.55%.
+const SAMPLE_LEN: usize = 1 << 14;
+const MEMORY_PER_SAMPLE: u64 = 32;
+
 pub(super) struct Census {
-    smallest: BTreeSet<u64>,
-    requests: usize,
+    model: Model,
+    /// The last size of each key of the sample, by its hash.
+    sample: BTreeMap<u64, u64>,
+    /// Every key whose hash is below this is in the sample.
+    threshold: u64,
+    pub(super) totals: Totals,
+}
+
+/// Exact up to the start of the census, and estimated from there.
+#[derive(Clone, Copy)]
+pub(super) struct Totals {
+    pub(super) load: KeyLoad,
+    pub(super) sizes: SizeClasses,
+    pub(super) footprint: u64,
+    pub(super) size_changes: u64,
 }
 
 impl Census {
-    const KEPT: usize = 4096;
-    /// A refusal must be quick, even of an endless trace.
-    const MAX_REQUESTS: usize = 50_000_000;
-
-    pub(super) fn of(table: &KeyTable) -> Self {
-        let mut census = Self::default();
-        table.entries().for_each(|(key, _)| census.count(key));
-        census
+    pub(super) fn memory_for(keys: u64) -> u64 {
+        keys.min(SAMPLE_LEN as u64) * MEMORY_PER_SAMPLE
     }
 
-    fn count(&mut self, key: Key<'_>) {
+    /// Starts from every key so far, each with its last size.
+    pub(super) fn new<'a>(model: Model, keys: impl Iterator<Item = (Key<'a>, u64)>, totals: Totals) -> Self {
+        let mut census = Self { model, sample: BTreeMap::new(), threshold: u64::MAX, totals };
+        keys.for_each(|(key, size)| census.count(key, || size));
+        Self { totals, ..census }
+    }
+
+    pub(super) fn add(&mut self, records: &Records) {
+        let is_kv = self.model == Model::Kv;
+        for index in 0..records.keys.len() {
+            // Under kv, a size of 0 is nearly always that of a read that found nothing.
+            let size = || records.columns.sizes.get(index).copied().filter(|&size| size > 0 || !is_kv);
+            self.count(records.keys.get(index), || size().unwrap_or(UNKNOWN_SIZE));
+        }
+    }
+
+    #[inline(always)]
+    fn count(&mut self, key: Key<'_>, size: impl FnOnce() -> u64) {
         let hash = foldhash::quality::FixedState::default().hash_one(key);
-        let is_small =
-            self.smallest.len() < Self::KEPT || self.smallest.last().is_some_and(|&largest| hash < largest);
-        if is_small && self.smallest.insert(hash) && self.smallest.len() > Self::KEPT {
-            self.smallest.pop_last();
+        if hash < self.threshold {
+            self.count_sampled(key, hash, size());
         }
     }
 
-    pub(super) fn add(&mut self, records: &Records) -> Result<()> {
-        (0..records.keys.len()).for_each(|index| self.count(records.keys.get(index)));
-        self.requests += records.keys.len();
-        if self.requests < Self::MAX_REQUESTS {
-            Ok(())
-        } else {
-            Err(Error::limit("the census is long enough", "stop"))
-        }
-    }
-
-    /// An estimate, raised by four times its standard error.
-    pub(super) fn keys(&self) -> usize {
-        match self.smallest.last() {
-            Some(&largest) if self.smallest.len() == Self::KEPT => {
-                (1.0625 * Self::KEPT as f64 * (u64::MAX as f64 / largest as f64)) as usize
+    #[cold]
+    fn count_sampled(&mut self, key: Key<'_>, hash: u64, size: u64) {
+        // The weight is rounded by the hash's low bits, up as often as its fraction says, so sums stay unbiased.
+        let rounding = f64::from(hash as u16) / 65_536.0;
+        let weight = (u64::MAX as f64 / self.threshold as f64 + rounding) as u64;
+        let totals = &mut self.totals;
+        let last_size = self.sample.entry(hash).or_insert_with(|| {
+            totals.load.add(key, weight);
+            UNKNOWN_SIZE
+        });
+        if size != UNKNOWN_SIZE {
+            match std::mem::replace(last_size, size) {
+                UNKNOWN_SIZE => {
+                    totals.footprint = totals.footprint.saturating_add(size.saturating_mul(weight));
+                    totals.sizes.add(size, weight);
+                }
+                last => totals.size_changes += weight * u64::from(last != size),
             }
-            _ => self.smallest.len(),
+        }
+        if self.sample.len() > SAMPLE_LEN {
+            self.threshold = self.sample.pop_last().map_or(0, |(largest, _)| largest);
         }
     }
 }

@@ -3,12 +3,14 @@
 //! They are applied once, as the trace is read, so that no simulation has to remember them.
 
 use super::summary::TraceSummary;
-use crate::cache::model::{NO_TTL_GIVEN, Nanos, Op, Owned, Requests, UNKNOWN_SIZE};
+use crate::cache::model::{Extent, NO_TTL_GIVEN, Nanos, Op, Owned, Requests, UNKNOWN_SIZE};
 use crate::collections::{Id, IdMap, PREFETCH_DISTANCE};
 use crate::words::{counted, percent};
 
 /// A log began on a warm cache if this share of its keys were first seen in a read that hit.
 const MIN_WARM_SHARE: f64 = 0.01;
+/// The most that the records of a Redis log take while they wait for their fills. They are read ahead of the batches.
+const MONITOR_MEMORY: u64 = 16 << 20;
 
 #[derive(Default)]
 pub(super) struct KeyHistory {
@@ -53,8 +55,10 @@ impl KeyHistory {
         Self { has_empty_reads, warm_start: is_redis_log.then(WarmStart::default), ..Self::default() }
     }
 
-    pub(super) fn memory_per_key(&self) -> u64 {
-        if self.ttls.is_some() { 9 } else { 1 }
+    pub(super) fn memory_for(&self, requests: u64, extent: &Extent) -> u64 {
+        let waiting =
+            self.warm_start.as_ref().map_or(0, |_| requests.saturating_mul(8 << 10).min(MONITOR_MEMORY));
+        extent.array(1) + extent.array_if(extent.has_ttls, 8) + waiting
     }
 
     /// Afterwards a fill is an add, and each record has its key's TTL, but for an update that keeps its expiry.

@@ -14,7 +14,7 @@ use super::summary::TraceSummary;
 use super::supplied::{Keys, Slices};
 use crate::cache::model::{BATCH_LEN, Model};
 use crate::error::{Error, Result};
-use crate::input::{Input, Source};
+use crate::input::{Input, Source, WindowMemory};
 use crate::message::{message, setting};
 
 /// A trace whose format is known and whose requests are yet to be read. It is read once, as a stream.
@@ -32,6 +32,7 @@ pub struct BorrowedTrace<'a> {
     /// The input's length, where it is known, and how much of it has been read.
     pub(super) length: Option<u64>,
     pub(super) bytes_read: Arc<AtomicU64>,
+    pub(super) windows: Arc<WindowMemory>,
     frames: Option<u64>,
 }
 
@@ -41,10 +42,11 @@ impl Trace {
         options.check()?;
         let source = Source::open(input)?;
         let (path, length, bytes_read) = (source.name.clone(), source.length, Arc::clone(&source.bytes_read));
+        let windows = Arc::clone(&source.windows);
         let trace = detection::choose(source, options).and_then(|(format, source)| {
             Self::from_opened(&path, format, (format.open)(source, options)?, options)
         });
-        Ok(Self { length, bytes_read, ..trace.map_err(|error| error.in_file(&path))? })
+        Ok(Self { length, bytes_read, windows, ..trace.map_err(|error| error.in_file(&path))? })
     }
 
     /// A reference string, as people type it: `7 0 1`, `[7, 0, 1]` or `7-0-1`. `2(w)` is a write.
@@ -148,6 +150,7 @@ impl<'a> BorrowedTrace<'a> {
             limit: options.limit.unwrap_or(u64::MAX),
             length: None,
             bytes_read: Arc::default(),
+            windows: Arc::default(),
             frames: None,
         }
     }

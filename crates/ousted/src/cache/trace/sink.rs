@@ -14,8 +14,8 @@ use crate::message::{Message, message, setting};
 use crate::words::{counted, grouped};
 
 const MAX_PAGES_PER_RECORD: u64 = 1 << 20;
-/// A batch of long keys ends early, at this much text.
-const MAX_BATCH_TEXT: usize = 1 << 20;
+/// A batch of long keys ends early, at this much text for each request that it could hold.
+const MAX_TEXT_PER_REQUEST: usize = 32;
 const DEFAULT_PAGE_SIZE: u64 = 4096;
 
 /// What a format's records hold.
@@ -97,7 +97,11 @@ impl Sink {
 
     #[inline(always)]
     pub(super) fn room(&self) -> usize {
-        if self.records.keys.text_len() < MAX_BATCH_TEXT { self.wanted - self.records.keys.len() } else { 0 }
+        if self.records.keys.text_len() < self.wanted * MAX_TEXT_PER_REQUEST {
+            self.wanted - self.records.keys.len()
+        } else {
+            0
+        }
     }
 
     #[inline(always)]

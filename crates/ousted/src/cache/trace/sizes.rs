@@ -1,8 +1,11 @@
 //! Follows each key's size through a trace: the totals, and a stand-in for each size that is unknown.
 
+use std::ops::Range;
+
+use super::census;
 use super::summary::TraceSummary;
-use crate::cache::model::{Model, Owned, Requests, UNKNOWN_SIZE};
-use crate::collections::{IdMap, PREFETCH_DISTANCE};
+use crate::cache::model::{Model, Owned, Requests, SizeClasses, UNKNOWN_SIZE};
+use crate::collections::{Id, IdMap, PREFETCH_DISTANCE};
 use crate::error::{Error, Result};
 use crate::words::counted;
 
@@ -37,18 +40,57 @@ impl Sizes {
         Self { model, page_size: page_size.unwrap_or(0), ..Self::default() }
     }
 
-    pub(super) fn memory_per_key(&self) -> u64 {
-        if self.last_sizes.is_some() { 8 } else { 0 }
+    /// The key's last size, or `UNKNOWN_SIZE`.
+    pub(super) fn last(&self, id: Id) -> u64 {
+        match &self.last_sizes {
+            Some(last_sizes) => last_sizes[id].wrapping_sub(1),
+            None => self.only_size.unwrap_or(UNKNOWN_SIZE),
+        }
     }
 
-    /// Leaves the batch with no unknown size. `earlier_keys` is how many keys came before it.
-    pub(super) fn follow(&mut self, batch: &mut Requests<Owned>, earlier_keys: usize) -> Result<()> {
-        let only_size = *self.only_size.get_or_insert(batch.sizes.first().copied().unwrap_or(self.page_size));
-        let is_uniform = self.last_sizes.is_none()
-            && only_size != UNKNOWN_SIZE
-            && (self.model == Model::Page || batch.sizes.is_empty())
-            && batch.sizes.iter().fold(0, |bits, size| bits | size ^ only_size) == 0;
-        if is_uniform {
+    pub(super) fn footprint_and_changes(&self) -> (u64, u64) {
+        (self.totals.footprint as u64, self.totals.changes)
+    }
+
+    /// Forgets the size of each id that is not marked.
+    pub(super) fn retain(&mut self, is_kept: &[bool]) {
+        let last_sizes = self.last_sizes.iter_mut().flat_map(IdMap::values_mut);
+        for (id, last_size) in last_sizes.enumerate() {
+            if is_kept.get(id) != Some(&true) {
+                *last_size = 0;
+            }
+        }
+    }
+
+    /// Whether these records need each key's size to be followed.
+    pub(super) fn would_vary(&mut self, sizes: &[u64]) -> bool {
+        let only_size = *self.only_size.get_or_insert(sizes.first().copied().unwrap_or(self.page_size));
+        self.last_sizes.is_some()
+            || only_size == UNKNOWN_SIZE
+            || (self.model == Model::Kv && !sizes.is_empty())
+            || sizes.iter().fold(0, |bits, size| bits | size ^ only_size) != 0
+    }
+
+    /// Adds the sizes of these new ids, so far as they are known.
+    pub(super) fn classify(&self, ids: Range<usize>, classes: &mut SizeClasses) {
+        let Some(last_sizes) = &self.last_sizes else {
+            return classes.add(self.only_size.unwrap_or(0), ids.len() as u64);
+        };
+        for size in last_sizes.values()[ids].iter().filter_map(|stored| stored.checked_sub(1)) {
+            classes.add(size, 1);
+        }
+    }
+
+    /// Leaves the batch with no unknown size. `earlier_keys` is how many keys came before it, and `do_vary`
+    /// is what `would_vary` said of it.
+    pub(super) fn follow(
+        &mut self,
+        batch: &mut Requests<Owned>,
+        earlier_keys: usize,
+        do_vary: bool,
+    ) -> Result<()> {
+        let only_size = self.only_size.unwrap_or(self.page_size);
+        if !do_vary {
             self.totals.told += batch.ids.len() as u64;
             self.totals.told_bytes += u128::from(only_size) * batch.ids.len() as u128;
             self.totals.footprint += u128::from(only_size) * (batch.keys - earlier_keys) as u128;
@@ -91,8 +133,17 @@ impl Sizes {
         self.totals = totals;
     }
 
-    pub(super) fn summarise(&self, summary: &mut TraceSummary) {
-        let totals = self.totals;
+    /// If keys were forgotten, a census stands in for the totals that need them all.
+    pub(super) fn summarise(&self, summary: &mut TraceSummary, census: Option<&census::Totals>) {
+        let mut totals = self.totals;
+        if let Some(census) = census {
+            let footprint = match self.last_sizes {
+                Some(_) => census.footprint.into(),
+                None => u128::from(self.only_size.unwrap_or(0)) * u128::from(summary.distinct_keys),
+            };
+            totals.footprint = footprint.min(totals.told_bytes);
+            totals.changes = census.size_changes.min(totals.told);
+        }
         (summary.size_changes, summary.zero_sizes) = (totals.changes, totals.zeros);
         if summary.footprint.is_some() {
             summary.bytes_requested = Some((totals.told_bytes + totals.guessed_bytes) as u64);
@@ -103,12 +154,16 @@ impl Sizes {
         // In a Redis log no hit tells its size, so that is no news.
         let guessed = if summary.server.is_none() { totals.guessed } else { 0 };
         let doubts = [
-            (changes, "changed a key's size; a resident object keeps the size it was loaded with"),
-            (totals.zeros, "had size 0; such an object weighs 1 byte in the cache"),
-            (guessed, "had no size, and took the key's last size or else the mean size so far"),
+            (
+                if census.is_some() { "about " } else { "" },
+                changes,
+                "changed a key's size; a resident object keeps the size it was loaded with",
+            ),
+            ("", totals.zeros, "had size 0; such an object weighs 1 byte in the cache"),
+            ("", guessed, "had no size, and took the key's last size or else the mean size so far"),
         ];
-        for (count, what) in doubts.into_iter().filter(|&(count, _)| count > 0) {
-            summary.note(format!("{} {what}", counted(count, "request")));
+        for (about, count, what) in doubts.into_iter().filter(|&(_, count, _)| count > 0) {
+            summary.note(format!("{about}{} {what}", counted(count, "request")));
         }
     }
 }

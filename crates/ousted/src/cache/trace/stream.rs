@@ -1,50 +1,123 @@
 //! The pipeline that streams a trace: parse, number, consume. With more than one thread they overlap.
 
-use std::sync::Arc;
+use std::ops::Range;
 use std::sync::atomic::Ordering;
+use std::sync::{Arc, mpsc};
 
-use super::census::Census;
 use super::numbering::Numbering;
 use super::open::BorrowedTrace;
+use super::ration::{Demand, Forgetting, Ration};
 use super::sink::Records;
 use super::summary::TraceSummary;
-use crate::cache::model::{Batch, Model, Owned, Progress, ReplayOptions, Requests, SECOND, Stage, Warmup};
-use crate::collections::KeyTable;
+use crate::cache::model::{
+    Batch, Extent, Model, Owned, Progress, ReplayOptions, Requests, SECOND, Stage, Warmup,
+};
+use crate::collections::{Id, KeyNames, KeyTable};
 use crate::error::{Error, Result};
 use crate::message::{Message, message, setting};
-use crate::overlap::{Emit, overlap};
+use crate::overlap::{Emit, overlap, stopped};
 
-/// What the buffers between the stages take, at most, on top of everything that grows with the keys.
-const BUFFER_MEMORY: u64 = 4 << 20;
+/// A refusal must be quick, even of an endless trace, so its census stops after so many requests.
+const MAX_CENSUS_REQUESTS: u64 = 50_000_000;
+
+/// The last stage of a stream. Any function of a batch is one.
+pub(crate) trait Consumer {
+    fn consume(&mut self, batch: Batch<'_>) -> Result<()>;
+
+    /// Once keys have been forgotten, ids no longer count them. So before each batch, this is told the estimated
+    /// number of distinct keys at the batch's start and at its end.
+    fn expect_keys(&mut self, _keys: Range<u64>) {}
+
+    /// Under `Forgetting::Unremembered`, whether the id must keep its key.
+    fn remembers(&self, _id: Id) -> bool {
+        true
+    }
+
+    /// Under `Forgetting::All`, takes the keys of the batches since the last call.
+    fn take_names(&mut self, _names: KeyNames) -> Result<()> {
+        Ok(())
+    }
+}
+
+impl<F: FnMut(Batch<'_>) -> Result<()>> Consumer for F {
+    fn consume(&mut self, batch: Batch<'_>) -> Result<()> {
+        self(batch)
+    }
+}
+
+/// What is left of a trace that has been read to its end.
+pub(crate) struct Streamed {
+    pub(crate) summary: TraceSummary,
+    pub(crate) table: KeyTable,
+    pub(crate) extent: Extent,
+}
+
+/// What numbering hands to the consumer: a batch, or else a question.
+#[derive(Default)]
+struct Parcel {
+    batch: Requests<Owned>,
+    estimated_keys: Option<Range<u64>>,
+    question: Option<Question>,
+}
+
+/// Asks which ids are remembered. It queues behind the batches, so the answer takes all of them into account.
+struct Question {
+    ids: usize,
+    names: Option<KeyNames>,
+    answer: mpsc::Sender<Vec<bool>>,
+}
+
+impl Parcel {
+    fn deliver(&mut self, consumer: &mut impl Consumer) -> Result<()> {
+        if let Some(Question { ids, names, answer }) = self.question.take() {
+            names.map(|names| consumer.take_names(names)).transpose()?;
+            return answer
+                .send((0..ids as Id).map(|id| consumer.remembers(id)).collect())
+                .map_err(|_| stopped());
+        }
+        if let Some(keys) = self.estimated_keys.take() {
+            consumer.expect_keys(keys);
+        }
+        consumer.consume(self.batch.borrowed())
+    }
+
+    fn ask(&mut self, ids: usize, names: Option<KeyNames>, emit: Emit<'_, Self>) -> Result<Vec<bool>> {
+        let (answer, answered) = mpsc::channel();
+        self.question = Some(Question { ids, names, answer });
+        emit(self)?;
+        answered.recv().map_err(|_| stopped())
+    }
+}
 
 impl BorrowedTrace<'_> {
-    /// Gives `consume` every batch in order.
-    ///
-    /// `memory_for` is given what reading takes and the number of keys, and says what the whole run needs.
+    /// Gives `consumer` every batch in order.
     pub(crate) fn stream(
         mut self,
         options: &ReplayOptions,
-        memory_for: impl Fn(u64, u64) -> u64 + Sync,
-        mut consume: impl FnMut(Batch<'_>) -> Result<()>,
-    ) -> Result<(TraceSummary, KeyTable)> {
+        demand: Demand<'_>,
+        consumer: &mut impl Consumer,
+    ) -> Result<Streamed> {
         let warms_up_by_time = matches!(options.warmup, Some(Warmup::Time(_)));
         self.sink.clock.is_needed |= warms_up_by_time || !self.summary.kv.ttl.is_empty();
         self.sink.clock.is_exact |= warms_up_by_time || self.summary.model == Model::Kv;
+        self.batch_len = self.batch_len.min(options.budget().batch_len());
 
         let mut numbering = Numbering::new(&self.summary, self.has_empty_reads);
+        let mut ration = Ration::new(demand, options.budget(), Arc::clone(&self.windows), self.has_sizes());
         let (path, total, bytes_read) =
             (self.summary.path.clone(), self.length, Arc::clone(&self.bytes_read));
         let streamed = overlap(
             options.thread_count() > 1,
-            |emit| self.number(&mut numbering, options, &memory_for, emit),
-            |batch| {
+            |emit| self.number(&mut numbering, &mut ration, options, emit),
+            |parcel| {
                 let done = bytes_read.load(Ordering::Relaxed);
                 options.report(Progress { stage: Stage::Reading, done, total })?;
-                consume(batch.borrowed())
+                parcel.deliver(consumer)
             },
         );
-        let summary = streamed.and_then(|()| self.summarise(&numbering));
-        Ok((summary.map_err(|error| error.in_file(&path))?, numbering.table))
+        let summary =
+            streamed.and_then(|()| self.summarise(&numbering)).map_err(|error| error.in_file(&path))?;
+        Ok(Streamed { summary, extent: numbering.extent, table: numbering.table })
     }
 
     fn parse(&mut self, emit: Emit<'_, Records>) -> Result<()> {
@@ -70,33 +143,56 @@ impl BorrowedTrace<'_> {
     fn number(
         &mut self,
         numbering: &mut Numbering,
+        ration: &mut Ration<'_>,
         options: &ReplayOptions,
-        memory_for: impl Fn(u64, u64) -> u64,
-        emit: Emit<'_, Requests<Owned>>,
+        emit: Emit<'_, Parcel>,
     ) -> Result<()> {
-        let needs = |numbering: &Numbering, keys: usize| {
-            memory_for(BUFFER_MEMORY + numbering.memory_for(keys), keys as u64)
-        };
-        let (mut batch, mut census, limit) = (Requests::default(), None, options.memory());
+        let (mut parcel, mut refused_at) = (Parcel::default(), None);
         let read = overlap(
             options.thread_count() > 1,
             |emit| self.parse(emit),
             |records| {
-                if let Some(census) = &mut census {
-                    return Census::add(census, records);
+                numbering.survey(records);
+                if refused_at.is_none() {
+                    if ration.should_forget(numbering, records) {
+                        forget(numbering, ration, &mut parcel, emit)?;
+                    }
+                    if !ration.admits(numbering, records) {
+                        ration.give_up(numbering);
+                        refused_at = Some(numbering.surveyed);
+                    }
                 }
-                numbering.number(records, &mut batch)?;
-                if needs(numbering, numbering.table.len()) > limit {
-                    census = Some(Census::of(&numbering.table));
-                    return Ok(());
+                if let Some(start) = refused_at {
+                    options.check_not_cancelled()?;
+                    numbering.census().add(records);
+                    return if numbering.surveyed - start < MAX_CENSUS_REQUESTS {
+                        Ok(())
+                    } else {
+                        Err(stopped())
+                    };
                 }
-                emit(&mut batch)
+                let keys_before = numbering.estimated_keys();
+                numbering.number(records, &mut parcel.batch)?;
+                parcel.estimated_keys =
+                    keys_before.zip(numbering.estimated_keys()).map(|(from, to)| from..to);
+                emit(&mut parcel)
             },
         );
-        match census {
-            Some(census) => Err(options.too_little_memory(needs(numbering, census.keys()), read.is_ok())),
-            None => read,
+        if refused_at.is_none() && !ration.windows.was_refused() {
+            return read;
         }
+        options.check_not_cancelled()?;
+        let share_read = if read.is_ok() { Some(1.0) } else { self.share_read(numbering.surveyed) };
+        Err(ration.refusal(numbering, share_read))
+    }
+
+    /// How much of what was to be read has been, after so many requests, if that can be told.
+    fn share_read(&self, requests: u64) -> Option<f64> {
+        let bytes_read = self.bytes_read.load(Ordering::Relaxed);
+        // A well-packed file can be in the buffers long before it has been decoded.
+        let of_file =
+            self.length.filter(|&length| bytes_read < length).map(|length| bytes_read as f64 / length as f64);
+        of_file.map(|share| share.max(requests as f64 / self.limit as f64))
     }
 
     fn summarise(self, numbering: &Numbering) -> Result<TraceSummary> {
@@ -122,7 +218,8 @@ impl BorrowedTrace<'_> {
             }
             None => {}
         }
-        if summary.layout.is_some() && summary.requests > 2 && summary.requests == summary.distinct_keys {
+        let has_no_repeat = summary.requests == summary.distinct_keys && summary.estimated.is_empty();
+        if summary.layout.is_some() && summary.requests > 2 && has_no_repeat {
             summary.note("no key is requested twice: check that the key's column is not a row number");
         }
         if summary.requests == limit {
@@ -130,6 +227,22 @@ impl BorrowedTrace<'_> {
         }
         Ok(summary)
     }
+}
+
+fn forget(
+    numbering: &mut Numbering,
+    ration: &mut Ration<'_>,
+    parcel: &mut Parcel,
+    emit: Emit<'_, Parcel>,
+) -> Result<()> {
+    if let Forgetting::All { .. } = ration.demand.forgetting {
+        // Waiting for the answer keeps new keys from piling up beside the old.
+        parcel.ask(0, Some(numbering.take_names()), emit)?;
+    } else {
+        numbering.retain(parcel.ask(numbering.table.id_bound(), None, emit)?);
+    }
+    ration.kept = numbering.table.len() as u64;
+    Ok(())
 }
 
 fn no_times() -> Error {

@@ -44,6 +44,8 @@ pub struct TraceSummary {
     pub deletes: u64,
     /// The time from the first record to the latest, if the trace has times.
     pub seconds: Option<f64>,
+    /// The JSON names of the fields, here and in the results, that are estimates. All others are exact.
+    pub estimated: Vec<&'static str>,
     /// The hit ratio that the recorded cache had, where the trace shows which reads missed.
     pub recorded_hit_ratio: Option<f64>,
     /// Reads that found nothing in the recorded cache. They have no size, and add nothing to byte totals.
@@ -124,8 +126,9 @@ impl fmt::Display for TraceSummary {
         }
         write!(
             f,
-            ": {}, {}",
+            ": {}, {}{}",
             counted(self.requests, "request"),
+            if self.estimated.contains(&"distinct_keys") { "an estimated " } else { "" },
             counted(self.distinct_keys, "distinct key")
         )?;
         if self.writes > 0 {

@@ -3,9 +3,9 @@
 mod clock;
 mod kv_twin;
 
+use crate::Input;
 use crate::cache::*;
 use crate::rng::Rng;
-use crate::{ErrorKind, Input};
 
 fn trace(seed: u64) -> Trace {
     let mut rng = Rng::new(seed);
@@ -81,29 +81,6 @@ fn a_size_is_the_first_capacity_that_reaches_the_target() {
             assert!(reaches.eq([true, false].into_iter().take(sizes.len())));
         }
     }
-}
-
-#[test]
-fn a_tight_memory_limit_changes_nothing_and_too_little_says_what_would_do() {
-    let run = |memory_limit| {
-        let options = ReplayOptions { memory_limit, ..ReplayOptions::default() };
-        let trace = Trace::from_keys("t", generate(Pattern::Uniform, 250_000, 20_000, 3).unwrap());
-        simulate(trace, &specs("opt,fifo"), &["10%".parse().unwrap()], &options).map(|run| format!("{run:?}"))
-    };
-    let refusal = run(Some(1 << 20)).unwrap_err();
-    assert_eq!(refusal.kind(), ErrorKind::Limit);
-    let advice = refusal
-        .to_string()
-        .split("--memory-limit ")
-        .nth(1)
-        .unwrap()
-        .split(' ')
-        .next()
-        .unwrap()
-        .parse::<ByteSize>()
-        .unwrap();
-    assert!(advice.0 / 8 < 250_000 * 4, "the ids must spill");
-    assert_eq!(run(Some(advice.0)).unwrap(), run(None).unwrap());
 }
 
 #[test]
@@ -204,20 +181,4 @@ fn inspection_counts_keys_and_sizes() {
         found.hottest_keys.iter().map(|it| (&*it.key, it.requests)).collect::<Vec<_>>(),
         [("a", 2), ("c", 2), ("b", 1)]
     );
-}
-
-#[test]
-fn points_and_steps_must_fit_the_memory_limit() {
-    let options = ReplayOptions { memory_limit: Some(12 << 20), ..ReplayOptions::default() };
-    let (trace, lru) = (|| Trace::from_keys("t", 0..50_000), specs("lru"));
-    let points = |points| curve(trace(), &lru, points, Unit::Objects, &options);
-    assert!(points(Points::All).unwrap_err().to_string().contains("--memory-limit 16MiB"));
-    assert_eq!(points(Points::Grid(30)).unwrap().results.len(), 30);
-
-    let steps = |last| {
-        let shown = ExplainOptions { steps: Some(1..=last), ..ExplainOptions::default() };
-        explain(trace(), &lru[0], Capacity::Objects(1000), &shown, &options)
-    };
-    assert!(steps(500).unwrap_err().to_string().contains("--steps 1..56"));
-    assert_eq!(steps(56).unwrap().steps.len(), 56);
 }

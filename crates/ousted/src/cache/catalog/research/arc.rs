@@ -13,8 +13,8 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     about: "the oldest of a recency or a frequency list, whose sizes adapt",
     options: &[],
     legend: "its list, @ the step that requested it last",
-    abilities: Abilities::USUAL,
-    memory: |_| Memory { per_key: 8, per_frame: 124 },
+    abilities: Abilities { remembered_per_frame: |_| Some(2), ..Abilities::USUAL },
+    memory: |_| Memory { per_key: 8, per_frame: 70 },
     in_objects: |capacity, _| Box::new(Arc::<Frames>::new(capacity)),
     in_bytes: Some(|capacity, _| Box::new(Arc::<Bytes>::new(capacity))),
 };
@@ -137,6 +137,10 @@ impl<W: Weights> Policy for Arc<W> {
 
     fn remove(&mut self, id: Id) {
         self.lists.remove(id);
+    }
+
+    fn remembers(&self, id: Id) -> bool {
+        self.lists.list_of(id).is_some()
     }
 
     fn reserve(&mut self, keys: usize) {

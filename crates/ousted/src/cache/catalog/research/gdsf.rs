@@ -15,7 +15,12 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     about: "the object with the fewest requests per byte, with ageing",
     options: &[],
     legend: "its priority, in millions",
-    abilities: Abilities { always_loads: false, ..Abilities::USUAL },
+    abilities: Abilities {
+        always_loads: false,
+        removal_memory: 48,
+        remembered_per_frame: |_| Some(1),
+        ..Abilities::USUAL
+    },
     memory: |_| Memory { per_key: 24, per_frame: 128 },
     in_objects: |capacity, _| Box::new(Gdsf::<Frames>::new(capacity)),
     in_bytes: Some(|capacity, _| Box::new(Gdsf::<Bytes>::new(capacity))),
@@ -106,6 +111,10 @@ impl<W: Weights> Policy for Gdsf<W> {
         self.standings[id].count = 0;
         self.space.remove(id);
         self.heap.note_removal(|id| self.standings[id].if_resident());
+    }
+
+    fn remembers(&self, id: Id) -> bool {
+        self.standings[id].count > 0
     }
 
     fn reserve(&mut self, keys: usize) {

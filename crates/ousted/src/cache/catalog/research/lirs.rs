@@ -23,10 +23,13 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
             .quiet(),
     ],
     legend: "LIR or HIR, @ the step that requested it last",
-    abilities: Abilities::USUAL,
+    abilities: Abilities {
+        remembered_per_frame: |settings| Some(if settings.is("rules", "author") { 2501 } else { 3 }),
+        ..Abilities::USUAL
+    },
     memory: |settings| {
         // The author's stack is so long that it can hold every key.
-        Memory { per_key: if settings.is("rules", "author") { 160 } else { 16 }, per_frame: 250 }
+        Memory { per_key: if settings.is("rules", "author") { 115 } else { 16 }, per_frame: 210 }
     },
     in_objects: |capacity, settings| Box::new(Lirs::new(capacity, settings)),
     in_bytes: None,
@@ -139,6 +142,10 @@ impl Policy for Lirs {
         self.stack.remove(id);
         self.resident_hir.remove(id);
         self.prune();
+    }
+
+    fn remembers(&self, id: Id) -> bool {
+        self.stack.list_of(id).is_some() || self.resident_hir.list_of(id).is_some()
     }
 
     fn reserve(&mut self, keys: usize) {

@@ -16,8 +16,8 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
         PolicyOption::share("ghost", "90%", "how much evicted weight is remembered"),
     ],
     legend: "its queue, × its counter",
-    abilities: Abilities::USUAL,
-    memory: |_| Memory { per_key: 9, per_frame: 66 },
+    abilities: Abilities { remembered_per_frame: |_| Some(2), ..Abilities::USUAL },
+    memory: |_| Memory { per_key: 9, per_frame: 38 },
     in_objects: |capacity, settings| Box::new(S3Fifo::<Frames>::new(capacity, settings)),
     in_bytes: Some(|capacity, settings| Box::new(S3Fifo::<Bytes>::new(capacity, settings))),
 };
@@ -163,6 +163,10 @@ impl<W: Weights> Policy for S3Fifo<W> {
         }
         self.states[id] = ABSENT;
         self.space.remove(id);
+    }
+
+    fn remembers(&self, id: Id) -> bool {
+        self.states[id] != ABSENT || self.ghosts.list_of(id).is_some()
     }
 
     fn reserve(&mut self, keys: usize) {

@@ -14,7 +14,7 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     about: "the first unvisited object that the hand meets, from old to new",
     options: &[],
     legend: "v its visited bit, @ the step that loaded it; > the hand",
-    abilities: Abilities::USUAL,
+    abilities: Abilities { remembered_per_frame: |_| Some(1), ..Abilities::USUAL },
     memory: |_| Memory { per_key: 1, per_frame: 16 },
     in_objects: |capacity, _| Box::new(Cache::of_objects(capacity, Sieve::default())),
     in_bytes: Some(|capacity, _| Box::new(Cache::of_bytes(capacity, Sieve::default()))),
@@ -81,6 +81,10 @@ impl Rule for Sieve {
         self.ahead.remove(id);
         self.states[id] = ABSENT;
         self.wrap_if_past_the_newest();
+    }
+
+    fn remembers(&self, id: Id) -> bool {
+        self.states[id] != ABSENT
     }
 
     fn reserve(&mut self, keys: usize) {

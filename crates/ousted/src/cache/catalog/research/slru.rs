@@ -15,8 +15,8 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     about: "the oldest page on probation; a hit protects a page",
     options: &[PROTECTED_OPTION],
     legend: "its segment (probation or protected)",
-    abilities: Abilities::USUAL,
-    memory: |_| Memory { per_key: 8, per_frame: 75 },
+    abilities: Abilities { weight_arrays: 2, remembered_per_frame: |_| Some(1), ..Abilities::USUAL },
+    memory: |_| Memory { per_key: 8, per_frame: 45 },
     in_objects: |capacity, settings| {
         Box::new(Cache::of_objects(capacity, Slru::<2>::new(capacity, settings)))
     },
@@ -88,6 +88,10 @@ impl<W: Weights> Rule for Slru<2, W> {
 
     fn remove(&mut self, id: Id) {
         self.lists.remove(id);
+    }
+
+    fn remembers(&self, id: Id) -> bool {
+        self.lists.list_of(id).is_some()
     }
 
     fn reserve(&mut self, keys: usize) {

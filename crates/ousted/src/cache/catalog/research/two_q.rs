@@ -15,8 +15,8 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
         PolicyOption::share("ghost", "50%", "how many evicted keys are remembered"),
     ],
     legend: "its queue, @ the step that put it last there",
-    abilities: Abilities::USUAL,
-    memory: |_| Memory { per_key: 8, per_frame: 124 },
+    abilities: Abilities { remembered_per_frame: |_| Some(2), ..Abilities::USUAL },
+    memory: |_| Memory { per_key: 8, per_frame: 45 },
     in_objects: |capacity, settings| Box::new(TwoQ::<Frames>::new(capacity, settings)),
     in_bytes: Some(|capacity, settings| Box::new(TwoQ::<Bytes>::new(capacity, settings))),
 };
@@ -83,6 +83,10 @@ impl<W: Weights> Policy for TwoQ<W> {
 
     fn remove(&mut self, id: Id) {
         self.lists.remove(id);
+    }
+
+    fn remembers(&self, id: Id) -> bool {
+        self.lists.list_of(id).is_some()
     }
 
     fn reserve(&mut self, keys: usize) {

@@ -17,7 +17,7 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
         bits_option("1").quiet(),
     ],
     legend: "u its use bit; > the hand",
-    abilities: Abilities::USUAL,
+    abilities: Abilities { remembered_per_frame: |_| Some(1), ..Abilities::USUAL },
     memory: |_| Memory { per_key: 1, per_frame: 8 },
     in_objects: |capacity, settings| Box::new(Cache::of_objects(capacity, Clock::new(settings))),
     in_bytes: Some(|capacity, settings| Box::new(Cache::of_bytes(capacity, Clock::new(settings)))),
@@ -105,6 +105,10 @@ impl Rule for Clock {
     fn remove(&mut self, id: Id) {
         self.circle.remove(id);
         self.states[id] = ABSENT;
+    }
+
+    fn remembers(&self, id: Id) -> bool {
+        self.states[id] != ABSENT
     }
 
     fn reserve(&mut self, keys: usize) {

@@ -16,7 +16,7 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     about: "as clock, but a clean page before a dirty one",
     options: &[],
     legend: "u its use bit, d its dirty bit; > the hand",
-    abilities: Abilities::USUAL,
+    abilities: Abilities { remembered_per_frame: |_| Some(1), ..Abilities::USUAL },
     memory: |_| Memory { per_key: 4, per_frame: 40 },
     in_objects: |capacity, _| Box::new(Cache::of_objects(capacity, EnhancedClock::default())),
     in_bytes: None,
@@ -108,6 +108,10 @@ impl Rule for EnhancedClock {
         // The slot may still be queued, and must be passed over there.
         self.circle[slot].is_used = true;
         self.circle.remove(slot);
+    }
+
+    fn remembers(&self, id: Id) -> bool {
+        self.slots[id] != 0
     }
 
     fn reserve(&mut self, keys: usize) {

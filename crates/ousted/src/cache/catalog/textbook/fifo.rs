@@ -11,7 +11,11 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     about: "the page loaded longest ago",
     options: &[],
     legend: "@ the step that loaded it",
-    abilities: Abilities { fast_engine: Some(FastEngine::FifoLanes), ..Abilities::USUAL },
+    abilities: Abilities {
+        fast_engine: Some(FastEngine::FifoLanes),
+        remembered_per_frame: |_| Some(1),
+        ..Abilities::USUAL
+    },
     memory: |_| Memory { per_key: 1, per_frame: 8 },
     in_objects: |capacity, _| Box::new(Cache::of_objects(capacity, Fifo::default())),
     in_bytes: Some(|capacity, _| Box::new(Cache::of_bytes(capacity, Fifo::default()))),
@@ -45,6 +49,10 @@ impl Rule for Fifo {
     fn remove(&mut self, id: Id) {
         self.queue.remove(id);
         self.is_resident[id] = 0;
+    }
+
+    fn remembers(&self, id: Id) -> bool {
+        self.is_resident[id] == 1
     }
 
     fn reserve(&mut self, keys: usize) {

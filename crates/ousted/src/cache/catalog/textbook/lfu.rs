@@ -19,8 +19,11 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
         PolicyOption::choice("counts", &["reset", "keep"], "whether a count survives eviction"),
     ],
     legend: "× its count, @ the step that breaks a tie",
-    abilities: Abilities::USUAL,
-    memory: |_| Memory { per_key: 16, per_frame: 104 },
+    abilities: Abilities {
+        remembered_per_frame: |settings| settings.is("counts", "reset").then_some(1),
+        ..Abilities::USUAL
+    },
+    memory: |_| Memory { per_key: 16, per_frame: 80 },
     in_objects: |capacity, settings| Box::new(Cache::of_objects(capacity, Lfu::new(settings))),
     in_bytes: Some(|capacity, settings| Box::new(Cache::of_bytes(capacity, Lfu::new(settings)))),
 };
@@ -85,6 +88,10 @@ impl Rule for Lfu {
         self.usages.forget(id);
         self.once.remove(id);
         self.often.note_removal(|id| self.usages.of_resident(id));
+    }
+
+    fn remembers(&self, id: Id) -> bool {
+        self.usages.keeps_counts || self.usages.of_resident(id).is_some()
     }
 
     fn reserve(&mut self, keys: usize) {

@@ -14,9 +14,10 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     abilities: Abilities {
         fast_engine: Some(FastEngine::LruStack),
         is_stack_algorithm: true,
+        remembered_per_frame: |_| Some(1),
         ..Abilities::USUAL
     },
-    memory: |_| Memory { per_key: 8, per_frame: 50 },
+    memory: |_| Memory { per_key: 8, per_frame: 25 },
     in_objects: |capacity, _| Box::new(Cache::of_objects(capacity, Lru::default())),
     in_bytes: Some(|capacity, _| Box::new(Cache::of_bytes(capacity, Lru::default()))),
 };
@@ -50,6 +51,10 @@ impl Rule for Lru {
 
     fn remove(&mut self, id: Id) {
         self.list.remove(id);
+    }
+
+    fn remembers(&self, id: Id) -> bool {
+        self.list.list_of(id).is_some()
     }
 
     fn reserve(&mut self, keys: usize) {

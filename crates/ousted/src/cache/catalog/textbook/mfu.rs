@@ -15,7 +15,10 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     about: "the page requested most often",
     options: lfu::INFO.options,
     legend: lfu::INFO.legend,
-    abilities: Abilities::USUAL,
+    abilities: Abilities {
+        remembered_per_frame: |settings| settings.is("counts", "reset").then_some(1),
+        ..Abilities::USUAL
+    },
     memory: |_| Memory { per_key: 16, per_frame: 96 },
     in_objects: |capacity, settings| Box::new(Cache::of_objects(capacity, Mfu::new(settings))),
     in_bytes: Some(|capacity, settings| Box::new(Cache::of_bytes(capacity, Mfu::new(settings)))),
@@ -84,6 +87,10 @@ impl Rule for Mfu {
     fn remove(&mut self, id: Id) {
         self.usages.forget(id);
         self.resident -= 1;
+    }
+
+    fn remembers(&self, id: Id) -> bool {
+        self.usages.keeps_counts || self.usages.of_resident(id).is_some()
     }
 
     fn reserve(&mut self, keys: usize) {

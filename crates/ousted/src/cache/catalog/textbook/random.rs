@@ -18,7 +18,7 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     about: "any page, by chance",
     options: &[PolicyOption::number("seed", "0", "fixes the run")],
     legend: "",
-    abilities: Abilities::USUAL,
+    abilities: Abilities { removal_memory: 80, remembered_per_frame: |_| Some(1), ..Abilities::USUAL },
     memory: |_| Memory { per_key: 1, per_frame: 8 },
     in_objects: |capacity, settings| Box::new(Cache::of_objects(capacity, Random::<false>::new(settings))),
     in_bytes: Some(|capacity, settings| Box::new(Cache::of_bytes(capacity, Random::<true>::new(settings)))),
@@ -120,6 +120,10 @@ impl<const IN_BYTES: bool> Rule for Random<IN_BYTES> {
         });
         removals.emptied.extend(removals.frame_of.remove(&id).map(Reverse));
         self.is_resident[id] = 0;
+    }
+
+    fn remembers(&self, id: Id) -> bool {
+        self.is_resident[id] == 1
     }
 
     fn reserve(&mut self, keys: usize) {

@@ -25,7 +25,7 @@ type Record = (String, Op, u64, Option<u64>);
 
 fn read(text: &str) -> Result<(TraceSummary, Vec<Record>)> {
     let trace = Trace::open(Input::from_reader("t", Trickle::new(text, 4093)), &TraceOptions::default())?;
-    let (recording, names) = Recording::with_names(trace.in_batches_of(3), &ReplayOptions::default())?;
+    let (recording, names) = Recording::with_names(trace.in_batches_of(3), &ReplayOptions::default(), |_| 0)?;
     let mut records = Vec::new();
     recording.for_each_batch(u64::MAX, |batch| {
         for (index, &id) in batch.ids.iter().enumerate() {

@@ -1,0 +1,95 @@
+//! A trace stored with its keys, to be written out again.
+//!
+//! Copying needs no key to keep its id. So the trace is cut into parts, each numbered afresh, and only one
+//! part's keys are in memory at a time.
+
+use super::recording::Recording;
+use super::store::{Store, Stored};
+use crate::cache::model::{Batch, ReplayOptions};
+use crate::cache::trace::{BorrowedTrace, Demand, Forgetting};
+use crate::collections::{KeyNames, Names};
+use crate::error::Result;
+use crate::resources::MIB;
+
+/// What one part's keys, and what the stored trace, may take when the limit is no concern.
+const MAX_PART_MEMORY: u64 = 32 * MIB;
+const MAX_HELD_BYTES: u64 = 32 * MIB;
+
+/// What the copy depends on, beside each request's own key and columns.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::cache) enum Depends {
+    OnNothing,
+    /// On a key's last size, should a request have none. Keys are held for as long as they fit.
+    OnLastSizes,
+    OnEveryKey,
+}
+
+/// The keys of the requests before `end`, since the part before.
+pub(super) struct Part {
+    end: u64,
+    words: Stored<u64>,
+    is_text: Stored<u8>,
+    texts: Stored<u32>,
+}
+
+impl Part {
+    pub(super) fn put(store: &mut Store, names: &KeyNames, end: u64) -> Result<Self> {
+        let Names { words, is_text, texts } = names.borrowed();
+        Ok(Self { end, words: store.put(words)?, is_text: store.put(is_text)?, texts: store.put(texts)? })
+    }
+}
+
+impl Recording {
+    /// Stores the keys too. Unless it depends on every key, such a recording can be copied but not replayed.
+    pub(in crate::cache) fn to_copy(
+        trace: BorrowedTrace<'_>,
+        options: &ReplayOptions,
+        depends: Depends,
+    ) -> Result<Self> {
+        let forgetting = match depends {
+            Depends::OnNothing => Forgetting::All { max_memory: MAX_PART_MEMORY },
+            Depends::OnLastSizes => Forgetting::All { max_memory: u64::MAX },
+            Depends::OnEveryKey => Forgetting::None,
+        };
+        let demand = Demand {
+            memory_for: &|reading, extent| reading + KeyNames::memory_for(extent.keys),
+            forgetting,
+            needs_exact_sizes: depends != Depends::OnNothing,
+        };
+        let (mut recording, table) = Self::read(trace, options, demand, MAX_HELD_BYTES)?;
+        let last = Part::put(&mut recording.store, &table.into_names(), recording.summary.requests)?;
+        recording.parts.push(last);
+        Ok(recording)
+    }
+
+    /// Gives `visit` the keys of each part, with where the part ends.
+    pub(in crate::cache) fn for_each_part(
+        &self,
+        mut visit: impl FnMut(Names<'_>, u64) -> Result<()>,
+    ) -> Result<()> {
+        for part in &self.parts {
+            let (mut words, mut is_text, mut texts) = (Vec::new(), Vec::new(), Vec::new());
+            let names = Names {
+                words: self.store.get(part.words, &mut words)?,
+                is_text: self.store.get(part.is_text, &mut is_text)?,
+                texts: self.store.get(part.texts, &mut texts)?,
+            };
+            visit(names, part.end)?;
+        }
+        Ok(())
+    }
+
+    /// Gives `visit` every batch, with the keys of its ids.
+    pub(in crate::cache) fn for_each_named_batch(
+        &self,
+        mut visit: impl FnMut(Batch<'_>, Names<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let (mut batches, mut buffers) = (self.batches.iter().peekable(), Default::default());
+        self.for_each_part(|names, end| {
+            while let Some(stored) = batches.next_if(|stored| stored.start < end) {
+                visit(self.load(stored, &mut buffers)?, names)?;
+            }
+            Ok(())
+        })
+    }
+}
