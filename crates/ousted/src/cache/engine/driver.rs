@@ -1,5 +1,7 @@
 //! The page model: feeds a policy its requests and does the counting, so that no policy can miscount.
 
+use std::mem::ManuallyDrop;
+
 use super::counts::Counts;
 use super::interface::Engine;
 use super::kv::KvDriver;
@@ -11,11 +13,14 @@ use crate::collections::{Id, IdMap, PREFETCH_DISTANCE};
 use crate::machine::with_best_instructions;
 
 pub(crate) fn drive<P: Policy + 'static>(policy: P) -> Box<dyn Engine> {
-    Box::new(Driver { policy, is_dirty: None })
+    Box::new(Driver { policy: Some(policy), is_dirty: None })
 }
 
+const HELD: &str = "the driver holds its policy between batches";
+
 struct Driver<P> {
-    policy: P,
+    /// `None` only while `replay` has it.
+    policy: Option<P>,
     /// 1 for each dirty page. `None` until the first write.
     is_dirty: Option<IdMap<u8>>,
 }
@@ -32,14 +37,18 @@ fn request_at<P: Policy>(batch: &Batch<'_>, index: usize, unit: Unit) -> Request
 }
 
 /// The one loop that replays. Inlined with no sizes and no `is_dirty`, it loses their branches.
+///
+/// The policy moves to a local variable, so that its fields can stay in registers. Dropping it on a panic would
+/// prevent that, so it is then leaked.
 #[inline(always)]
 fn replay<P: Policy>(
-    policy: &mut P,
+    held: &mut Option<P>,
     batch: Batch<'_>,
     unit: Unit,
     is_dirty: Option<&mut [u8]>,
     counts: &mut Counts,
 ) {
+    let mut policy = ManuallyDrop::new(held.take().expect(HELD));
     let (mut counter, mut misses, mut bytes_missed) = (Counter::new(is_dirty), 0, 0);
     let peak = counts.peak.get_or_insert_default();
     for (time, run) in batch.runs() {
@@ -50,20 +59,25 @@ fn replay<P: Policy>(
             if let Some(&coming) = batch.ids.get(index + PREFETCH_DISTANCE) {
                 policy.prefetch(coming);
             }
-            if !counter.serve(policy, request_at::<P>(&batch, index, unit)) {
+            if !counter.serve(&mut *policy, request_at::<P>(&batch, index, unit)) {
                 misses += 1;
                 bytes_missed += batch.sizes.get(index).unwrap_or(&0);
             }
         }
     }
+    *held = Some(ManuallyDrop::into_inner(policy));
     counts.add_misses(&batch, misses, bytes_missed);
     counts.write_backs += counter.write_backs;
     counts.not_stored += counter.not_stored;
 }
 
 impl<P: Policy> Driver<P> {
+    fn policy(&self) -> &P {
+        self.policy.as_ref().expect(HELD)
+    }
+
     fn reserve(&mut self, batch: &Batch<'_>) {
-        self.policy.reserve(batch.keys);
+        self.policy.as_mut().expect(HELD).reserve(batch.keys);
         if !batch.ops.is_empty() || self.is_dirty.is_some() {
             self.is_dirty.get_or_insert_default().reserve(batch.keys);
         }
@@ -72,7 +86,7 @@ impl<P: Policy> Driver<P> {
 
 impl<P: Policy + 'static> Engine for Driver<P> {
     fn under_kv(self: Box<Self>, rules: KvRules) -> Box<dyn Engine> {
-        Box::new(KvDriver::new(self.policy, rules))
+        Box::new(KvDriver::new(self.policy.expect(HELD), rules))
     }
 
     fn replay(&mut self, batch: Batch<'_>, unit: Unit, counts: &mut Counts) {
@@ -95,7 +109,7 @@ impl<P: Policy + 'static> Engine for Driver<P> {
         let request = request_at::<P>(batch, index, unit);
         let mut counter = Counter::new(self.is_dirty.as_mut().map(IdMap::values_mut));
         counter.begin(request);
-        let is_hit = self.policy.access(request, log);
+        let is_hit = self.policy.as_mut().expect(HELD).access(request, log);
         for &(victim, _) in &log.evicted {
             let earlier = counter.write_backs;
             counter.evict(victim, || "");
@@ -109,7 +123,7 @@ impl<P: Policy + 'static> Engine for Driver<P> {
     }
 
     fn remembers(&self, id: Id) -> bool {
-        self.policy.remembers(id)
+        self.policy().remembers(id)
     }
 
     fn is_dirty(&self, id: Id) -> bool {
@@ -117,11 +131,11 @@ impl<P: Policy + 'static> Engine for Driver<P> {
     }
 
     fn describe(&self, id: Id, history: &History) -> String {
-        self.policy.describe(id, history)
+        self.policy().describe(id, history)
     }
 
     fn hand(&self) -> Option<Id> {
-        self.policy.hand()
+        self.policy().hand()
     }
 }
 

@@ -34,7 +34,7 @@ pub(crate) struct FifoLanes {
 impl FifoLanes {
     pub(crate) const LANES: usize = LANES;
     pub(crate) const MAX_CAPACITY: u64 = 1 << 30;
-    pub(crate) const MEMORY_PER_KEY: u64 = size_of::<i32x8>() as u64 + 1;
+    pub(crate) const MEMORY_PER_KEY: u64 = size_of::<i32x8>() as u64;
 
     /// Takes up to `LANES` capacities, each from 1 to `MAX_CAPACITY`.
     pub(crate) fn new(capacities: &[u64]) -> Self {

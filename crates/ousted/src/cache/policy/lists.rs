@@ -32,6 +32,7 @@ struct Ring<const PARTS: usize, Tag> {
 }
 
 impl<const PARTS: usize, Tag: Copy + Default> Ring<PARTS, Tag> {
+    #[inline(always)]
     fn new() -> Self {
         Self {
             entries: Vec::new(),
@@ -52,7 +53,12 @@ impl<const PARTS: usize, Tag: Copy + Default> Ring<PARTS, Tag> {
     #[inline(always)]
     fn first_member_from(&self, mut stamp: u64) -> u64 {
         loop {
-            let later = !self.gaps[self.slot(stamp) / 64] >> (stamp % 64);
+            let gaps = self.gaps[self.slot(stamp) / 64];
+            // Where gaps are rare, this branch is predicted, and the caller need not wait for the load.
+            if gaps == 0 {
+                return stamp;
+            }
+            let later = !gaps >> (stamp % 64);
             if later != 0 {
                 return stamp + u64::from(later.trailing_zeros());
             }
@@ -75,7 +81,8 @@ impl<const PARTS: usize, Tag: Copy + Default> Ring<PARTS, Tag> {
 
     /// Frees the slots that the last head has passed or, if those are few, closes the gaps.
     #[cold]
-    fn make_room(&mut self, ring: usize, places: &mut [Place]) {
+    #[inline(never)]
+    fn with_room(mut self, ring: usize, places: &mut [Place]) -> Self {
         if self.max_limit() - self.limit > self.entries.len() as u64 / 8 {
             for stamp in (self.limit..self.max_limit()).step_by(64) {
                 let word = self.slot(stamp) / 64;
@@ -88,6 +95,7 @@ impl<const PARTS: usize, Tag: Copy + Default> Ring<PARTS, Tag> {
             self.gaps.resize(self.entries.len() / 64, 0);
         }
         self.limit = self.max_limit();
+        self
     }
 
     /// Moves the members up to the last head. It leaves `gaps` out of date.
@@ -184,7 +192,8 @@ impl<const RINGS: usize, const PARTS: usize, Tag: Copy + Default> Lists<RINGS, P
         debug_assert!(self.list_of(id).is_none() && list.is_multiple_of(PARTS));
         let ring = &mut self.rings[list / PARTS];
         if ring.tail == ring.limit {
-            ring.make_room(list / PARTS, self.places.values_mut());
+            let full = std::mem::replace(ring, Ring::new());
+            *ring = full.with_room(list / PARTS, self.places.values_mut());
         }
         ring.lens[0] += 1;
         self.places[id] = ring.append((id, tag), list / PARTS);

@@ -1,4 +1,8 @@
 //! The `Policy` trait, and the parts that policies are made of.
+//!
+//! A policy's fields stay in registers through a batch only if no call is given a reference to one. That halves
+//! the time of a small policy. So a function on a request's path is either inlined, or takes a value or what a
+//! box holds.
 
 mod circle;
 mod harness;

@@ -6,6 +6,8 @@
 //! The queue does not know where an id is. So a removal is only noted, and the id's entry is skipped when it
 //! reaches the front, or swept out with many others. Every operation is amortised O(1).
 
+use std::ops::Range;
+
 use foldhash::HashMap;
 
 use crate::collections::Id;
@@ -21,11 +23,30 @@ pub(crate) struct Queue {
     head: usize,
     /// The position of the next push.
     tail: usize,
+    /// What `tail` was at the last removal. From there on, no entry needs looking up.
+    last_removed_at: usize,
+    removals: Option<Box<Removals>>,
+}
+
+/// The removals since the last sweep.
+#[derive(Default)]
+struct Removals {
     /// What `tail` was when each id was last removed. Its entries before that position no longer count.
     removed_at: HashMap<Id, usize>,
-    /// The largest position in `removed_at`. From there on, no entry needs looking up.
-    last_removed_at: usize,
-    removals_since_sweep: usize,
+    count: usize,
+}
+
+impl Removals {
+    /// Whether the entry at `position` of the ring `ids` was removed.
+    fn covers(&self, ids: &[Id], position: usize) -> bool {
+        self.removed_at.get(&ids[position & (ids.len() - 1)]).is_some_and(|&removed_at| position < removed_at)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn first_kept(&self, ids: &[Id], positions: Range<usize>) -> usize {
+        positions.clone().find(|&position| !self.covers(ids, position)).unwrap_or(positions.end)
+    }
 }
 
 impl Queue {
@@ -46,7 +67,7 @@ impl Queue {
 
     fn is_removed(&self, position: usize) -> bool {
         position < self.last_removed_at
-            && self.removed_at.get(&self.at(position)).is_some_and(|&removed_at| position < removed_at)
+            && self.removals.as_ref().is_some_and(|it| it.covers(&self.ids, position))
     }
 
     /// From the oldest.
@@ -64,8 +85,10 @@ impl Queue {
     pub(crate) fn pop_front(&mut self) -> Option<Id> {
         let id = self.front()?;
         self.head += 1;
-        if self.head < self.last_removed_at {
-            self.skip_removed();
+        if self.head < self.last_removed_at
+            && let Some(removals) = &self.removals
+        {
+            self.head = removals.first_kept(&self.ids, self.head..self.last_removed_at);
         }
         Some(id)
     }
@@ -73,7 +96,7 @@ impl Queue {
     #[inline(always)]
     pub(crate) fn push_back(&mut self, id: Id) {
         if self.tail - self.head == self.ids.len() {
-            self.double();
+            self.ids = doubled(std::mem::take(&mut self.ids));
         }
         let slot = self.slot(self.tail);
         self.ids[slot] = id;
@@ -86,18 +109,12 @@ impl Queue {
             self.pop_front();
             return;
         }
-        self.removed_at.insert(id, self.tail);
         self.last_removed_at = self.tail;
-        self.removals_since_sweep += 1;
-        if self.removals_since_sweep > MIN_SWEPT.max((self.tail - self.head) / 2) {
+        let removals = self.removals.get_or_insert_default();
+        removals.removed_at.insert(id, self.tail);
+        removals.count += 1;
+        if removals.count > MIN_SWEPT.max((self.tail - self.head) / 2) {
             self.sweep();
-        }
-    }
-
-    #[cold]
-    fn skip_removed(&mut self) {
-        while self.is_removed(self.head) {
-            self.head += 1;
         }
     }
 
@@ -105,19 +122,23 @@ impl Queue {
         let kept: Vec<Id> = self.iter().collect();
         self.tail = self.head;
         kept.iter().for_each(|&id| self.push_back(id));
-        self.removed_at.clear();
-        // Clearing takes time in proportion to a map's room, so that must follow the queue's length down.
-        self.removed_at.shrink_to(kept.len().max(2 * MIN_SWEPT));
         self.last_removed_at = 0;
-        self.removals_since_sweep = 0;
+        if let Some(removals) = &mut self.removals {
+            removals.count = 0;
+            removals.removed_at.clear();
+            // Clearing takes time in proportion to a map's room, so that must follow the queue's length down.
+            removals.removed_at.shrink_to(kept.len().max(2 * MIN_SWEPT));
+        }
     }
+}
 
-    /// With a copy of the ring after it, each entry is in its slot under the wider mask too.
-    #[cold]
-    fn double(&mut self) {
-        self.ids.extend_from_within(..);
-        self.ids.resize(self.ids.len().max(4), 0);
-    }
+/// With a copy of the ring after it, each entry is in its slot under the wider mask too.
+#[cold]
+#[inline(never)]
+fn doubled(mut ids: Vec<Id>) -> Vec<Id> {
+    ids.extend_from_within(..);
+    ids.resize(ids.len().max(4), 0);
+    ids
 }
 
 #[cfg(test)]

@@ -77,10 +77,12 @@ impl<R: Rule, W: Weights> Policy for Cache<R, W> {
         while self.space.lacks_room_for(request) {
             let (victim, reason) = self.rule.victim();
             observer.evict(victim, reason);
-            self.space.remove(victim);
             if W::ARE_ALL_ONE {
-                break;
+                // The newcomer takes the victim's frame, so the room stays as it is.
+                self.rule.insert(request);
+                return false;
             }
+            self.space.remove(victim);
         }
         self.rule.insert(request);
         self.space.add(request);

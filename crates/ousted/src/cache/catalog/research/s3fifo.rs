@@ -38,7 +38,8 @@ struct S3Fifo<W> {
     space: Space<W>,
     states: IdMap<u8>,
     small: Queue,
-    main: Queue,
+    /// It is used less, and the box leaves the registers to `small`.
+    main: Box<Queue>,
     ghosts: Lists<1>,
     small_quota: u64,
     main_load: Load,
@@ -54,7 +55,7 @@ impl<W: Weights> S3Fifo<W> {
             space: Space::new(capacity),
             states: IdMap::default(),
             small: Queue::default(),
-            main: Queue::default(),
+            main: Box::default(),
             ghosts: Lists::default(),
             small_quota: small,
             main_load: Load { weight: 0, quota: capacity - small },
@@ -105,13 +106,16 @@ impl<W: Weights> S3Fifo<W> {
     fn leave_ghost(&mut self, id: Id) {
         let weight = self.space.weight(id);
         self.states[id] = ABSENT;
-        if weight > self.ghost_load.quota {
+        if !W::ARE_ALL_ONE && weight > self.ghost_load.quota {
             return;
         }
         self.ghost_load.weight += weight;
         while self.ghost_load.weight > self.ghost_load.quota {
             let forgotten = self.ghosts.pop_oldest(0);
             self.ghost_load.weight -= self.space.weight(forgotten);
+            if W::ARE_ALL_ONE {
+                break;
+            }
         }
         self.ghosts.push(0, id);
     }
@@ -131,7 +135,7 @@ impl<W: Weights> Policy for S3Fifo<W> {
         if was_ghost {
             self.ghost_load.weight -= self.space.weight(id);
         }
-        if W::of_request(request) > self.small_quota {
+        if !W::ARE_ALL_ONE && W::of_request(request) > self.small_quota {
             observer.decline(|| "heavier than small's quota");
             return false;
         }

@@ -27,8 +27,8 @@ const VISITED: u8 = 2;
 /// The queue is cut in two at the hand, so that a victim is always at the front of a part.
 #[derive(Default)]
 struct Sieve {
-    /// From the oldest up to the hand.
-    behind: Queue,
+    /// From the oldest up to the hand. It is used less, and the box leaves the registers to `ahead`.
+    behind: Box<Queue>,
     /// From the hand to the newest.
     ahead: Queue,
     states: IdMap<u8>,
@@ -38,7 +38,9 @@ impl Sieve {
     #[inline(always)]
     fn wrap_if_past_the_newest(&mut self) {
         if self.ahead.is_empty() {
-            std::mem::swap(&mut self.ahead, &mut self.behind);
+            // Unlike `swap`, this lets `ahead` stay in registers.
+            let empty = std::mem::take(&mut self.ahead);
+            self.ahead = std::mem::replace(&mut *self.behind, empty);
         }
     }
 }

@@ -31,7 +31,7 @@ struct Random<const IN_BYTES: bool> {
     is_resident: IdMap<u8>,
     victims_frame: Option<usize>,
     /// `None` until the first removal, so that a run without any pays nothing for them.
-    removals: Option<Removals>,
+    removals: Option<Box<Removals>>,
 }
 
 struct Removals {
@@ -71,6 +71,13 @@ impl<const IN_BYTES: bool> Random<IN_BYTES> {
     }
 }
 
+/// It takes the vector by value, which lets the policy stay in registers.
+#[inline(never)]
+fn with_pushed(mut frames: Vec<Id>, id: Id) -> Vec<Id> {
+    frames.push(id);
+    frames
+}
+
 impl<const IN_BYTES: bool> Rule for Random<IN_BYTES> {
     #[inline(always)]
     fn hit(&mut self, request: Request) -> bool {
@@ -83,7 +90,7 @@ impl<const IN_BYTES: bool> Rule for Random<IN_BYTES> {
         let frame = self.victims_frame.take().or_else(lowest_emptied).unwrap_or(self.frames.len());
         match self.frames.get_mut(frame) {
             Some(page) => *page = id,
-            None => self.frames.push(id),
+            None => self.frames = with_pushed(std::mem::take(&mut self.frames), id),
         }
         self.is_resident[id] = 1;
         if let Some(removals) = &mut self.removals {
@@ -114,9 +121,11 @@ impl<const IN_BYTES: bool> Rule for Random<IN_BYTES> {
     }
 
     fn remove(&mut self, id: Id) {
-        let removals = self.removals.get_or_insert_with(|| Removals {
-            frame_of: self.frames.iter().copied().zip(0..).collect(),
-            emptied: BinaryHeap::new(),
+        let removals = self.removals.get_or_insert_with(|| {
+            Box::new(Removals {
+                frame_of: self.frames.iter().copied().zip(0..).collect(),
+                emptied: BinaryHeap::new(),
+            })
         });
         removals.emptied.extend(removals.frame_of.remove(&id).map(Reverse));
         self.is_resident[id] = 0;
