@@ -13,6 +13,7 @@ mod races;
 mod rankings;
 mod reading;
 mod running;
+mod settings;
 mod text;
 
 use std::path::{Path, PathBuf};

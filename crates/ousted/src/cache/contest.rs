@@ -9,6 +9,7 @@ use crate::cache::trace::{Trace, TraceOptions};
 use crate::collections::{Id, KeyBatch, KeyTable, PREFETCH_DISTANCE};
 use crate::error::Result;
 use crate::input::{ContestReader, Input, Strictness, check_count};
+use crate::message::{message, setting};
 use crate::overlap::overlap;
 
 /// Frames under the contest's LFU: the smallest count goes, and among equals the page loaded earliest.
@@ -148,7 +149,8 @@ impl LfuFrames {
         let frames = Capacity::Objects(reader.size.into());
         let mut shown = explain(trace, &"lfu".parse()?, frames, &Default::default(), &Default::default())?;
         if this.memory.requests > DEFAULT_STEPS {
-            shown.trace.notes.push(format!("the grid and its counts cover the first {DEFAULT_STEPS} requests; `cache explain --steps` shows any"));
+            let covered = format!("the grid and its counts cover the first {DEFAULT_STEPS} requests; ");
+            shown.trace.note(message!(covered, "`cache explain ", setting("steps"), "` shows any"));
         }
         Ok((this, Some(shown)))
     }
