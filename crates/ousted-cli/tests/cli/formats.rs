@@ -40,6 +40,7 @@ fn each_log_is_recognised_in_a_compressed_pipe() {
 fn the_advice_on_joining_a_rotated_log_puts_it_in_order() {
     let (shell, advice) = (rotated(), "zcat -f $(ls -tr access.log*)");
     shell.refuses("cat access.log* | ousted cache inspect -", 1, advice);
+    shell.refuses("cat $(ls -tr access.log*) | ousted cache inspect -", 1, advice);
     let newest_first = shell.run("zcat -f access.log* | ousted cache inspect -");
     assert!((newest_first.out + &newest_first.err).contains("out of order"));
 

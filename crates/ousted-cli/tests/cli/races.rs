@@ -166,3 +166,16 @@ fn the_library_gives_the_same_json() {
     assert_eq!(json!(race), shell.json("echo 2 3 1 1 1 | ousted race solve"));
     assert_eq!(json!(race)["standings"][1], json!({"position": 2, "car": "2", "laps_behind": 3}));
 }
+
+#[test]
+fn two_cars_with_one_number_are_not_merged_where_laps_have_no_numbers() {
+    let shell = Shell::new().with("t", "car,class,lap_time\n3,GT,60\n3,P,50\n3,GT,60\n3,P,50\n");
+    shell.refuses("ousted race laps t", 1, "--car-column car+class");
+    assert_eq!(shell.json("ousted race laps t --car-column car+class")["standings"][0]["car"], "3+P");
+}
+
+#[test]
+fn no_break_spaces_split_the_columns() {
+    let shell = Shell::new().with("t", "car lap lap_time\n7 1 61\n8 1 60\n".replace(' ', "\u{a0}"));
+    assert_eq!(shell.json("ousted race laps t")["standings"][0]["car"], "8");
+}

@@ -165,3 +165,16 @@ fn the_library_gives_the_same_json() {
         assert_eq!(result.to_string(), shell.json(command).to_string());
     }
 }
+
+#[test]
+fn the_numbers_of_a_numbered_list_are_ranks() {
+    let shell = Shell::new()
+        .with("a", "1. Ada\n2. Bo\n3. Cy\n")
+        .with("b", "1) Bo\n2) Ada\n3) Cy\n")
+        .with("plain", "Bo\nAda\nCy\n")
+        .with("clubs", "1. FC Köln\n1. FC Nürnberg\n");
+    for other in ["b", "plain"] {
+        assert!(shell.out(&format!("ousted rank compare a {other}")).contains(" 0.3333 "));
+    }
+    assert!(shell.out("ousted rank complete clubs --reference clubs").contains("1. FC Köln"));
+}

@@ -8,6 +8,7 @@ mod filter;
 mod heading;
 mod layout;
 mod lines;
+mod no_break;
 mod sample;
 pub(crate) mod scan;
 mod short_row;

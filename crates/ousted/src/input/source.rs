@@ -4,6 +4,7 @@ use std::io::{self, Cursor, Read};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::no_break::{self, PlainSpaces};
 use super::scan::PADDING;
 use super::text::{self, UnixLineEnds, Utf16};
 use super::window::{Window, WindowMemory};
@@ -124,6 +125,14 @@ impl Source {
             return Err(Error::input(cause, cure).in_file(&rest.name));
         }
         Ok(rest)
+    }
+
+    /// Makes plain spaces of no-break ones, if those are what stands between the fields of the text's lines.
+    pub(crate) fn with_plain_spaces(mut self) -> Result<Self> {
+        if no_break::separates_fields(&self.sample_lines()) {
+            self.wrap(|bytes| Ok(Box::new(PlainSpaces(bytes))))?;
+        }
+        Ok(self)
     }
 
     /// Passes everything unread through another reader.
@@ -248,10 +257,27 @@ impl Source {
                 let cause = format!(
                     "the {name} data is cut short or corrupt within its first {read} bytes ({error})"
                 );
-                Error::input(cause, "download or compress it again")
+                let cure = format!(
+                    "download or compress it again; or, if it is several files that are not all {name}, \
+                     unpack them as you join them, oldest first, as `{} -f $(ls -tr access.log*)` does",
+                    unpacker(compression)
+                );
+                // A file that is only cut short has nothing joined to its end.
+                let is_cut_short = error.kind() == io::ErrorKind::UnexpectedEof;
+                Error::input(cause, if is_cut_short { "download or compress it again".into() } else { cure })
             }
             _ => Error::io("cannot read it", error, "check the file and the device that holds it"),
         }
         .in_file(&self.name)
+    }
+}
+
+/// The program that unpacks files to standard output, and with `-f` copies those that are plain.
+fn unpacker(compression: Compression) -> &'static str {
+    match compression {
+        Compression::Gzip => "zcat",
+        Compression::Zstd => "zstdcat",
+        Compression::Xz => "xzcat",
+        Compression::Bzip2 => "bzcat",
     }
 }

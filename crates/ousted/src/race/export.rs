@@ -52,7 +52,7 @@ pub fn read_laps(input: Input, options: &LapOptions) -> Result<LapStandings> {
         let cure = message!("give ", setting("lap_time_column"), " or ", setting("elapsed_column"));
         return Err(Error::usage("there are two columns for the time", cure));
     }
-    let source = Source::open_text(input)?.skip_lines(options.table.skip_lines)?;
+    let source = Source::open_text(input)?.skip_lines(options.table.skip_lines)?.with_plain_spaces()?;
     let path = source.name.clone();
     read_source(source, &path, options).map_err(|error| error.in_file(&path))
 }

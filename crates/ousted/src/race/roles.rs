@@ -23,6 +23,7 @@ const ELAPSED: &[&str] = &[
 pub(super) const NAMES: &[&[&str]] = &[CARS, LAPS, LAP_TIMES, ELAPSED];
 /// Rarer names of the lap's column. Were `laps` ignored, a table of results would pass for a race of one lap.
 const LAP_COUNTS: &[&str] = &["lapnum", "lapnr", "laps", "lapcount", "lapscompleted", "totallaps"];
+const CLASSES: &[&str] = &["class", "carclass", "category", "division"];
 /// Columns that must hold one value, or the file is of several races.
 const RACES: &[&str] = &[
     "raceid",
@@ -59,6 +60,8 @@ pub(super) struct Roles {
     pub(super) timing: Timing,
     pub(super) is_in_milliseconds: bool,
     pub(super) races: Vec<usize>,
+    /// Set only if there are no lap numbers, which would otherwise show that two cars share a name.
+    pub(super) class: Option<usize>,
     pub(super) fastf1: FastF1Columns,
 }
 
@@ -105,7 +108,18 @@ impl Roles {
         let is_in_milliseconds = is_in_milliseconds(columns, time)?;
         let mut races = columns.all_known(RACES);
         races.retain(|&column| !car.contains(&column) && lap != Some(column));
-        Ok(Self { columns: columns.clone(), car, lap, time, timing, is_in_milliseconds, races, fastf1 })
+        let class = columns.all_known(CLASSES).into_iter().find(|it| lap.is_none() && !car.contains(it));
+        Ok(Self {
+            columns: columns.clone(),
+            car,
+            lap,
+            time,
+            timing,
+            is_in_milliseconds,
+            races,
+            class,
+            fastf1,
+        })
     }
 
     /// `column "car"`, or `column "car" with column "class"`.

@@ -26,6 +26,8 @@ pub(super) struct LapRows<'a> {
     cars: BTreeMap<Vec<String>, Vec<LapRow>>,
     /// The first row's value in each column that names the race.
     race: Vec<String>,
+    /// Each car's class on its first row.
+    classes: BTreeMap<Vec<String>, String>,
     /// When the race started, on the session's clock.
     start: Option<Duration>,
     unfinished_laps: u64,
@@ -35,7 +37,15 @@ pub(super) struct LapRows<'a> {
 impl<'a> LapRows<'a> {
     pub(super) fn new(roles: &'a Roles) -> Self {
         let names = Names::default();
-        Self { roles, cars: BTreeMap::new(), race: Vec::new(), start: None, unfinished_laps: 0, names }
+        Self {
+            roles,
+            cars: BTreeMap::new(),
+            race: Vec::new(),
+            classes: BTreeMap::new(),
+            start: None,
+            unfinished_laps: 0,
+            names,
+        }
     }
 
     pub(super) fn push(&mut self, row: Row<'_>, line: u64) -> Result<()> {
@@ -46,6 +56,7 @@ impl<'a> LapRows<'a> {
         }
         let lap = self.lap_number(row, &car)?;
         self.check_is_one_race(row)?;
+        self.check_is_one_class(row, &car)?;
         let time = if self.is_completed(row)? { Some(self.time(row, &car, lap)?) } else { None };
         self.unfinished_laps += u64::from(time.is_none());
         if lap == 1 && self.roles.timing == Timing::SessionClock {
@@ -96,6 +107,27 @@ impl<'a> LapRows<'a> {
             });
         }
         Ok(())
+    }
+
+    fn check_is_one_class(&mut self, row: Row<'_>, car: &[String]) -> Result<()> {
+        let roles = self.roles;
+        let Some(column) = roles.class.filter(|&it| !row.field(it).is_empty()) else { return Ok(()) };
+        let class = self.names.decode(row.field(column));
+        let first = self.classes.entry(car.to_vec()).or_insert_with(|| class.to_string());
+        if *first == class {
+            return Ok(());
+        }
+        let (car, here, before) = (quote(name_of(car)), quote(&*class), quote(&*first));
+        let names: Vec<&str> =
+            roles.car.iter().chain([&column]).filter_map(|&it| roles.columns.name(it)).collect();
+        Err(Error::input(
+            format!("car {car} is in class {here} here, and {before} before"),
+            message!(
+                "give ",
+                setting("car_column").to(names.join("+")),
+                " if these are two cars, or mend the row"
+            ),
+        ))
     }
 
     fn is_completed(&self, row: Row<'_>) -> Result<bool> {

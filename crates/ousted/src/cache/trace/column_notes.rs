@@ -61,6 +61,8 @@ impl ColumnNotes<'_> {
         if self.roles.op.is_none() && self.holds_writes(column) {
             let cure = setting("op_column").to(column + 1);
             Some(message!("seems to hold writes, but every row was taken for a read; give ", cure))
+        } else if has(&["status", "response", "code"]) && self.holds_mixed_statuses(column) {
+            Some(self.on_statuses(column))
         } else if stem == "ttl" && self.model == Model::Page {
             ignored(message!(setting("model").to("kv"), " simulates expiry"))
         } else if is_ttl || has(&["expir", "exptime"]) {
@@ -109,6 +111,28 @@ impl ColumnNotes<'_> {
         let cells = self.sample.filled(column);
         let ops: Vec<_> = cells.iter().filter_map(|cell| ops::known(cell)).collect();
         ops.len() * 2 > cells.len() && ops.iter().any(|op| !op.is_read())
+    }
+
+    /// Whether a column holds HTTP statuses, of which some are 200 and some are not.
+    fn holds_mixed_statuses(&self, column: usize) -> bool {
+        let cells = self.sample.filled(column);
+        let is_status = |cell: &&[u8]| scan::decimal(cell).is_some_and(|code| (100..600).contains(&code));
+        let successes = cells.iter().filter(|cell| **cell == b"200").count();
+        cells.iter().all(is_status) && (1..cells.len()).contains(&successes)
+    }
+
+    fn on_statuses(&self, column: usize) -> Message {
+        let sizes = match (self.roles.size.is_empty(), self.model) {
+            (true, _) => "",
+            (false, Model::Kv) => ", and a size of 0, as a 304 has, counts as a read that found nothing",
+            (false, _) => ", and the size of a 304 or a 206 counts as its object's",
+        };
+        let name = self.columns.name(column).unwrap_or_default();
+        message!(
+            format!("seems to hold HTTP statuses, but errors count as requests too{sizes}; "),
+            setting("where").to(format!("{name}=200")),
+            " keeps only the whole responses"
+        )
     }
 
     fn on_ignored(&self, ignored: &[usize]) -> Option<Message> {

@@ -79,6 +79,9 @@ pub(super) fn choose(source: Source, options: &TraceOptions) -> Result<(&'static
         (None, false) => Content::Text,
     };
     let source = content.prepare(source, options)?;
+    if given.is_some_and(|format| format.name != redis::FORMAT.name) {
+        redis::refuse_as_other_format(&source, options)?;
+    }
     let detected = || trace_formats().iter().find(|it| it.content == content && (it.fits)(&source, options));
     // Columns are the fields of JSON Lines too.
     let has_json_fields =

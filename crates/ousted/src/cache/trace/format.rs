@@ -35,7 +35,11 @@ impl Content {
     /// Makes a source ready for a format with this content: text is decoded, and loses its skipped lines.
     pub(super) fn prepare(self, source: Source, options: &TraceOptions) -> Result<Source> {
         match self {
-            Self::Text => source.into_text()?.skip_lines(options.table.skip_lines),
+            Self::Text => {
+                let text = source.into_text()?.skip_lines(options.table.skip_lines)?;
+                let takes_whole_lines = options.format.is_some_and(|format| format.name == "keys");
+                if takes_whole_lines { Ok(text) } else { text.with_plain_spaces() }
+            }
             Self::Binary if options.table.skip_lines > 0 => Err(Error::input(
                 "it is binary data, which has no lines to skip",
                 message!("leave out ", setting("skip_lines")),

@@ -6,8 +6,11 @@ use super::sink::Shape;
 use super::{TimeUnit, TraceFormat};
 use crate::cache::model::{ByteSize, KvOptions, Model};
 use crate::error::{Error, Result, quote};
-use crate::input::{Filter, TableOptions};
+use crate::input::{Delimiter, Filter, TableOptions};
 use crate::message::{message, setting};
+
+/// The formats that no choice of delimiter could change.
+const FIXED_LOGS: &[&str] = &["redis", "twitter", "ibm", "access-log", "blkparse", "lcs"];
 
 /// How to read a trace. The default detects everything.
 ///
@@ -132,6 +135,10 @@ impl TraceOptions {
         let has_that_base = shape == Shape::Addresses && (is_plain_list || self.address_base == Some(16));
         if !has_that_base {
             self.refuse_any_of(&["address_base"], format)?;
+        }
+        let is_own_delimiter = format == "twitter" && self.table.delimiter == Some(Delimiter::Byte(b','));
+        if FIXED_LOGS.contains(&format) && !is_own_delimiter {
+            self.refuse_any_of(&["delimiter"], format)?;
         }
         self.refuse_any_of(&["where", "write_ops", "delete_ops", "time_unit", "size_unit"], format)
     }

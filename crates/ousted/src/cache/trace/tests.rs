@@ -249,7 +249,7 @@ fn assumptions_are_noted() {
         ("key,size_kb\na,1\n", "not counted as a size"),
         ("id,x\n1,a\n2,a\n3,a\n", "row number"),
         ("1\n2(w)\n", "(w) marks a write only"),
-        ("7\u{a0}R\n8\u{a0}W\n", "a no-break space"),
+        ("a\u{a0}R\nb\u{a0}W\n", "put plain spaces or commas"),
     ] {
         let notes = read("t", text).unwrap().0.notes.join("\n");
         assert!(notes.contains(phrase), "{text}: {notes}");

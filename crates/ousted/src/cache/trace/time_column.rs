@@ -123,7 +123,9 @@ impl TimeColumn {
         let cause = columns.unexpected("a time", self.column, text);
         if scan::decimal(text).is_some() || timestamps::number(text, 1).is_some() {
             let cause = message!(cause, ", which is too large unless ", setting("time_unit"), " is finer");
-            return Error::usage(cause, message!("give ", setting("time_unit"), " ms, us or ns"));
+            let cure =
+                " ms, us or ns if every time counts in that unit, or write a date as 2026-03-01T10:00:00Z";
+            return Error::usage(cause, message!("give ", setting("time_unit"), cure));
         }
         Error::input(
             cause,

@@ -106,12 +106,17 @@ fn first_full_row(sample: &Sample) -> Option<usize> {
     sample.rows.iter().take(MAX_ROWS_ABOVE).position(|row| !row.is_comment && !is_short(row))
 }
 
-/// Whether the first row holds no number, and one of its words has nothing but numbers below it.
+/// Whether the first row holds no number, and one of its words has numbers below it, and at most as many
+/// empty cells, and nothing else.
 fn is_words_above_numbers(rows: &[Row]) -> bool {
     let first = &rows[0];
     let below: Vec<&Row> = rows[1..].iter().filter(|row| !row.is_comment).collect();
     let is_word = |field: &[u8]| field.iter().any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii());
-    let heads_numbers =
-        |column: usize| is_word(&first.fields[column]) && below.iter().all(|row| row.has_number_in(column));
+    let heads_numbers = |column: usize| {
+        let is_gap = |row: &&&Row| row.fields.get(column).is_some_and(|cell| matches!(&cell[..], b"" | b"-"));
+        let numbers = below.iter().filter(|row| row.has_number_in(column)).count();
+        let gaps = below.iter().filter(is_gap).count();
+        is_word(&first.fields[column]) && numbers >= gaps && numbers + gaps == below.len()
+    };
     !first.has_number() && !below.is_empty() && (0..first.fields.len()).any(heads_numbers)
 }

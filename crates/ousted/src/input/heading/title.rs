@@ -4,6 +4,8 @@
 use crate::input::scan::{is_blank, is_blank_or_comment, trim, words};
 
 pub(super) const MAX_TITLE_LINES: usize = 3;
+/// A short title may still hold this many: a date, a time and a version.
+const MAX_NUMBERS_IN_TITLE: usize = 3;
 
 /// Whether a line starts with a word, and has a space before any comma, semicolon or tab.
 fn is_prose(line: &[u8]) -> bool {
@@ -25,11 +27,17 @@ pub(super) fn lines_above_gap(lines: &[&[u8]], is_record: impl Fn(&[u8]) -> bool
     if end > start && has_gap && has_data_below { end } else { 0 }
 }
 
-/// Whether a line needs no gap to be a title. A damaged record has too few long words, and unknown names
-/// for a record's fields are as many as the fields. Both of those must be refused.
+/// Whether a line needs no gap to be a title. A damaged record has too few long words or too many numbers,
+/// and unknown names for a record's fields are as many as the fields. Both of those must be refused.
 pub(super) fn is_unlike_a_record(line: &[u8], record: &[u8]) -> bool {
     let is_long_word = |word: &[u8]| word.len() > 2 && has_no_digit(word);
     words(line).next().is_some_and(is_long_word)
         && words(line).filter(|word| is_long_word(word)).count() > 1
         && words(line).count() != words(record).count()
+        && !is_mostly_numbers(line)
+}
+
+fn is_mostly_numbers(line: &[u8]) -> bool {
+    let numbers = words(line).filter(|word| !has_no_digit(word)).count();
+    numbers > MAX_NUMBERS_IN_TITLE && numbers * 2 > words(line).count()
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::is_named_a_table;
-use crate::error::{Result, quote};
+use crate::error::{Error, Result, quote};
 use crate::input::{Layout, Lines, Names, Source, scan};
 use crate::message::{message, setting};
 use crate::rank::{Ranking, RankingOptions};
@@ -19,6 +19,9 @@ pub(super) fn read(
     let has_known_name = layout.known_names > 0;
     let seems_to_have_header = has_known_name && (is_spreadsheet || options.item_column.is_some());
     let has_header = options.table.header.unwrap_or(seems_to_have_header);
+
+    let header_lines = if has_header { layout.lines_above.max(1) } else { 0 };
+    let is_numbered = is_numbered(&source, header_lines);
 
     let mut lines = Lines::new(source);
     if has_header && has_known_name {
@@ -39,10 +42,21 @@ pub(super) fn read(
         } else if expects_header {
             expects_header = false;
             ranking.note(format!("passed over a header, {}", quote(&item)));
+        } else if is_numbered {
+            let (rank, item) = split_number(&item).ok_or_else(|| {
+                lines.locate(Error::input(
+                    "the list is numbered, but this line is not",
+                    "number it, or remove it",
+                ))
+            })?;
+            ranking.push(item, rank as f64, lines.number())?;
         } else {
             let place = ranking.values.len() + 1;
             ranking.push(&item, place as f64, lines.number())?;
         }
+    }
+    if is_numbered {
+        ranking.note("the number that starts each line was read as its item's rank");
     }
     if comments > 0 {
         ranking.note(format!("passed over {}", counted(comments, "comment")));
@@ -51,7 +65,7 @@ pub(super) fn read(
     let are_next_two_adjacent = matches!(ranking.lines[..], [_, second, third, ..] if third == second + 1);
     let may_have_title = items_above_first_gap == Some(1) && are_next_two_adjacent;
     let may_have_header = options.table.header.is_none() && !has_header && (is_spreadsheet || has_known_name);
-    if (may_have_title || may_have_header) && !ranking.values.is_empty() {
+    if (may_have_title || may_have_header) && !is_numbered && !ranking.values.is_empty() {
         ranking.note(message!(
             format!("the first line, {}, was read as an item; ", quote(ranking.name(0))),
             "remove it if it is a header or a title, or pass ",
@@ -61,6 +75,21 @@ pub(super) fn read(
     }
     note_unused_options(ranking, layout, options);
     Ok(())
+}
+
+/// The rank and the item in `3. Ada` or `3) Ada`.
+fn split_number(line: &[u8]) -> Option<(u64, &[u8])> {
+    let (digits, rest) = line.split_at(line.iter().position(|byte| !byte.is_ascii_digit())?);
+    let [b'.' | b')', b' ' | b'\t', item @ ..] = rest else { return None };
+    Some((scan::decimal(digits)?, scan::trim(item)))
+}
+
+/// Whether every line starts with a number, and those rise from 1. A lone `1. FC Köln` is a name.
+fn is_numbered(source: &Source, header_lines: usize) -> bool {
+    let lines = source.sample_lines().into_iter().skip(header_lines);
+    let items = lines.filter(|line| !scan::is_blank_or_comment(line));
+    let ranks: Option<Vec<u64>> = items.map(|line| Some(split_number(scan::trim(line))?.0)).collect();
+    ranks.is_some_and(|ranks| matches!(ranks[..], [1, .., last] if last > 1) && ranks.is_sorted())
 }
 
 /// The line without its padding and its quotes, and without the empty cells that a spreadsheet leaves after it.

@@ -119,13 +119,16 @@ fn spelling_notes(lines: &[SampledLine<'_>], takes_whole_lines: bool) -> Vec<Mes
         let reason = "(w) marks a write only in a reference string on one line";
         notes.push(format!("{} was read as a key: {reason}", quote(marked)).into());
     }
+    if !takes_whole_lines {
+        notes.extend(reference_string::several_lines_note(&keys().collect::<Vec<_>>()));
+    }
     if keys().filter_map(scan::without_hex_prefix).count() * 2 > lines.len() {
         notes.push(reference_string::hexadecimal_keys_note());
     }
     if takes_whole_lines && let Some(key) = keys().find(|key| !is_one_field(key)) {
         notes.push(format!("each whole line is one key, such as {}", quote(key)).into());
     } else if let Some(key) = keys().find(|key| is_one_field(key) && has_unusual_separator(key)) {
-        let reason = "a no-break space, an arrow or a wide comma separates only in a file of one line";
+        let reason = "put plain spaces or commas between its fields if it has several";
         notes.push(format!("each whole line is one key, such as {}: {reason}", quote(key)).into());
     } else if let [only] = lines
         && only.text.len() > 3

@@ -8,6 +8,7 @@ use crate::cache::trace::monitor::{
     Clients, Command, CommandCounts, Effect, Fault, Fills, Record, Words, hash, prefix,
 };
 use crate::cache::trace::prelude::*;
+use crate::message::{message, setting};
 use crate::words::counted;
 
 pub(crate) const FORMAT: TraceFormat = TraceFormat {
@@ -22,7 +23,28 @@ pub(crate) const FORMAT: TraceFormat = TraceFormat {
 
 /// One command is enough: nothing else looks like it, and any other format would show the values.
 fn fits(source: &Source, _: &TraceOptions) -> bool {
-    source.sample().split(|&byte| byte == b'\n').any(|line| prefix(line).is_some())
+    source.sample().split(|&byte| byte == b'\n').any(|line| prefix(line).is_some()) || was_denied(source)
+}
+
+/// Whether the server's answer to MONITOR was that the user may not run it.
+fn was_denied(source: &Source) -> bool {
+    let answer = source.sample().strip_prefix(b"(error) ").unwrap_or(source.sample());
+    answer.starts_with(b"NOAUTH ") || answer.starts_with(b"NOPERM ")
+}
+
+/// Refuses to read a log that holds values in another format, whose keys, notes and errors would show them.
+/// Whoever names a delimiter and a column has chosen what to take from each line.
+pub(crate) fn refuse_as_other_format(source: &Source, options: &TraceOptions) -> Result<()> {
+    let has_a_third_word = |line: &[u8]| memchr::memchr_iter(b'"', line).nth(4).is_some();
+    let has_values =
+        source.sample().split(|&byte| byte == b'\n').any(|it| prefix(it).is_some() && has_a_third_word(it));
+    if !has_values || options.table.delimiter.is_some() && options.columns().next().is_some() {
+        return Ok(());
+    }
+    Err(Error::input(
+        "it is a Redis MONITOR log, which has no columns, and whose values another format would show",
+        message!("leave out ", setting("trace_format"), " and any columns"),
+    ))
 }
 
 /// What `redis-cli` itself prints: its greeting, its warning about a password, and why it stopped.
@@ -35,6 +57,13 @@ fn is_chatter(line: &[u8]) -> bool {
 }
 
 fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
+    options.refuse_any_of(&["header"], FORMAT.name)?;
+    if was_denied(&source) {
+        return Err(Error::input(
+            "Redis refused to run MONITOR, so the log has no commands",
+            "capture it again, with the name and password of a user who may run MONITOR",
+        ));
+    }
     let log = Log {
         words: Words::new(source, options.table.skip_lines),
         name: Vec::new(),

@@ -184,3 +184,21 @@ fn clients_count_only_while_they_are_connected() {
     let clients = |commands| read(&log(commands)).unwrap().0.server.unwrap().clients;
     assert_eq!((clients("1:GET a; 2:GET a; 3:GET a"), clients("1:GET a; 2:GET a; 1:GET a")), (1, 2));
 }
+
+#[test]
+fn no_other_format_may_show_the_values() {
+    let text = log("GET a; SET a SECRET");
+    let named = |name: &str| TraceOptions { format: name.parse().ok(), ..TraceOptions::default() };
+    let by_column = TraceOptions { time_column: Some("1".into()), ..TraceOptions::default() };
+    for options in [named("keys"), named("csv"), named("twitter"), by_column] {
+        let error = Trace::open(Input::from_bytes("t", text.clone()), &options).unwrap_err().to_string();
+        assert!(error.contains("MONITOR log") && !error.contains("SECRET"), "{error}");
+    }
+}
+
+#[test]
+fn a_capture_that_the_server_denied_is_no_reference_string() {
+    for answer in ["NOAUTH Authentication required.\n\n", "(error) NOPERM this user has no permissions\n"] {
+        assert!(read(answer).unwrap_err().to_string().contains("refused to run MONITOR"));
+    }
+}

@@ -13,7 +13,7 @@ use crate::words::counted;
 
 /// The longest word that stays one key in a file such as `convert` and `generate` write for one request.
 /// An exercise has more pages than this, and a generated key seldom has more digits.
-const MAX_LONE_KEY_LEN: usize = 7;
+pub(super) const MAX_LONE_KEY_LEN: usize = 7;
 /// A course's file may have this many lines above its reference string, of this many words.
 const MAX_LINES_ABOVE: usize = 5;
 const MAX_WORDS_ABOVE: usize = 3;

@@ -97,6 +97,8 @@ impl ReferenceString {
         } else if keys == 1 {
             let key = others().find(is_punctuated)?;
             format!("{} was read as one key; put spaces between pages if it is several", quote(key))
+        } else if let Some(key) = others().find(|key| is_dashed_pages(key)) {
+            format!("every word is a key, even {}; put spaces in place of dashes between pages", quote(key))
         } else if others().all(|key| scan::without_hex_prefix(key).is_some()) {
             return Some(hexadecimal_keys_note());
         } else if numbers * 2 >= keys || numbers > 0 && others().all(starts_or_ends_with_a_digit) {
@@ -143,7 +145,34 @@ fn is_run_together(text: &[u8]) -> bool {
 }
 
 fn starts_or_ends_with_a_digit(key: &[u8]) -> bool {
-    [key.first(), key.last()].into_iter().flatten().any(u8::is_ascii_digit)
+    let key = String::from_utf8_lossy(key);
+    key.starts_with(char::is_numeric) || key.ends_with(char::is_numeric)
+}
+
+/// Whether a word is three or more small numbers with dashes between them. A date's year is too large.
+fn is_dashed_pages(word: &[u8]) -> bool {
+    let pages = || Split::AtDashes.words(word);
+    words::is_numbers_and_dashes(word) && pages().count() > 2 && pages().all(|page| page.len() <= 2)
+}
+
+/// For a file of one key a line, whose keys are written as only a reference string on one line may be.
+pub(super) fn several_lines_note(keys: &[&[u8]]) -> Option<Message> {
+    let has_op_letter = |key: &&[u8]| matches!(key, [number @ .., b'r' | b'R' | b'w' | b'W'] if scan::decimal(number).is_some());
+    let [first, .., last] = *keys else { return None };
+    let is_run_below_counts = keys.len() <= 3
+        && keys[..keys.len() - 1].iter().all(|key| key.len() <= 2 || key.iter().all(u8::is_ascii_alphabetic))
+        && last.len() > file::MAX_LONE_KEY_LEN
+        && last.iter().all(u8::is_ascii_digit);
+    let is_in_brackets = first.starts_with(b"[") && !first.contains(&b']') && last.ends_with(b"]");
+    let key = if is_in_brackets || keys.iter().all(has_op_letter) {
+        first
+    } else if is_run_below_counts || is_dashed_pages(last) {
+        last
+    } else {
+        return None;
+    };
+    let cure = "if the file holds a reference string, put that alone on one line";
+    Some(format!("every line is a key, even {}; {cure}", quote(key)).into())
 }
 
 /// As in the `string:` of a label, or the `[a` of a bracket that does not go round the whole.

@@ -28,6 +28,8 @@ fn punctuation_is_no_part_of_a_page() {
         "7 → 10→1 -> 7",
         "7->10-->1->7",
         "7-10-1-7",
+        "7—10−1—7",
+        "«7 ⇒ 10､1､7»．",
         "7 - 10 – 1 - 7.",
         "[7, 10, 1, 7]",
         "[ 7, 10, 1, 7 ].",
@@ -42,7 +44,10 @@ fn punctuation_is_no_part_of_a_page() {
             assert_eq!(read("t", format!("{refs}{end}")).unwrap().1, "7 10 1 7", "{refs}");
         }
     }
-    assert_eq!(typed("7-10-\n1-7").0, "7 10 1 7");
+    for wrapped in ["7-10-\n1-7", "7-10\r\n1-7"] {
+        assert_eq!(typed(wrapped).0, "7 10 1 7");
+    }
+    assert_eq!(typed("7\n-1").0, "7 -1");
 }
 
 #[test]
@@ -102,6 +107,8 @@ fn what_may_not_be_a_page_is_named() {
         ("7 0 1 -1", "even \"-1\""),
         ("Pages: 7 0 1", "even \"Pages:\""),
         ("[a, b, a", "even \"[a\""),
+        ("7-0-1 2-0-3", "in place of dashes"),
+        ("７ ０ １ 7", "even \"７\""),
         ("7/0/1", "read as one key"),
         ("0x10 0x20", "--address-base 16"),
     ] {
@@ -122,4 +129,18 @@ fn addresses_are_grouped_into_pages() {
     assert_eq!(typed_with("1a3fw 0x200r", &in_base(16, 256)).0, "26,256,write 2,256,read");
     let error = requests_of(Trace::from_refs("100 1a3f", &in_base(10, 100)).unwrap()).unwrap_err();
     assert!(error.help().contains("--address-base 16"), "{error}");
+}
+
+#[test]
+fn a_string_that_is_not_alone_on_one_line_is_never_read_in_silence() {
+    for text in ["0r\n1w\n0r\n", "[7,\n0,\n7]\n", "7-0-1\n2-0-3\n", "3\n7-0-1-2\n", "3\n0172327103\n"] {
+        assert!(read("t", text).unwrap().0.notes.join("\n").contains("alone on one line"), "{text}");
+    }
+    for text in ["2024-01-15\n2024-01-16\n", "[a]\n[b]\n", "12345678\n12345679\n"] {
+        assert_eq!(read("t", text).unwrap().0.notes, [""; 0]);
+    }
+    for text in ["7 0 1 2\n0 3 0 4\n", "7 1 1 2\n0 3 0 4\n", "7, 0, 1,\n2, 0, 3\n", "A B C\nA D B\n"] {
+        let error = read("t", text).unwrap_err();
+        assert!(error.help().starts_with("if every value is a page, join the lines"), "{error}");
+    }
 }

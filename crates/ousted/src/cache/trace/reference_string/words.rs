@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::input::scan::{is_separator, is_space, trim};
 
 /// Each opening mark, and the one that closes it.
-const BRACKETS: [(&str, &str); 9] = [
+const BRACKETS: [(&str, &str); 10] = [
     ("[", "]"),
     ("(", ")"),
     ("{", "}"),
@@ -13,12 +13,13 @@ const BRACKETS: [(&str, &str); 9] = [
     ("⟨", "⟩"),
     ("（", "）"),
     ("【", "】"),
+    ("«", "»"),
     ("“", "”"),
     ("\"", "\""),
 ];
-const FULL_STOPS: [&str; 2] = [".", "。"];
-/// A word processor turns a dash between spaces into the second.
-const DASHES: [char; 2] = ['-', '–'];
+const FULL_STOPS: [&str; 3] = [".", "。", "．"];
+/// Word processors and typesetters turn a hyphen into the others.
+const DASHES: [char; 4] = ['-', '–', '—', '−'];
 
 /// What ends a page's word.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,7 +65,7 @@ impl Split {
     }
 
     fn breaks_at(self, mark: char) -> bool {
-        is_space(mark) || "，；、→".contains(mark) || self == Self::AtDashes && DASHES.contains(&mark)
+        is_space(mark) || "，；、､→⇒".contains(mark) || self == Self::AtDashes && DASHES.contains(&mark)
     }
 }
 
@@ -76,11 +77,17 @@ fn first_char(text: &[u8]) -> Option<char> {
 pub(super) fn is_numbers_and_dashes(text: &[u8]) -> bool {
     let Ok(text) = str::from_utf8(text) else { return false };
     let is_number = |part: &str| {
-        let digits = part.trim_matches(is_space);
-        !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
+        // A string that is wrapped may have a line break in place of a dash.
+        let mut numbers = part.trim_matches(is_space).split('\n').map(|it| it.trim_matches(is_space));
+        numbers.all(|digits| !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
     };
     let is_minus_sign = |(at, dash): (usize, &str)| {
-        text[..at].ends_with([' ', '\t']) && !text[at + dash.len()..].starts_with(is_space)
+        // A dash may start a wrapped line, but only below a line that has dashes too.
+        let is_below_a_number = text[..at].strip_suffix('\n').is_some_and(|above| {
+            !above.rsplit('\n').next().unwrap_or_default().trim_start_matches(DASHES).contains(DASHES)
+        });
+        (text[..at].ends_with([' ', '\t']) || is_below_a_number)
+            && !text[at + dash.len()..].starts_with(is_space)
     };
     text.split_terminator(DASHES).all(is_number)
         && text.contains(DASHES)

@@ -3,6 +3,7 @@
 mod blocks;
 mod columns;
 mod json;
+mod shapes;
 
 use super::{Trace, TraceOptions, TraceSummary};
 use crate::cache::model::{Model, NO_TTL_GIVEN, Op, ReplayOptions, Span, UNKNOWN_SIZE};
