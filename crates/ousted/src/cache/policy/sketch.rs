@@ -4,6 +4,8 @@ use crate::collections::Id;
 use crate::machine::{ZeroedVec, prefetch};
 
 const ROWS: usize = 4;
+const ROW_MULTIPLIERS: [u64; ROWS] =
+    [0xbf58_476d_1ce4_e5b9, 0x94d0_49bb_1331_11eb, 0xd6e8_feb8_6659_fd93, 0xc2b2_ae3d_27d4_eb4f];
 const MAX_COUNT: u8 = 15;
 /// The counters in a row: enough that a textbook example has no collisions, and at most 128 MiB in all.
 const MIN_WIDTH: u64 = 1 << 10;
@@ -40,8 +42,12 @@ impl Sketch {
         assert!(!self.columns.is_empty());
         let mixed = (u64::from(id) + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let mixed = mixed ^ mixed >> 32;
-        [0xbf58_476d_1ce4_e5b9, 0x94d0_49bb_1331_11eb, 0xd6e8_feb8_6659_fd93, 0xc2b2_ae3d_27d4_eb4f]
-            .map(|odd| (mixed.wrapping_mul(odd) >> 32) as usize & (self.columns.len() - 1))
+        let mut columns = [0; ROWS];
+        for row in 0..ROWS {
+            columns[row] =
+                (mixed.wrapping_mul(ROW_MULTIPLIERS[row]) >> 32) as usize & (self.columns.len() - 1);
+        }
+        columns
     }
 
     #[inline(always)]

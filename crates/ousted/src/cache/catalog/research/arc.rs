@@ -147,6 +147,7 @@ impl<W: Weights> Policy for Arc<W> {
         self.lists.reserve(keys);
     }
 
+    #[inline(always)]
     fn prefetch(&self, id: Id) {
         self.lists.prefetch(id);
     }

@@ -122,6 +122,7 @@ impl<W: Weights> Policy for Gdsf<W> {
         self.standings.reserve(keys);
     }
 
+    #[inline(always)]
     fn prefetch(&self, id: Id) {
         self.standings.prefetch(id);
     }

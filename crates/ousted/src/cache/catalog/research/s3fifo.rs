@@ -179,6 +179,7 @@ impl<W: Weights> Policy for S3Fifo<W> {
         self.ghosts.reserve(keys);
     }
 
+    #[inline(always)]
     fn prefetch(&self, id: Id) {
         self.states.prefetch(id);
         self.ghosts.prefetch(id);

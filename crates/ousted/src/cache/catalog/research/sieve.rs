@@ -93,6 +93,7 @@ impl Rule for Sieve {
         self.states.reserve(keys);
     }
 
+    #[inline(always)]
     fn prefetch(&self, id: Id) {
         self.states.prefetch(id);
     }

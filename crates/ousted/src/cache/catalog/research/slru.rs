@@ -98,6 +98,7 @@ impl<W: Weights> Rule for Slru<2, W> {
         self.lists.reserve(keys);
     }
 
+    #[inline(always)]
     fn prefetch(&self, id: Id) {
         self.lists.prefetch(id);
     }

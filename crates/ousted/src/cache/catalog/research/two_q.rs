@@ -93,6 +93,7 @@ impl<W: Weights> Policy for TwoQ<W> {
         self.lists.reserve(keys);
     }
 
+    #[inline(always)]
     fn prefetch(&self, id: Id) {
         self.lists.prefetch(id);
     }

@@ -115,6 +115,7 @@ impl Rule for Clock {
         self.states.reserve(keys);
     }
 
+    #[inline(always)]
     fn prefetch(&self, id: Id) {
         self.states.prefetch(id);
     }

@@ -118,6 +118,7 @@ impl Rule for EnhancedClock {
         self.slots.reserve(keys);
     }
 
+    #[inline(always)]
     fn prefetch(&self, id: Id) {
         self.slots.prefetch(id);
     }

@@ -59,6 +59,7 @@ impl Rule for Fifo {
         self.is_resident.reserve(keys);
     }
 
+    #[inline(always)]
     fn prefetch(&self, id: Id) {
         self.is_resident.prefetch(id);
     }

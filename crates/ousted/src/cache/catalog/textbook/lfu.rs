@@ -98,6 +98,7 @@ impl Rule for Lfu {
         self.usages.of.reserve(keys);
     }
 
+    #[inline(always)]
     fn prefetch(&self, id: Id) {
         self.usages.of.prefetch(id);
     }

@@ -61,6 +61,7 @@ impl Rule for Lru {
         self.list.reserve(keys);
     }
 
+    #[inline(always)]
     fn prefetch(&self, id: Id) {
         self.list.prefetch(id);
     }

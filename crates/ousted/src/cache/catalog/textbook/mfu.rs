@@ -97,6 +97,7 @@ impl Rule for Mfu {
         self.usages.of.reserve(keys);
     }
 
+    #[inline(always)]
     fn prefetch(&self, id: Id) {
         self.usages.of.prefetch(id);
     }

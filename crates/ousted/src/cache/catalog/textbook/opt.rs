@@ -136,6 +136,7 @@ impl Rule for Opt {
         self.loaded.reserve(keys);
     }
 
+    #[inline(always)]
     fn prefetch(&self, id: Id) {
         self.loaded.prefetch(id);
     }

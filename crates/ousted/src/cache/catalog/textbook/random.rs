@@ -139,6 +139,7 @@ impl<const IN_BYTES: bool> Rule for Random<IN_BYTES> {
         self.is_resident.reserve(keys);
     }
 
+    #[inline(always)]
     fn prefetch(&self, id: Id) {
         self.is_resident.prefetch(id);
     }
