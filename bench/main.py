@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cache as once
 from pathlib import Path
 
+import baselines
 import bounded
 import cache
 import contests
@@ -17,6 +18,7 @@ def main() -> None:
     traces = once(lambda: [zipf(), *map(cache.converted, options.traces)])
     parts: dict[str, Callable[[], None]] = {
         "single": lambda: cache.single_runs(traces()),
+        "baselines": lambda: baselines.single_runs(traces()),
         "sweep": lambda: cache.sweeps(traces()),
         "csv": lambda: cache.csv_run(zipf()),
         "logs": logs.reading,

@@ -2,11 +2,13 @@
 
 import sys
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 import libcachesim
 
+Build = Callable[..., libcachesim.CacheBase]
 CLASSES = {
     "fifo": libcachesim.FIFO,
     "lru": libcachesim.LRU,
@@ -40,22 +42,22 @@ def reader(trace: Path) -> libcachesim.TraceReader:
     return libcachesim.TraceReader(str(trace), libcachesim.TraceType.CSV_TRACE, options)
 
 
-def run(trace: Path, policy: str, capacity: int, hashpower: int) -> PeerRun:
-    """Times `process_trace` alone."""
-    requests, cache = reader(trace), CLASSES[policy](capacity, hashpower=hashpower)
+def run(trace: Path, policy: str, capacity: int, hashpower: int, build: Build | None = None) -> PeerRun:
+    """Times `process_trace` alone. `build` makes a policy that is not in `CLASSES`."""
+    requests, cache = reader(trace), (build or CLASSES[policy])(capacity, hashpower=hashpower)
     start = time.perf_counter()
     miss_ratio, _ = cache.process_trace(requests)
     return PeerRun(time.perf_counter() - start, miss_ratio, hashpower)
 
 
-def tuned(trace: Path, policy: str, capacity: int) -> PeerRun:
+def tuned(trace: Path, policy: str, capacity: int, build: Build | None = None) -> PeerRun:
     """The fastest run of a climb through table sizes, which goes on for as long as a larger one is faster."""
-    runs = [run(trace, policy, capacity, capacity.bit_length() + extra) for extra in (1, 3)]
+    runs = [run(trace, policy, capacity, capacity.bit_length() + extra, build) for extra in (1, 3)]
     step = 2 if runs[1].seconds < runs[0].seconds else -2
     while (fastest := min(runs, key=lambda each: each.seconds)).hashpower + step not in [r.hashpower for r in runs]:
         if not 8 <= fastest.hashpower + step <= 26:
             break
-        runs.append(run(trace, policy, capacity, fastest.hashpower + step))
+        runs.append(run(trace, policy, capacity, fastest.hashpower + step, build))
     return fastest
 
 

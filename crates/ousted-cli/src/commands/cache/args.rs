@@ -60,7 +60,7 @@ impl ReplayArgs {
 /// The help of a command's `--policy` flag.
 pub fn policy_help(default: DefaultPolicies) -> String {
     format!(
-        "Policies, each as name:option=value, or all; `ousted cache policies` lists them [default: {}, or Redis's own for its log]",
+        "Policies, each as name:option=value, or all; `ousted cache policies` lists them, and option=1/2/3 tries each value [default: {}, or Redis's own for its log]",
         default.names().join(",")
     )
 }

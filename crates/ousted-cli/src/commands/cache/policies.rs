@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use anyhow::Result;
-use ousted::cache::{PolicyInfo, PolicyOption, policies, redis_policies};
+use ousted::cache::{PolicyGroup, PolicyInfo, PolicyOption, admission_options, policies, redis_policies};
 use serde_json::json;
 
 use crate::args::{Format, FormatArgs};
@@ -32,30 +32,49 @@ fn spelled(option: &PolicyOption) -> String {
     )
 }
 
+fn option_row(option: &PolicyOption) -> [String; 3] {
+    [format!("  :{}", spelled(option)), String::new(), format!("  {}", option.about)]
+}
+
+fn table() -> Table {
+    let mut table = Table::new("<");
+    for (group, title) in [
+        (PolicyGroup::Textbook, "From textbooks"),
+        (PolicyGroup::Research, "From research"),
+        (PolicyGroup::Bound, "Bounds"),
+        (PolicyGroup::Redis, "From Redis"),
+    ] {
+        let members: Vec<&PolicyInfo> = all().filter(|it| it.group() == group).collect();
+        let Some(last) = members.last() else { continue };
+        table.row([title, "bytes", "evicts"]);
+        for it in &members {
+            let names = [&[it.name], it.aliases].concat().join(", ");
+            table.row([names.as_str(), if it.serves_bytes() { "yes" } else { "no" }, it.about]);
+            if group != PolicyGroup::Redis {
+                table.rows(it.options.iter().map(option_row));
+            }
+        }
+        if group == PolicyGroup::Redis {
+            table.row(["each of these", "", ""]);
+            table.rows(last.options.iter().map(option_row));
+        }
+        table.row([""; 3]);
+    }
+    table.row(["Admission", "", "for any policy from textbooks or research"]);
+    table.rows(admission_options().iter().map(option_row));
+    table
+}
+
 impl Policies {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
         let rows = all().map(|it| {
             let options: Vec<String> = it.options.iter().map(spelled).collect();
-            json!({"name": it.name, "aliases": it.aliases, "evicts": it.about, "bytes": it.serves_bytes(), "options": options})
+            json!({"name": it.name, "aliases": it.aliases, "evicts": it.about, "bytes": it.serves_bytes(), "options": options, "admission": it.takes_admission()})
         });
         Ok(match self.output.format {
             Format::Json => Json::new(out).list("policies", rows)?.end(),
             Format::Csv => csv::write(out, self.output.csv.no_header, rows),
-            Format::Table => {
-                let mut table = Table::new("<");
-                table.row(["policy", "bytes", "evicts"]);
-                for it in all() {
-                    table.row([
-                        &*[&[it.name], it.aliases].concat().join(", "),
-                        if it.serves_bytes() { "yes" } else { "no" },
-                        it.about,
-                    ]);
-                    table.rows(it.options.iter().map(|option| {
-                        [format!("  :{}", spelled(option)), String::new(), format!("  {}", option.about)]
-                    }));
-                }
-                table.write(out)
-            }
+            Format::Table => table().write(out),
         }?)
     }
 }

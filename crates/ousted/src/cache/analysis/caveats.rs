@@ -17,7 +17,8 @@ pub(super) fn note_caveats<'a>(trace: &mut TraceSummary, results: impl Iterator<
         let (requests, size) = (counted(worst.not_stored, "request"), ByteSize(worst.capacity));
         Some(format!("at most {requests}, with {} at {size}", worst.policy.short_name()))
     };
-    if let Some(worst) = worst(&mut others.clone()) {
+    // What an admission filter refuses is counted with these, and is no news.
+    if let Some(worst) = worst(&mut others.clone().filter(|it| !it.policy.has_admission_filter())) {
         trace.note(format!("some objects were too heavy to store: {worst}"));
     }
     if of_redis.clone().next().is_some() {

@@ -10,7 +10,7 @@ use crate::cache::engine::{LruCurve, LruStack};
 use crate::cache::model::{Extent, Model, ReplayOptions, Unit};
 use crate::cache::replay::{Job, Outcome, Recording, Series, Streaming, Window, check_request};
 use crate::cache::trace::{BorrowedTrace, TraceSummary};
-use crate::error::{Error, Result, quote};
+use crate::error::{Error, ErrorKind, Result, quote};
 use crate::message::{message, setting};
 use crate::words::grouped;
 
@@ -162,9 +162,11 @@ pub fn curve(
     plan.record(trace, &[])?.curve(policies, points, unit)
 }
 
-/// As [`curve`], and OPT's curve too, as the reference line of a figure.
+/// As [`curve`], and a bound's curve too, as the reference line of a figure: `opt` in objects, and `pfoo-l` in
+/// bytes.
 ///
-/// That line is empty if OPT is among the policies, or has no meaning: in bytes, or under the kv model.
+/// That line is empty if a bound is among the policies, under the kv model, or if `pfoo-l` would pass the memory
+/// limit.
 pub fn curve_with_reference(
     trace: BorrowedTrace<'_>,
     policies: &[PolicySpec],
@@ -172,15 +174,19 @@ pub fn curve_with_reference(
     unit: Unit,
     options: &ReplayOptions,
 ) -> Result<(Simulation, Vec<Outcome>)> {
-    let has_opt = trace.model() == Model::Page && unit_of_run(trace.start(), unit)? == Unit::Objects;
-    if !has_opt || policies.iter().any(PolicySpec::is_bound) {
+    let plan = Plan { policies, points, unit: unit_of_run(trace.start(), unit)?, options };
+    if trace.model() != Model::Page || policies.iter().any(PolicySpec::is_bound) {
         return Ok((curve(trace, policies, points, unit, options)?, Vec::new()));
     }
-    let opt = ["opt".parse()?];
-    let mut recording = Plan { policies, points, unit: Unit::Objects, options }.record(trace, &opt)?;
+    let is_in_bytes = plan.unit == Unit::Bytes;
+    let bound = [if is_in_bytes { "pfoo-l" } else { "opt" }.parse()?];
+    let mut recording = plan.record(trace, if is_in_bytes { &[] } else { &bound })?;
     let run = recording.curve(policies, points, unit)?;
     let points = if points == Points::All { REFERENCE_POINTS } else { points };
-    Ok((run, recording.curve(&opt, points, unit)?.results))
+    match recording.curve(&bound, points, unit) {
+        Err(error) if is_in_bytes && error.kind() == ErrorKind::Limit => Ok((run, Vec::new())),
+        reference => Ok((run, reference?.results)),
+    }
 }
 
 impl Recording {

@@ -14,21 +14,30 @@ use crate::error::{Error, Result};
 const MAX_TEXTBOOK_KEYS: u64 = 12;
 const MAX_TEXTBOOK_FRAMES: u64 = 5;
 
-/// A policy, or all of them. It parses from `all`, or as a [`PolicySpec`] does.
+/// One policy or many. It parses from `all`, as a [`PolicySpec`] does, or with several values for options, as in
+/// `s3fifo:small=1%/5%/10%`. That stands for every combination of them, up to 1,000.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum PolicyChoice {
-    /// Every built-in policy that can serve the run.
+    /// Every built-in policy that can serve the run. `pfoo-l` is no policy, and runs only when it is named.
     All,
     /// This one. A run that it cannot serve is refused.
     One(PolicySpec),
+    /// Each of these, as if it were chosen alone.
+    Several(Vec<PolicySpec>),
 }
 
 impl FromStr for PolicyChoice {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        if text.trim().eq_ignore_ascii_case("all") { Ok(Self::All) } else { text.parse().map(Self::One) }
+        if text.trim().eq_ignore_ascii_case("all") {
+            Ok(Self::All)
+        } else if text.contains('/') {
+            PolicySpec::combinations(text).map(Self::Several)
+        } else {
+            text.parse().map(Self::One)
+        }
     }
 }
 
@@ -59,7 +68,11 @@ impl DefaultPolicies {
 
 /// What capacities count unless the user says: bytes for a Redis log or one of Redis's policies, and otherwise objects.
 pub fn default_unit(trace: &BorrowedTrace<'_>, choices: &[PolicyChoice]) -> Unit {
-    let is_redis = |choice: &PolicyChoice| matches!(choice, PolicyChoice::One(policy) if policy.is_redis());
+    let is_redis = |choice: &PolicyChoice| match choice {
+        PolicyChoice::All => false,
+        PolicyChoice::One(policy) => policy.is_redis(),
+        PolicyChoice::Several(policies) => policies.iter().any(PolicySpec::is_redis),
+    };
     if is_redis_log(trace) || choices.iter().any(is_redis) { Unit::Bytes } else { Unit::Objects }
 }
 
@@ -95,6 +108,7 @@ pub fn choose_policies(
                 chosen.extend(those_that_serve(trace, names, unit)?);
             }
             PolicyChoice::One(policy) => chosen.push(policy.clone()),
+            PolicyChoice::Several(policies) => chosen.extend_from_slice(policies),
         }
     }
     if choices.is_empty() && unit == Unit::Bytes && trace.has_sizes() {
@@ -113,6 +127,7 @@ fn those_that_serve(
     unit: Unit,
 ) -> Result<Vec<PolicySpec>> {
     let mut policies = names.map(str::parse).collect::<Result<Vec<PolicySpec>>>()?;
+    policies.retain(PolicySpec::is_simulated);
     let (is_kv, is_in_bytes) = (trace.model() == Model::Kv, unit == Unit::Bytes && trace.has_sizes());
     let mut leave_out = |why: &str, is_unable: &dyn Fn(&PolicySpec) -> bool| {
         let names: Vec<String> =

@@ -125,6 +125,16 @@ fn steps_memory(job: &Job, shown: &ExplainOptions, extent: &Extent) -> u64 {
 }
 
 fn only_job(policy: &PolicySpec, capacity: Capacity, trace: &TraceSummary) -> Result<Job> {
+    if !policy.is_simulated() {
+        let cause = format!(
+            "{} is a bound on misses and not a policy, so it has no steps to show",
+            policy.short_name()
+        );
+        return Err(Error::usage(
+            cause,
+            "choose a policy, or opt-size to see choices made with the future known",
+        ));
+    }
     let mut jobs = jobs(std::slice::from_ref(policy), &[capacity], trace)?;
     if jobs.len() > 1 {
         return Err(Error::usage(

@@ -1,5 +1,6 @@
 //! A policy's entry in the registry.
 
+use super::admission::DynPolicy;
 use super::options::{PolicyOption, Settings};
 use crate::cache::engine::{Engine, FastEngine, drive};
 use crate::cache::policy::Policy;
@@ -11,6 +12,11 @@ pub(super) type Build = fn(u64, &Settings) -> Box<dyn AnyPolicy>;
 pub(super) trait AnyPolicy {
     fn into_engine(self: Box<Self>) -> Box<dyn Engine>;
 
+    /// The policy in a form that an admission filter can call, if it can stand behind one.
+    fn into_dyn(self: Box<Self>) -> Option<Box<dyn DynPolicy>> {
+        None
+    }
+
     #[cfg(test)]
     fn into_harness(self: Box<Self>, capacity: u64) -> Box<dyn super::twins::Stepped>;
 }
@@ -18,6 +24,10 @@ pub(super) trait AnyPolicy {
 impl<P: Policy + 'static> AnyPolicy for P {
     fn into_engine(self: Box<Self>) -> Box<dyn Engine> {
         drive(*self)
+    }
+
+    fn into_dyn(self: Box<Self>) -> Option<Box<dyn DynPolicy>> {
+        Some(self)
     }
 
     #[cfg(test)]
@@ -52,11 +62,33 @@ impl PolicyInfo {
     pub fn serves_bytes(&self) -> bool {
         self.in_bytes.is_some()
     }
+
+    /// Whether it has the [admission options](super::admission_options) as well as its own.
+    pub fn takes_admission(&self) -> bool {
+        !self.abilities.is_bound && !self.abilities.is_redis
+    }
+}
+
+/// Where a built-in policy comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PolicyGroup {
+    /// Textbooks on operating systems.
+    Textbook,
+    /// Research papers.
+    Research,
+    /// It knows the future, and is a reference to measure others against.
+    Bound,
+    /// Redis.
+    Redis,
 }
 
 /// What a policy can do. Each field is explained at the [`PolicySpec`](super::PolicySpec) method that reads it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Abilities {
+    pub(super) is_simulated: bool,
+    /// The most bytes that it takes for tables whose size is fixed.
+    pub(super) table_memory: u64,
     pub(super) can_remove: bool,
     pub(super) looks_ahead: bool,
     pub(super) always_loads: bool,
@@ -71,6 +103,8 @@ pub(super) struct Abilities {
 
 impl Abilities {
     pub(super) const USUAL: Self = Self {
+        is_simulated: true,
+        table_memory: 0,
         can_remove: true,
         looks_ahead: false,
         always_loads: true,

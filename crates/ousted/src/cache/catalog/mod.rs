@@ -1,5 +1,8 @@
 //! The built-in policies, and the registry that names them.
 
+mod admission;
+mod bounds;
+mod combinations;
 mod info;
 mod options;
 mod prelude;
@@ -13,7 +16,9 @@ mod textbook;
 #[cfg(test)]
 pub(crate) mod twins;
 
-pub use info::PolicyInfo;
+pub use admission::admission_options;
+pub(super) use bounds::pfoo_l::Repeats;
+pub use info::{PolicyGroup, PolicyInfo};
 pub use options::PolicyOption;
 pub(super) use redis::base_memory;
 pub use redis::redis_policies;

@@ -30,9 +30,17 @@ enum Kind {
     Share,
     Number { min: u64, max: u64 },
     SizeOrAuto,
+    SizeOrNone,
+    Multiple,
+    Chance,
 }
 
+/// The largest percentage of an option that may pass 100%.
+const MAX_PERCENT: f64 = 100_000.0;
+
 impl PolicyOption {
+    pub(super) const SEED: Self = Self::number("seed", "0", "fixes the run");
+
     const fn new(kind: Kind, name: &'static str, default: &'static str, about: &'static str) -> Self {
         Self { name, default, choices: &[], about, kind, is_quiet: false }
     }
@@ -70,6 +78,25 @@ impl PolicyOption {
         Self::new(Kind::SizeOrAuto, name, "auto", about)
     }
 
+    /// A number of bytes, or by default `none`.
+    pub(super) const fn size_or_none(name: &'static str, about: &'static str) -> Self {
+        Self::new(Kind::SizeOrNone, name, "none", about)
+    }
+
+    /// A percentage that may pass 100%.
+    pub(super) const fn multiple(name: &'static str, default: &'static str, about: &'static str) -> Self {
+        Self::new(Kind::Multiple, name, default, about)
+    }
+
+    /// A number from 0 to 1.
+    pub(super) const fn chance(name: &'static str, default: &'static str, about: &'static str) -> Self {
+        Self::new(Kind::Chance, name, default, about)
+    }
+
+    pub(super) const fn samples(default: &'static str) -> Self {
+        Self::number_within("samples", default, 1..=4096, "the residents drawn for each eviction")
+    }
+
     pub(super) const fn quiet(self) -> Self {
         Self { is_quiet: true, ..self }
     }
@@ -99,8 +126,24 @@ impl PolicyOption {
                 .parse()
                 .map(|ByteSize(bytes)| Value::Number(bytes))
                 .map_err(|_| refusal("a size such as 1MiB, or auto")),
+            Kind::SizeOrNone if text.eq_ignore_ascii_case("none") => Ok(Value::Choice("none")),
+            Kind::SizeOrNone => text
+                .parse()
+                .map(|ByteSize(bytes)| Value::Number(bytes))
+                .map_err(|_| refusal("a size such as 4096 or 1MiB, or none")),
+            Kind::Multiple => (text.strip_suffix('%').and_then(|percent| decimal(percent, MAX_PERCENT)))
+                .map(Value::Percent)
+                .ok_or_else(|| refusal(&format!("a percentage from 0% to {MAX_PERCENT}%"))),
+            Kind::Chance => {
+                decimal(text, 1.0).map(Value::Chance).ok_or_else(|| refusal("a number from 0 to 1"))
+            }
         }
     }
+}
+
+/// A number from 0 to `max`.
+fn decimal(text: &str, max: f64) -> Option<f64> {
+    text.trim().parse().ok().filter(|number: &f64| number.is_sign_positive() && *number <= max)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -108,6 +151,8 @@ pub(super) enum Value {
     Choice(&'static str),
     Share(Share),
     Number(u64),
+    Percent(f64),
+    Chance(f64),
 }
 
 impl std::fmt::Display for Value {
@@ -116,6 +161,8 @@ impl std::fmt::Display for Value {
             Self::Choice(choice) => choice.fmt(f),
             Self::Share(share) => share.fmt(f),
             Self::Number(number) => number.fmt(f),
+            Self::Percent(percent) => write!(f, "{percent}%"),
+            Self::Chance(chance) => chance.fmt(f),
         }
     }
 }
@@ -135,11 +182,27 @@ impl Settings {
 
     /// The option's share of `whole`, rounded down, but not below 1.
     pub(super) fn quota(&self, option: &str, whole: u64) -> u64 {
-        let Value::Share(share) = self.get(option) else { unreachable!("{option} is declared as a share") };
-        share.of(whole).max(1)
+        let quota = match self.get(option) {
+            Value::Share(share) => share.of(whole),
+            Value::Percent(percent) => {
+                // In whole parts, as 29% of 100 is below 29 in floats.
+                const PARTS: u128 = 1_000_000_000;
+                let parts = (percent * PARTS as f64).round() as u128;
+                (u128::from(whole) * parts / (100 * PARTS)).try_into().unwrap_or(u64::MAX)
+            }
+            _ => unreachable!("{option} is declared as a percentage"),
+        };
+        quota.max(1)
     }
 
-    pub(super) fn size_or_auto(&self, option: &str) -> Option<u64> {
+    pub(super) fn chance(&self, option: &str) -> f64 {
+        let Value::Chance(chance) = self.get(option) else {
+            unreachable!("{option} is declared as a chance")
+        };
+        chance
+    }
+
+    pub(super) fn size_if_given(&self, option: &str) -> Option<u64> {
         if let Value::Number(bytes) = self.get(option) { Some(bytes) } else { None }
     }
 

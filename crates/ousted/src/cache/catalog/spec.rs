@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use super::admission::{Filter, Filtered, admission_options};
 use super::info::{Abilities, AnyPolicy, Memory, PolicyInfo};
 use super::options::{PolicyOption, Settings, Value};
 use super::redis::redis_policies;
@@ -87,7 +88,7 @@ impl PolicySpec {
             Spec::BuiltIn(info, settings) => (info, settings),
         };
         let mut text = info.name.to_string();
-        for (option, (name, value)) in info.options.iter().zip(&settings.0) {
+        for (option, (name, value)) in options_of(info).into_iter().zip(&settings.0) {
             if is_always_shown(option) || value.to_string() != option.default {
                 text += &format!(":{name}={value}");
             }
@@ -108,6 +109,20 @@ impl PolicySpec {
         }
     }
 
+    fn filter(&self) -> Option<Filter> {
+        let Spec::BuiltIn(info, settings) = &*self.0 else { return None };
+        if info.takes_admission() { Filter::new(settings) } else { None }
+    }
+
+    pub(crate) fn has_admission_filter(&self) -> bool {
+        self.filter().is_some()
+    }
+
+    /// Whether a cache runs it. If not, it is a count of misses worked out from the whole trace.
+    pub(crate) fn is_simulated(&self) -> bool {
+        self.abilities().is_simulated
+    }
+
     /// Whether it can forget an object that was deleted or has expired, which the kv model needs.
     pub fn can_remove(&self) -> bool {
         self.abilities().can_remove
@@ -126,7 +141,7 @@ impl PolicySpec {
     /// Whether, with a capacity in objects, it is known to keep every page that misses. Only then can it
     /// never beat `opt`.
     pub fn always_loads(&self) -> bool {
-        self.abilities().always_loads
+        self.abilities().always_loads && !self.has_admission_filter()
     }
 
     /// Whether it is one of [Redis's policies](super::redis_policies), whose capacity is `maxmemory`.
@@ -154,12 +169,12 @@ impl PolicySpec {
 
     /// The engine that gives its counts under the page model more quickly than the policy does.
     pub(crate) fn fast_engine(&self, unit: Unit) -> Option<FastEngine> {
-        self.abilities().fast_engine.filter(|_| unit == Unit::Objects)
+        self.abilities().fast_engine.filter(|_| unit == Unit::Objects && !self.has_admission_filter())
     }
 
     /// Whether its misses never rise with capacity.
     pub(crate) fn is_stack_algorithm(&self, unit: Unit) -> bool {
-        unit == Unit::Objects && self.abilities().is_stack_algorithm
+        unit == Unit::Objects && self.abilities().is_stack_algorithm && !self.has_admission_filter()
     }
 
     pub(crate) fn legend(&self) -> &'static str {
@@ -190,6 +205,12 @@ impl PolicySpec {
     }
 
     pub(super) fn build_policy(&self, capacity: u64, unit: Unit) -> Box<dyn AnyPolicy> {
+        let policy = self.build_unfiltered(capacity, unit);
+        let Some(filter) = self.filter() else { return policy };
+        Box::new(Filtered::new(filter, policy.into_dyn().expect("it takes admission")))
+    }
+
+    fn build_unfiltered(&self, capacity: u64, unit: Unit) -> Box<dyn AnyPolicy> {
         match (&*self.0, unit) {
             (Spec::Custom { build, .. }, _) => build(capacity),
             (Spec::BuiltIn(info, settings), Unit::Objects) => (info.in_objects)(capacity, settings),
@@ -207,7 +228,9 @@ impl PolicySpec {
         };
         // More than a word for each key is usually two arrays, each with a huge page to fill.
         let first_array = per_key.min(8);
-        extent.array(first_array) + extent.array(per_key - first_array) + per_frame * residents
+        let filter = extent.array_if(self.has_admission_filter(), 1);
+        let arrays = extent.array(first_array) + extent.array(per_key - first_array) + filter;
+        arrays + per_frame * residents + self.abilities().table_memory
     }
 
     /// In how many arrays it keeps each key's weight, with a capacity in bytes.
@@ -224,7 +247,7 @@ impl PolicySpec {
     /// [`Policy::remembers`] and no decision depends on an id's value, so that the other keys can be forgotten.
     pub(crate) fn remembered_per_frame(&self) -> Option<u64> {
         let Spec::BuiltIn(info, settings) = &*self.0 else { return None };
-        (info.abilities.remembered_per_frame)(settings)
+        (info.abilities.remembered_per_frame)(settings).filter(|_| !self.has_admission_filter())
     }
 
     /// The policy under every combination of its conventions, this one first.
@@ -246,6 +269,13 @@ impl PolicySpec {
     }
 }
 
+/// Its own options, and then those of admission that it lacks.
+fn options_of(info: &'static PolicyInfo) -> Vec<&'static PolicyOption> {
+    let shared = if info.takes_admission() { admission_options() } else { &[] };
+    let is_new = |option: &&PolicyOption| info.options.iter().all(|own| own.name != option.name);
+    info.options.iter().chain(shared.iter().filter(is_new)).collect()
+}
+
 impl FromStr for PolicySpec {
     type Err = Error;
 
@@ -261,18 +291,23 @@ impl FromStr for PolicySpec {
         let info = known().find(|info| names(info).any(|known| known.eq_ignore_ascii_case(name)));
         let info = info.ok_or_else(|| unknown("policy", name, known().flat_map(names)))?;
 
-        let mut given = vec![None; info.options.len()];
+        let options = options_of(info);
+        let mut given = vec![None; options.len()];
         for part in parts {
             let (name, value) = part.split_once('=').unwrap_or((part, ""));
-            let Some(index) =
-                info.options.iter().position(|option| option.name.eq_ignore_ascii_case(name.trim()))
+            let Some(index) = options.iter().position(|option| option.name.eq_ignore_ascii_case(name.trim()))
             else {
                 return Err(unknown(
                     &format!("option of {}", info.name),
                     name,
-                    info.options.iter().map(|it| it.name),
+                    options.iter().map(|it| it.name),
                 ));
             };
+            if value.contains('/') {
+                let cause =
+                    format!("this takes one policy, but {} lists several values of {name}", quote(text));
+                return Err(Error::usage(cause, format!("give {name} one value")));
+            }
             if given[index].replace(value.trim()).is_some() {
                 return Err(Error::usage(
                     format!("{} sets {name} twice", quote(text)),
@@ -280,8 +315,7 @@ impl FromStr for PolicySpec {
                 ));
             }
         }
-        let values = info
-            .options
+        let values = options
             .iter()
             .zip(given)
             .map(|(option, text)| Ok((option.name, option.parse(text.unwrap_or(option.default))?)));

@@ -4,11 +4,13 @@
 //! the time of a small policy. So a function on a request's path is either inlined, or takes a value or what a
 //! box holds.
 
+mod chains;
 mod circle;
 mod harness;
 mod heap;
 mod interface;
 mod lists;
+mod pool;
 mod queue;
 mod rule;
 mod sketch;
@@ -16,12 +18,14 @@ mod space;
 mod usage;
 mod weighed;
 
+pub(super) use chains::Chains;
 pub(super) use circle::{Circle, Slot};
 pub use harness::{Harness, Served};
 pub(super) use heap::Heap;
 pub use interface::{History, Observer, Policy, Reason, Request};
 pub(super) use interface::{Sealed, Tie};
 pub(super) use lists::Lists;
+pub(super) use pool::{Lowest, Pool};
 pub(super) use queue::Queue;
 pub(super) use rule::{Cache, Rule};
 pub(super) use sketch::Sketch;

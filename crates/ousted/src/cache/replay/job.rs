@@ -147,7 +147,7 @@ impl Job {
             write_backs: counts.write_backs,
             not_stored: counts.not_stored,
             bytes_requested: window.bytes.map(|bytes| if is_kv { counts.kv.bytes_read } else { bytes }),
-            bytes_missed: window.bytes.and(Some(counts.bytes_missed)),
+            bytes_missed: window.bytes.and(self.series.policy.is_simulated().then_some(counts.bytes_missed)),
             asked: None,
             max_weight: counts.kv.max_weight,
             is_floor: is_redis

@@ -3,6 +3,7 @@
 mod copy;
 mod job;
 mod look_ahead;
+mod lower_bound;
 mod outcome;
 mod passes;
 mod recording;

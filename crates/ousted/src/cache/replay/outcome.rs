@@ -23,7 +23,7 @@ pub struct Outcome {
     pub cold_misses: u64,
     /// Dirty pages evicted.
     pub write_backs: u64,
-    /// Requests whose object was too heavy to store.
+    /// Requests whose object was too heavy to store, or that an admission filter refused.
     pub not_stored: u64,
     /// The sum of the requests' sizes, if the trace has sizes or a page size.
     pub bytes_requested: Option<u64>,

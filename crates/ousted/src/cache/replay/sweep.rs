@@ -33,6 +33,9 @@ impl Recording {
 
     /// For each job, its counts between each two neighbours in `marks`, which are rising positions in the trace.
     pub(in crate::cache) fn sweep(&mut self, jobs: &[Job], marks: &[u64]) -> Result<Vec<Vec<Counts>>> {
+        if jobs.iter().any(|job| !job.series.policy.is_simulated()) {
+            return self.sweep_with_lower_bounds(jobs, marks);
+        }
         if jobs.iter().any(|job| job.series.policy.looks_ahead()) {
             self.look_ahead()?;
         }

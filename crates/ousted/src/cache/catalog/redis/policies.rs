@@ -100,7 +100,7 @@ const fn info(name: &'static str, about: &'static str, legend: &'static str, bui
 }
 
 fn server(judge: Judge, is_volatile: bool, maxmemory: u64, settings: &Settings) -> Box<dyn AnyPolicy> {
-    let (samples, base) = (settings.number("samples") as usize, settings.size_or_auto("base"));
+    let (samples, base) = (settings.number("samples") as usize, settings.size_if_given("base"));
     Box::new(Server::new(Config { maxmemory, judge, is_volatile, samples, base }, settings.number("seed")))
 }
 

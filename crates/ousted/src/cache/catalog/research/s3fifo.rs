@@ -14,6 +14,13 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     options: &[
         PolicyOption::share("small", "10%", "the small queue's quota"),
         PolicyOption::share("ghost", "90%", "how much evicted weight is remembered"),
+        PolicyOption::number_within(
+            "threshold",
+            "2",
+            1..=3,
+            "the hits that move an object from small to main",
+        )
+        .quiet(),
     ],
     legend: "its queue, × its counter",
     abilities: Abilities { remembered_per_frame: |_| Some(2), ..Abilities::USUAL },
@@ -42,6 +49,7 @@ struct S3Fifo<W> {
     main: Box<Queue>,
     ghosts: Lists<1>,
     small_quota: u64,
+    threshold: u8,
     main_load: Load,
     ghost_load: Load,
     /// Until the first step, new objects overflow into *main* while *small* is at its quota.
@@ -58,6 +66,7 @@ impl<W: Weights> S3Fifo<W> {
             main: Box::default(),
             ghosts: Lists::default(),
             small_quota: small,
+            threshold: settings.number("threshold") as u8,
             main_load: Load { weight: 0, quota: capacity - small },
             ghost_load: Load { weight: 0, quota: settings.quota("ghost", capacity) },
             has_stepped: false,
@@ -79,8 +88,9 @@ impl<W: Weights> S3Fifo<W> {
     #[inline(always)]
     fn small_step(&mut self, observer: &mut impl Observer) {
         while let Some(oldest) = self.small.pop_front() {
-            if self.states[oldest] < IN_SMALL + 2 {
-                observer.evict(oldest, || "the oldest of small with a counter below 2");
+            if self.states[oldest] < IN_SMALL + self.threshold {
+                observer
+                    .evict(oldest, || format!("the oldest of small with a counter below {}", self.threshold));
                 self.space.remove(oldest);
                 return self.leave_ghost(oldest);
             }

@@ -143,3 +143,17 @@ fn the_authors_lirs_remembers_2500_entries_a_frame() {
         assert_eq!(pair.residents.contains_key(&1), is_promoted);
     }
 }
+
+/// Ticks grow only past 400 residents, and the greatest age takes 20,000 of them.
+#[test]
+fn lhd_equals_its_twin_with_longer_ticks_and_at_the_greatest_age() {
+    let mut rng = Rng::new(4);
+    let policy: PolicySpec = "lhd:samples=3:interval=900".parse().unwrap();
+    let crowded = numbered((0..2000).map(|_| Request::new(rng.below(900) as Id)));
+    let with_an_idle_page =
+        numbered((0..3).chain((0..40_100).map(|step| step % 2)).chain(3..30).map(Request::new));
+    for (capacity, trace) in [(450, crowded), (3, with_an_idle_page)] {
+        let mut pair = Pair::new(&policy, capacity, Unit::Objects);
+        trace.into_iter().for_each(|request| pair.access(request));
+    }
+}

@@ -1,9 +1,10 @@
 //! No policy beats the best that a search of every choice can do.
 
-use super::traces::{harnessed, numbered, variants, workloads};
+use super::traces::{harnessed, numbered, open, threads, variants, workloads};
 use crate::cache::catalog::PolicySpec;
-use crate::cache::model::Unit;
+use crate::cache::model::{Capacity, ReplayOptions, Unit, Warmup};
 use crate::cache::policy::Request;
+use crate::cache::simulate;
 use crate::collections::Id;
 use crate::rng::Rng;
 
@@ -49,11 +50,12 @@ fn opt_equals_a_search_of_every_choice_and_nothing_beats_one() {
             let trace = numbered(keys.map(|key| Request { weight: weights[key], ..Request::new(key as Id) }));
 
             let fewest = fewest_misses(&trace, capacity, false);
+            assert!(lower_bound(&trace, capacity, unit, 0) <= fewest as u64, "pfoo-l at {capacity} {unit}");
             for policy in variants(unit) {
                 let misses = misses(&policy, capacity, unit, &trace);
                 assert!(misses >= fewest, "{policy} at {capacity} {unit}");
                 times_met += usize::from(misses == fewest);
-                if policy.is_bound() {
+                if policy.short_name() == "opt" {
                     assert_eq!(misses, fewest_misses(&trace, capacity, true), "{policy} at {capacity}");
                 }
             }
@@ -74,4 +76,34 @@ fn only_a_policy_that_does_not_always_load_beats_opt() {
         }
     }
     assert!(!winners.is_empty() && winners.iter().all(|policy| !policy.always_loads()), "{winners:?}");
+}
+
+fn lower_bound(trace: &[Request], capacity: u64, unit: Unit, warmup: u64) -> u64 {
+    let capacity = if unit == Unit::Bytes { Capacity::Bytes(capacity) } else { Capacity::Objects(capacity) };
+    let options = ReplayOptions { warmup: Some(Warmup::Requests(warmup)), ..threads(1) };
+    let policies = ["lru", "pfoo-l"].map(|name| name.parse().unwrap());
+    let results = simulate(open(trace), &policies, &[capacity], &options).unwrap().results;
+    assert!(results[0].bytes_missed.is_some() && results[1].bytes_missed.is_none());
+    assert!(results[1].misses <= results[0].misses);
+    results[1].misses
+}
+
+#[test]
+fn pfoo_l_buys_the_cheapest_repeats() {
+    for (trace, unit, capacities) in workloads() {
+        for (capacity, warmup) in capacities.into_iter().zip([0, 100, 0, 30]) {
+            let cost = |request: &Request| {
+                let earlier = || trace.iter().filter(|it| it.id == request.id && it.step < request.step);
+                let weight = earlier().map(|it| it.weight).min().filter(|&weight| weight <= capacity)?;
+                Some((request.step - earlier().next_back()?.step) * weight)
+            };
+            let mut costs: Vec<u64> = trace[warmup..].iter().filter_map(cost).collect();
+            costs.sort_unstable();
+            while costs.iter().sum::<u64>() > capacity * trace.len() as u64 {
+                costs.pop();
+            }
+            let expected = (trace.len() - warmup - costs.len()) as u64;
+            assert_eq!(lower_bound(&trace, capacity, unit, warmup as u64), expected, "{capacity} {unit}");
+        }
+    }
 }

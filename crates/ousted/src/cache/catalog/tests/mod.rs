@@ -67,6 +67,27 @@ fn an_option_quiet_shows_only_when_it_is_set() {
     }
 }
 
+#[test]
+fn a_filter_shows_in_the_name_and_turns_the_shortcuts_off() {
+    let [plain, filtered] =
+        ["lru:admit=all:admit-prob=1.0", "lru:admit-below=4KiB"].map(|it| it.parse::<PolicySpec>().unwrap());
+    assert_eq!([plain.to_string(), filtered.to_string()], ["lru", "lru:admit-below=4096"]);
+    let claims = |it: &PolicySpec| {
+        [it.has_one_pass(Unit::Objects), it.is_stack_algorithm(Unit::Objects), it.always_loads()]
+    };
+    assert_eq!([claims(&plain), claims(&filtered)], [[true; 3], [false; 3]]);
+}
+
+#[test]
+fn lists_of_values_give_every_combination_up_to_a_limit() {
+    let all = PolicySpec::combinations("clock:load-bit=1/0:bits=1/2").unwrap();
+    let names: Vec<String> = all.iter().map(PolicySpec::short_name).collect();
+    assert_eq!(names, ["clock", "clock:bits=2", "clock:load-bit=0", "clock:load-bit=0:bits=2"]);
+    let values = ["1"; 32].join("/");
+    let too_many = PolicySpec::combinations(&format!("lhd:samples={values}:seed={values}"));
+    assert!(too_many.unwrap_err().to_string().contains("more than 1,000"));
+}
+
 fn misses(refs: &str, policy: &str, capacity: u64) -> u64 {
     let trace = Trace::from_refs(refs, &Default::default()).unwrap();
     simulate(trace, &[policy.parse().unwrap()], &[Capacity::Objects(capacity)], &threads(1)).unwrap().results
@@ -105,7 +126,14 @@ fn specs_are_checked() {
         ("seive", "did you mean sieve?"),
         ("lfu:tie=lru", "did you mean ties?"),
         ("lfu:ties=lry", "did you mean lru?"),
-        ("lru:x=1", "none to choose from"),
+        ("opt:admit=second-hit", "none to choose from"),
+        ("lru:admit-prob=1.5", "from 0 to 1"),
+        ("lru:admit-prob=nan", "from 0 to 1"),
+        ("lru:admit-below=0", "such as 4096"),
+        ("mq:ghost=4", "ghost=400%"),
+        ("lru-k:k=0", "from 1 to 32"),
+        ("lhd:samples=0", "from 1 to 4096"),
+        ("s3fifo:small=1%/5%", "takes one policy"),
         ("2q:in=0.25", "in=25%"),
         ("random:seed=x", "whole number"),
         ("clock:load-bit=0:load-bit=1", "twice"),
@@ -117,13 +145,16 @@ fn specs_are_checked() {
 #[test]
 fn states_and_reasons_are_as_recorded() {
     let mut text = String::new();
-    for name in policies().iter().map(|info| info.name).chain(["lfu:ties=lru"]) {
+    let names = policies().iter().filter(|info| info.abilities.is_simulated).map(|info| info.name);
+    for name in names.chain(["lfu:ties=lru", "clock:bits=2", "lru:admit=second-hit"]) {
+        // With fewer than 4 frames, `clock-pro` is a plain clock.
+        let frames = if name == "clock-pro" { 4 } else { 3 };
         let trace =
             Trace::from_refs("a b(w) a a c d b b e a(w) c c b d e e a f", &Default::default()).unwrap();
         let shown = explain(
             trace,
             &name.parse().unwrap(),
-            Capacity::Objects(3),
+            Capacity::Objects(frames),
             &ExplainOptions::default(),
             &threads(1),
         )

@@ -19,6 +19,17 @@ pub(super) fn variants(unit: Unit) -> Vec<PolicySpec> {
         "clock:bits=2",
         "2q:in=60%:ghost=10%",
         "s3fifo:small=50%:ghost=20%",
+        "s3fifo:small=50%:threshold=1",
+        "lru-k:k=1",
+        "lru-k:k=3",
+        "mq:queues=3:lifetime=7:ghost=150%",
+        "qdlp:small=60%:ghost=20%:bits=1",
+        "hyperbolic:samples=3:seed=1",
+        "opt-size:samples=3",
+        "lhd:samples=3:interval=40",
+        "lru:admit=second-hit",
+        "gdsf:admit-below=5:admit-prob=0.5",
+        "s3fifo:small=20%:admit-prob=0.8:seed=1",
         "lirs:hir=40%",
         "lirs:hir=100%",
         "lirs:rules=author",
@@ -28,7 +39,7 @@ pub(super) fn variants(unit: Unit) -> Vec<PolicySpec> {
     ];
     let names = policies().iter().map(|info| info.name).chain(others);
     let all = names.flat_map(|name| name.parse::<PolicySpec>().unwrap().conventions());
-    all.filter(|policy| policy.check_serves(unit).is_ok()).collect()
+    all.filter(|policy| policy.is_simulated() && policy.check_serves(unit).is_ok()).collect()
 }
 
 /// The real policy, in a harness that checks its contract.

@@ -16,7 +16,7 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     name: "random",
     aliases: &[],
     about: "any page, by chance",
-    options: &[PolicyOption::number("seed", "0", "fixes the run")],
+    options: &[PolicyOption::SEED],
     legend: "",
     abilities: Abilities { removal_memory: 80, remembered_per_frame: |_| Some(1), ..Abilities::USUAL },
     memory: |_| Memory { per_key: 1, per_frame: 8 },

@@ -1,17 +1,27 @@
 //! Each policy again, written from its rule over plain vectors, with the oldest page first.
 
+mod admission;
 mod arc;
+mod car;
+mod clock_pro;
 mod hands;
+mod lecar;
+mod lhd;
 mod lirs;
+mod mq;
+mod qdlp;
 mod random;
 mod ranked;
 mod s3fifo;
+mod sampled;
+mod scored;
 pub(super) mod segmented;
 mod two_q;
 
 use std::collections::HashMap;
 
 use ranked::{Order, Ranked};
+use scored::{Score, Scored};
 
 use super::PolicySpec;
 use crate::cache::policy::{Harness, Policy, Request, Served};
@@ -19,7 +29,7 @@ use crate::collections::Id;
 
 /// A cache that is driven one step at a time: a twin, or a real policy in a harness.
 pub(crate) trait Stepped {
-    /// Each request's `step` must be above the last one's. Only `opt` reads `next_use`.
+    /// Each request's `step` must be above the last one's. Only the bounds read `next_use`.
     fn access(&mut self, request: Request) -> Served;
 
     /// The object must be resident.
@@ -38,7 +48,17 @@ impl<P: Policy> Stepped for Harness<P> {
 
 /// The twin of a built-in policy. It takes bytes if the policy does: give each request its weight.
 pub(crate) fn twin_of(policy: &PolicySpec, capacity: u64) -> Box<dyn Stepped> {
+    let twin = unfiltered_twin_of(policy, capacity);
+    if policy.has_admission_filter() {
+        Box::new(admission::Filtered::new(twin, policy.settings()))
+    } else {
+        twin
+    }
+}
+
+fn unfiltered_twin_of(policy: &PolicySpec, capacity: u64) -> Box<dyn Stepped> {
     let settings = policy.settings();
+    let scored = |score| Box::new(Scored::new(score, capacity));
     let ranked = |order| Box::new(Ranked::new(order, capacity));
     let counting = |order| Box::new(Ranked::counting(order, capacity, settings));
     match policy.info().expect("the policy is built in").name {
@@ -60,6 +80,21 @@ pub(crate) fn twin_of(policy: &PolicySpec, capacity: u64) -> Box<dyn Stepped> {
         "lirs" => Box::new(lirs::Lirs::new(capacity, settings)),
         "slru" => Box::new(segmented::Slru::new(capacity, settings)),
         "wtinylfu" => Box::new(segmented::WTinyLfu::new(capacity, settings)),
+        "lru-k" => scored(Score::LruK {
+            k: settings.number("k") as usize,
+            keeps_history: settings.is("history", "keep"),
+        }),
+        "lfuda" => scored(Score::Lfuda),
+        "size" => scored(Score::Size),
+        "mq" => Box::new(mq::Mq::new(capacity, settings)),
+        "qdlp" => Box::new(qdlp::Qdlp::new(capacity, settings)),
+        "car" => Box::new(car::Car::new(capacity)),
+        "clock-pro" if capacity < 4 => Box::new(hands::Clock::with(capacity, false, 1)),
+        "clock-pro" => Box::new(clock_pro::ClockPro::new(capacity)),
+        "hyperbolic" => Box::new(sampled::Sampled::new(capacity, settings, false)),
+        "opt-size" => Box::new(sampled::Sampled::new(capacity, settings, true)),
+        "lecar" => Box::new(lecar::Lecar::new(capacity, settings)),
+        "lhd" => Box::new(lhd::Lhd::new(capacity, settings)),
         name => panic!("{name} has no twin"),
     }
 }

@@ -18,6 +18,7 @@ fn weight(queue: &[Object]) -> u64 {
 pub(super) struct S3Fifo {
     capacity: u64,
     small_quota: u64,
+    threshold: u64,
     ghost_quota: u64,
     small: Vec<Object>,
     main: Vec<Object>,
@@ -30,13 +31,14 @@ impl S3Fifo {
         Self {
             capacity,
             small_quota: settings.quota("small", capacity),
+            threshold: settings.number("threshold"),
             ghost_quota: settings.quota("ghost", capacity),
             ..Self::default()
         }
     }
 
     fn small_step(&mut self) -> Option<Id> {
-        while self.small.first()?.counter >= 2 {
+        while self.small.first()?.counter >= self.threshold {
             self.main.push(Object { counter: 0, ..self.small.remove(0) });
         }
         let victim = self.small.remove(0);

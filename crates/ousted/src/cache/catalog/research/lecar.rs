@@ -1,0 +1,170 @@
+//! LeCaR: two experts, LRU and LFU, each name a victim, and one of them is followed by chance. A miss on a page
+//! that an expert evicted lately is that expert's regret, and lowers its chance.
+//!
+//! Vietri, Rodriguez, Martinez, Lyons, Liu, Rangaswami, Zhao and Narasimhan, "Driving cache replacement with
+//! ML-based LeCaR", HotStorage 2018. Among equal counts, LFU names the page requested longest ago. Amortised
+//! O(log C) an access.
+
+use crate::cache::catalog::prelude::*;
+use crate::cache::policy::Usage;
+use crate::rng::Rng;
+
+pub(crate) const INFO: PolicyInfo = PolicyInfo {
+    name: "lecar",
+    aliases: &[],
+    about: "lru's victim or lfu's, by a chance that learns from regret",
+    options: &[PolicyOption::SEED],
+    legend: "× its count, @ the step that requested it last",
+    abilities: Abilities::USUAL,
+    memory: |_| Memory { per_key: 32, per_frame: 256 },
+    in_objects: |capacity, settings| Box::new(Cache::of_objects(capacity, Lecar::new(capacity, settings))),
+    in_bytes: None,
+};
+
+const LEARNING_RATE: f64 = 0.45;
+/// What is left of a regret C requests after the eviction.
+const DISCOUNT: f64 = 0.005;
+const MIN_WEIGHT: f64 = 0.01;
+
+const RESIDENTS: usize = 0;
+const LRU_GHOSTS: usize = 1;
+const LFU_GHOSTS: usize = 2;
+
+struct Lecar {
+    capacity: u64,
+    rng: Rng,
+    now: u64,
+    /// LFU's is the rest of 1.
+    lru_weight: f64,
+    lists: Lists<3>,
+    /// A resident's step is that of its last request, and a ghost's that of its eviction.
+    usages: IdMap<Usage>,
+    /// The residents with a count of 1, and the others.
+    once: Lists<1>,
+    often: Heap<Usage>,
+}
+
+/// What `often` ranks a page by, if it belongs there.
+#[inline(always)]
+fn usage_if_often(lists: &Lists<3>, usages: &IdMap<Usage>, id: Id) -> Option<Usage> {
+    Some(usages[id]).filter(|usage| usage.count > 1 && lists.list_of(id) == Some(RESIDENTS))
+}
+
+impl Lecar {
+    fn new(capacity: u64, settings: &Settings) -> Self {
+        Self {
+            capacity,
+            rng: Rng::new(settings.number("seed")),
+            now: 0,
+            lru_weight: 0.5,
+            lists: Lists::default(),
+            usages: IdMap::default(),
+            once: Lists::default(),
+            often: Heap::default(),
+        }
+    }
+
+    fn regret(&mut self, ghosts: usize, evicted: u64) {
+        let regret = libm::pow(DISCOUNT, (self.now - evicted) as f64 / self.capacity as f64);
+        let factor = libm::exp(-LEARNING_RATE * regret);
+        let (mut lru, mut lfu) = (self.lru_weight, 1.0 - self.lru_weight);
+        if ghosts == LRU_GHOSTS {
+            lru *= factor;
+        } else {
+            lfu *= factor;
+        }
+        self.lru_weight = (lru / (lru + lfu)).clamp(MIN_WEIGHT, 1.0 - MIN_WEIGHT);
+    }
+
+    #[inline(always)]
+    fn least_used(&mut self) -> Id {
+        if self.once.len(0) > 0 {
+            return self.once.oldest(0);
+        }
+        let page = self.often.pop_lowest(|id| usage_if_often(&self.lists, &self.usages, id));
+        // It goes back, as LFU may not be followed.
+        self.often.push(self.usages[page], page);
+        page
+    }
+
+    #[inline(always)]
+    fn leave_ghost(&mut self, ghosts: usize, id: Id) {
+        if self.lists.len(ghosts) == (self.capacity / 2).max(1) {
+            self.lists.pop_oldest(ghosts);
+        }
+        self.lists.push(ghosts, id);
+        self.usages[id].step = self.now;
+    }
+}
+
+impl Rule for Lecar {
+    #[inline(always)]
+    fn hit(&mut self, Request { id, step, .. }: Request) -> bool {
+        self.now = step;
+        let found = self.lists.remove(id);
+        let Usage { count, step: earlier } = self.usages[id];
+        let usage = Usage { count: found.map_or(1, |_| count + 1), step };
+        self.usages[id] = usage;
+        match found {
+            Some(RESIDENTS) => {
+                self.lists.push(RESIDENTS, id);
+                if count == 1 {
+                    self.once.remove(id);
+                    self.often.push(usage, id);
+                }
+            }
+            Some(ghosts) => self.regret(ghosts, earlier),
+            None => {}
+        }
+        found == Some(RESIDENTS)
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, Request { id, .. }: Request) {
+        self.lists.push(RESIDENTS, id);
+        match self.usages[id] {
+            Usage { count: 1, .. } => self.once.push(0, id),
+            usage => self.often.push(usage, id),
+        }
+    }
+
+    #[inline(always)]
+    fn victim(&mut self) -> (Id, impl FnOnce() -> Reason) {
+        let (of_lru, of_lfu, lru_weight) = (self.lists.oldest(RESIDENTS), self.least_used(), self.lru_weight);
+        let follows_lru = self.rng.fraction() < lru_weight;
+        let victim = if follows_lru { of_lru } else { of_lfu };
+        self.remove(victim);
+        if of_lru != of_lfu {
+            self.leave_ghost(if follows_lru { LRU_GHOSTS } else { LFU_GHOSTS }, victim);
+        }
+        (victim, move || match follows_lru {
+            _ if of_lru == of_lfu => "the choice of both LRU and LFU".into(),
+            true => format!("the choice of LRU, drawn with a chance of {lru_weight:.2}").into(),
+            false => format!("the choice of LFU, drawn with a chance of {:.2}", 1.0 - lru_weight).into(),
+        })
+    }
+
+    #[inline(always)]
+    fn remove(&mut self, id: Id) {
+        self.lists.remove(id);
+        if self.once.remove(id).is_none() {
+            self.often.note_removal(|id| usage_if_often(&self.lists, &self.usages, id));
+        }
+    }
+
+    fn reserve(&mut self, keys: usize) {
+        self.lists.reserve(keys);
+        self.usages.reserve(keys);
+        self.once.reserve(keys);
+    }
+
+    fn prefetch(&self, id: Id) {
+        self.lists.prefetch(id);
+        self.usages.prefetch(id);
+        self.once.prefetch(id);
+    }
+
+    fn describe(&self, id: Id, _: &History) -> String {
+        format!("×{}@{}", self.usages[id].count, self.usages[id].step)
+    }
+}

@@ -1,0 +1,139 @@
+//! MQ: an object with 2^n requests or more is in LRU queue n, and victims come from the lowest queue. One that
+//! is left alone for its lifetime drops a queue. A ghost remembers a victim's count.
+//!
+//! Zhou, Philbin and Li, "The multi-queue replacement algorithm for second level buffer caches", USENIX 2001.
+//! There are no ties. An access costs amortised O(queues).
+
+use crate::cache::catalog::prelude::*;
+use crate::cache::policy::Chains;
+
+pub(crate) const INFO: PolicyInfo = PolicyInfo {
+    name: "mq",
+    aliases: &["multi-queue"],
+    about: "the oldest of the lowest of several LRU queues, ranked by count",
+    options: &[
+        PolicyOption::number_within("queues", "8", 1..=32, "how many queues there are"),
+        PolicyOption::number("lifetime", "10000", "the requests after which an idle object drops a queue"),
+        PolicyOption::multiple("ghost", "400%", "how much evicted weight is remembered"),
+    ],
+    legend: "q its queue, × its count",
+    abilities: Abilities::USUAL,
+    memory: |_| Memory { per_key: 24, per_frame: 0 },
+    in_objects: |capacity, settings| Box::new(Mq::<Frames>::new(capacity, settings)),
+    in_bytes: Some(|capacity, settings| Box::new(Mq::<Bytes>::new(capacity, settings))),
+};
+
+struct Mq<W> {
+    space: Space<W>,
+    /// The queues, and after them the ghosts. A link's step is when its object was last placed.
+    chains: Chains,
+    /// The ghosts' list, which is also the number of queues.
+    ghosts: usize,
+    lifetime: u64,
+    /// For each queue, a step up to which none of its objects can outlive its lifetime.
+    safe_until: Vec<u64>,
+    ghost_weight: u64,
+    ghost_quota: u64,
+}
+
+impl<W: Weights> Mq<W> {
+    fn new(capacity: u64, settings: &Settings) -> Self {
+        let queues = settings.number("queues") as usize;
+        Self {
+            space: Space::new(capacity),
+            chains: Chains::new(queues + 1),
+            ghosts: queues,
+            lifetime: settings.number("lifetime"),
+            safe_until: vec![0; queues],
+            ghost_weight: 0,
+            ghost_quota: settings.quota("ghost", capacity),
+        }
+    }
+
+    #[inline(always)]
+    fn place(&mut self, queue: usize, id: Id, now: u64) {
+        self.chains.links[id].step = now;
+        self.chains.push(queue, id);
+    }
+
+    #[inline(always)]
+    fn demote_the_idle(&mut self, now: u64) {
+        for queue in 1..self.ghosts {
+            if now <= self.safe_until[queue] {
+                continue;
+            }
+            let oldest = self.chains.oldest(queue);
+            let placed = oldest.map_or(now, |id| self.chains.links[id].step);
+            self.safe_until[queue] = placed.saturating_add(self.lifetime);
+            if let Some(idle) = oldest.filter(|_| now > self.safe_until[queue]) {
+                self.chains.remove(idle);
+                self.place(queue - 1, idle, now);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn evict(&mut self, observer: &mut impl Observer) {
+        let lowest = (0..self.ghosts).find_map(|queue| Some((queue, self.chains.oldest(queue)?)));
+        let (queue, victim) = lowest.expect("an object is resident");
+        observer.evict(victim, || format!("the oldest of q{queue}, the lowest queue in use"));
+        self.chains.remove(victim);
+        self.space.remove(victim);
+        if self.space.weight(victim) > self.ghost_quota {
+            return;
+        }
+        self.chains.push(self.ghosts, victim);
+        self.ghost_weight += self.space.weight(victim);
+        while self.ghost_weight > self.ghost_quota {
+            let forgotten = self.chains.oldest(self.ghosts).expect("the ghosts weigh something");
+            self.chains.remove(forgotten);
+            self.ghost_weight -= self.space.weight(forgotten);
+        }
+    }
+}
+
+impl<W: Weights> Policy for Mq<W> {
+    const REMOVES: bool = true;
+
+    #[inline(always)]
+    fn access(&mut self, request @ Request { id, step, .. }: Request, observer: &mut impl Observer) -> bool {
+        self.demote_the_idle(step);
+        let found = self.chains.remove(id);
+        let was_ghost = found == Some(self.ghosts);
+        let is_hit = found.is_some() && !was_ghost;
+        if was_ghost {
+            self.ghost_weight -= self.space.weight(id);
+        }
+        if !is_hit {
+            if self.space.declines(request, observer) {
+                return false;
+            }
+            while self.space.lacks_room_for(request) {
+                self.evict(observer);
+            }
+            self.space.add(request);
+        }
+        let count = found.map_or(1, |_| self.chains.links[id].count.saturating_add(1));
+        self.chains.links[id].count = count;
+        self.place((count.ilog2() as usize).min(self.ghosts - 1), id, step);
+        is_hit
+    }
+
+    fn remove(&mut self, id: Id) {
+        self.chains.remove(id);
+        self.space.remove(id);
+    }
+
+    fn reserve(&mut self, keys: usize) {
+        self.space.reserve(keys);
+        self.chains.links.reserve(keys);
+    }
+
+    fn prefetch(&self, id: Id) {
+        self.chains.links.prefetch(id);
+    }
+
+    fn describe(&self, id: Id, _: &History) -> String {
+        format!("q{}×{}", self.chains.list_of(id).unwrap_or_default(), self.chains.links[id].count)
+    }
+}
