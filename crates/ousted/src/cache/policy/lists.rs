@@ -211,6 +211,17 @@ impl<const RINGS: usize, const PARTS: usize, Tag: Copy + Default> Lists<RINGS, P
         Some(number * PARTS + part)
     }
 
+    /// From the oldest.
+    pub(crate) fn iter(&self, list: usize) -> impl Iterator<Item = Id> {
+        let (ring, part) = (&self.rings[list / PARTS], list % PARTS);
+        let mut next = ring.heads[part];
+        (0..ring.lens[part]).map(move |_| {
+            let stamp = ring.first_member_from(next);
+            next = stamp + 1;
+            ring.entries[ring.slot(stamp)].0
+        })
+    }
+
     /// The list must not be empty.
     #[inline(always)]
     pub(crate) fn oldest(&mut self, list: usize) -> Id {

@@ -35,6 +35,20 @@ impl Sketch {
         }
     }
 
+    /// For a capacity in bytes, which does not tell how many objects there will be: see `widen_for`.
+    pub(crate) fn narrow(capacity: u64) -> Self {
+        Self { period: capacity.saturating_mul(10), ..Self::new(1) }
+    }
+
+    /// With a copy of the columns after them, every estimate is the same under the wider mask.
+    pub(crate) fn widen_for(&mut self, residents: u64) {
+        while (self.columns.len() as u64) < (residents * 8).min(MAX_WIDTH) {
+            let width = self.columns.len();
+            self.columns.grow_to(2 * width);
+            self.columns.copy_within(..width, width);
+        }
+    }
+
     /// The column of the id's counter in each row. The hash is fixed, as results depend on it.
     #[inline(always)]
     fn columns_of(&self, id: Id) -> [usize; ROWS] {
@@ -90,8 +104,14 @@ impl Sketch {
     /// Ends a request. After every 10C of them, all counters are halved.
     #[inline(always)]
     pub(crate) fn age(&mut self) {
-        self.elapsed += 1;
-        if self.elapsed == self.period {
+        self.age_by(1);
+    }
+
+    /// As `age`, where a request counts for its weight.
+    #[inline(always)]
+    pub(crate) fn age_by(&mut self, weight: u64) {
+        self.elapsed += weight;
+        if self.elapsed >= self.period {
             self.elapsed = 0;
             self.rival = (0, 0);
             self.columns.as_flattened_mut().iter_mut().for_each(|counter| *counter /= 2);
@@ -102,6 +122,16 @@ impl Sketch {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn widening_keeps_every_estimate() {
+        let mut sketch = Sketch::narrow(1 << 30);
+        (0..3000).for_each(|id| sketch.add(id));
+        let estimates = |sketch: &Sketch| (0..4000).map(|id| sketch.estimate(id)).collect::<Vec<_>>();
+        let before = estimates(&sketch);
+        sketch.widen_for(1000);
+        assert_eq!((sketch.columns.len(), estimates(&sketch)), (8192, before));
+    }
 
     #[test]
     fn a_crowded_sketch_errs_only_upwards_and_always_in_the_same_way() {

@@ -48,6 +48,10 @@ impl<W: Weights, const RINGS: usize, const PARTS: usize> WeighedLists<W, RINGS, 
         self.lists.list_of(id)
     }
 
+    pub(crate) fn iter(&self, list: usize) -> impl Iterator<Item = Id> {
+        self.lists.iter(list)
+    }
+
     /// As `push`, for an object that takes its weight from this request.
     #[inline(always)]
     pub(crate) fn load(&mut self, list: usize, request: Request) {

@@ -11,6 +11,7 @@
 //! where C is 3 or more, and a request that repeats the one before changes nothing. When comparing with
 //! libCacheSim, note also that it drops records of size 0.
 
+use super::lirs_in_bytes::LirsInBytes;
 use crate::cache::catalog::prelude::*;
 
 pub(crate) const INFO: PolicyInfo = PolicyInfo {
@@ -31,13 +32,32 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
         // The author's stack is so long that it can hold every key.
         Memory { per_key: if settings.is("rules", "author") { 115 } else { 16 }, per_frame: 210 }
     },
-    in_objects: |capacity, settings| Box::new(Lirs::new(capacity, settings)),
-    in_bytes: None,
+    in_objects: |capacity, settings| Box::new(Lirs::new(capacity, Rules::new(capacity, settings))),
+    in_bytes: Some(|capacity, settings| Box::new(LirsInBytes::new(capacity, Rules::new(capacity, settings)))),
 };
 
 const LIR: usize = 0;
 const HIR: usize = 1;
 const QUEUE: usize = 0;
+
+/// What the options come to at one capacity.
+pub(super) struct Rules {
+    pub(super) hir_quota: u64,
+    pub(super) max_stack: u64,
+    pub(super) ignores_repeats: bool,
+}
+
+impl Rules {
+    fn new(capacity: u64, settings: &Settings) -> Self {
+        let as_author = settings.is("rules", "author");
+        let min_hir_quota = if as_author && capacity >= 3 { 2 } else { 1 };
+        Self {
+            hir_quota: settings.quota("hir", capacity).max(min_hir_quota),
+            max_stack: capacity.saturating_mul(if as_author { 2500 } else { 2 }),
+            ignores_repeats: as_author,
+        }
+    }
+}
 
 struct Lirs {
     hir_frames: u64,
@@ -56,15 +76,12 @@ struct Lirs {
 }
 
 impl Lirs {
-    fn new(capacity: u64, settings: &Settings) -> Self {
-        let as_author = settings.is("rules", "author");
-        let min_hir_frames = if as_author && capacity >= 3 { 2 } else { 1 };
-        let hir_frames = settings.quota("hir", capacity).max(min_hir_frames);
+    fn new(capacity: u64, rules: Rules) -> Self {
         Self {
-            hir_frames,
-            lir_frames: capacity - hir_frames,
-            max_stack_len: capacity.saturating_mul(if as_author { 2500 } else { 2 }),
-            ignores_repeats: as_author,
+            hir_frames: rules.hir_quota,
+            lir_frames: capacity - rules.hir_quota,
+            max_stack_len: rules.max_stack,
+            ignores_repeats: rules.ignores_repeats,
             previous: None,
             stack: Lists::default(),
             time: 0,

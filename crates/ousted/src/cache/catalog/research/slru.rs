@@ -26,7 +26,7 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
 };
 
 pub(super) const PROBATION: usize = 0;
-const PROTECTED: usize = 1;
+pub(super) const PROTECTED: usize = 1;
 
 /// The segments are the first two of `N` lists, so that `wtinylfu` can keep its window beside them.
 pub(super) struct Slru<const N: usize, W = Frames> {

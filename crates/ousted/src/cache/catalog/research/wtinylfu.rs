@@ -5,6 +5,7 @@
 //! On equal estimates the main cache's page stays. Amortised O(1) an access.
 
 use super::slru::{PROBATION, PROTECTED_OPTION, Slru};
+use super::wtinylfu_in_bytes::WTinyLfuInBytes;
 use crate::cache::catalog::prelude::*;
 use crate::cache::policy::Sketch;
 
@@ -26,7 +27,7 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
             sketch: Sketch::new(capacity),
         })
     },
-    in_bytes: None,
+    in_bytes: Some(|capacity, settings| Box::new(WTinyLfuInBytes::new(capacity, settings))),
 };
 
 const WINDOW: usize = 2;

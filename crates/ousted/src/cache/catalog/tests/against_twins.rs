@@ -157,3 +157,15 @@ fn lhd_equals_its_twin_with_longer_ticks_and_at_the_greatest_age() {
         trace.into_iter().for_each(|request| pair.access(request));
     }
 }
+
+#[test]
+fn bytes_with_weights_of_1_give_the_same_run_as_objects() {
+    let trace = random_trace(6, Unit::Objects);
+    for policy in variants(Unit::Bytes) {
+        for capacity in [1, 3, 12] {
+            let mut pair = Pair::new(&policy, capacity, Unit::Bytes);
+            pair.caches[1] = harnessed(&policy, capacity, Unit::Objects);
+            trace.iter().for_each(|&request| pair.access(request));
+        }
+    }
+}

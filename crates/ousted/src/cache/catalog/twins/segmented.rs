@@ -66,27 +66,27 @@ impl Stepped for Slru {
 
 pub(crate) struct WTinyLfu {
     capacity: u64,
-    window_frames: usize,
+    window_quota: u64,
     window: Vec<Id>,
     main: Slru,
-    requests: u64,
+    weight_since_halving: u64,
     /// The sketch, by row and column.
     counters: HashMap<(usize, u64), u8>,
-    /// The columns in each row.
+    /// The columns in each row. In bytes it is right only for a small cache, whose sketch never grows.
     pub(crate) width: u64,
 }
 
 impl WTinyLfu {
     pub(in crate::cache::catalog) fn new(capacity: u64, settings: &Settings) -> Self {
-        let window_frames = settings.quota("window", capacity);
+        let window_quota = settings.quota("window", capacity);
         Self {
             capacity,
-            window_frames: window_frames as usize,
+            window_quota,
             window: Vec::new(),
-            main: Slru::new(capacity - window_frames, settings),
-            requests: 0,
+            main: Slru::new(capacity - window_quota, settings),
+            weight_since_halving: 0,
             counters: HashMap::new(),
-            width: (8 * capacity).next_power_of_two().clamp(1 << 10, 1 << 25),
+            width: 0,
         }
     }
 
@@ -99,11 +99,12 @@ impl WTinyLfu {
         hashes.into_iter().map(|hash| hash % self.width).enumerate().collect()
     }
 
-    fn count(&mut self, id: Id) {
-        if self.requests.is_multiple_of(10 * self.capacity) {
+    fn count(&mut self, id: Id, weight: u64) {
+        if self.weight_since_halving >= 10 * self.capacity {
+            self.weight_since_halving = 0;
             self.counters.values_mut().for_each(|counter| *counter /= 2);
         }
-        self.requests += 1;
+        self.weight_since_halving += weight;
         for cell in self.cells(id) {
             let counter = self.counters.entry(cell).or_default();
             *counter = (*counter + 1).min(15);
@@ -113,28 +114,49 @@ impl WTinyLfu {
     fn estimate(&self, id: Id) -> u8 {
         self.cells(id).iter().map(|cell| self.counters[cell]).min().unwrap()
     }
+
+    /// Gives those that go.
+    fn offer(&mut self, candidate: Id) -> Vec<Id> {
+        let weight = self.main.scale.of(&[candidate]);
+        let in_order = [&self.main.probation[..], &self.main.protected[..]].concat();
+        let needed = (0..=in_order.len())
+            .find(|&gone| self.main.scale.of(&in_order[gone..]) + weight <= self.main.capacity);
+        let sum = |gone: usize| in_order[..gone].iter().map(|&id| u64::from(self.estimate(id))).sum::<u64>();
+        if needed.is_some_and(|gone| gone == 0 || u64::from(self.estimate(candidate)) > sum(gone)) {
+            self.main.access(Request { weight, ..Request::new(candidate) }).evicted
+        } else {
+            vec![candidate]
+        }
+    }
 }
 
 impl Stepped for WTinyLfu {
-    fn access(&mut self, request @ Request { id, .. }: Request) -> Served {
-        self.count(id);
+    fn access(&mut self, request @ Request { id, weight, .. }: Request) -> Served {
+        if self.width == 0 {
+            self.width = (8 * (self.capacity / weight)).next_power_of_two().clamp(1 << 10, 1 << 25);
+        }
+        self.count(id, weight);
         if self.main.protect_if_resident(id) {
             return hit();
         }
-        let was_in_window = take(&mut self.window, id);
-        self.window.push(id);
-        if was_in_window {
+        if take(&mut self.window, id) {
+            self.window.push(id);
             return hit();
         }
-        if self.window.len() <= self.window_frames {
-            return missed(None);
+        if weight > self.capacity {
+            return declined();
         }
-        let candidate = self.window.remove(0);
-        let is_admitted = match self.main.victim_to_fit(1) {
-            Some(victim) => self.estimate(candidate) > self.estimate(victim),
-            None => self.main.capacity > 0,
-        };
-        if is_admitted { self.main.access(Request { id: candidate, ..request }) } else { missed([candidate]) }
+        self.main.scale.note(request);
+        if weight > self.window_quota {
+            return missed(self.offer(id));
+        }
+        self.window.push(id);
+        let mut victims = Vec::new();
+        while self.main.scale.of(&self.window) > self.window_quota {
+            let candidate = self.window.remove(0);
+            victims.extend(self.offer(candidate));
+        }
+        missed(victims)
     }
 
     fn remove(&mut self, id: Id) {
