@@ -1,7 +1,11 @@
 //! The residents in one dense vector, so that a sample of them is quick to draw.
 
 use crate::collections::{Id, IdMap};
+use crate::machine::prefetch;
 use crate::rng::Rng;
+
+/// So many draws are made before any is looked at, so that their loads from memory overlap.
+const DRAWS_AT_ONCE: usize = 32;
 
 /// Holds a `T` for each resident. When one leaves, the last takes its place, which later draws depend on.
 pub(crate) struct Pool<T> {
@@ -73,13 +77,18 @@ impl<T> Pool<T> {
         let (mut lowest_index, mut lowest_rank) = (0, f64::INFINITY);
         // A copy stays in registers.
         let mut draws = rng.clone();
-        for _ in 0..samples {
-            let index = draws.below(self.len()) as usize;
-            let rank = rank_of(&self.items[index]);
-            // A wrong guess at this branch would throw away the loads of the later samples.
-            let is_lower = rank < lowest_rank;
-            lowest_index = std::hint::select_unpredictable(is_lower, index, lowest_index);
-            lowest_rank = if is_lower { rank } else { lowest_rank };
+        for first in (0..samples as usize).step_by(DRAWS_AT_ONCE) {
+            let mut indexes = [0; DRAWS_AT_ONCE];
+            let indexes = &mut indexes[..DRAWS_AT_ONCE.min(samples as usize - first)];
+            for index in &mut *indexes {
+                *index = draws.below(self.len()) as usize;
+                prefetch(&self.items, *index);
+            }
+            for &index in &*indexes {
+                let rank = rank_of(&self.items[index]);
+                lowest_index = std::hint::select_unpredictable(rank < lowest_rank, index, lowest_index);
+                lowest_rank = if rank < lowest_rank { rank } else { lowest_rank };
+            }
         }
         *rng = draws;
         Lowest { id: self.ids[lowest_index], rank: lowest_rank }

@@ -87,13 +87,9 @@ impl<W: Weights, const RINGS: usize, const PARTS: usize> WeighedLists<W, RINGS, 
         id
     }
 
-    /// Brings a list of ghosts back within its quota after `newest` joined it. A ghost that is heavier than the
-    /// whole quota goes itself, and pushes out no other.
+    /// Brings a list back within its quota after one object joined it.
     #[inline(always)]
-    pub(crate) fn trim_ghosts(&mut self, list: usize, newest: Id, quota: u64) {
-        if !W::ARE_ALL_ONE && self.weight_of(newest) > quota {
-            self.remove(newest);
-        }
+    pub(crate) fn trim(&mut self, list: usize, quota: u64) {
         while self.weight(list) > quota {
             self.pop_oldest(list);
             if W::ARE_ALL_ONE {

@@ -16,7 +16,7 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     options: &[],
     legend: "hot, cold or on trial (from 4 frames up), u its use bit",
     abilities: Abilities::USUAL,
-    memory: |_| Memory { per_key: 17, per_frame: 232 },
+    memory: |_| Memory { per_key: 9, per_frame: 400 },
     in_objects: |capacity, _| match capacity {
         ..MIN_FRAMES => Box::new(Cache::of_objects(capacity, Clock::with(false, 1))),
         _ => Box::new(ClockPro::new(capacity)),
@@ -29,8 +29,11 @@ const MIN_FRAMES: u64 = 4;
 
 // A page's state is a set of these.
 const RESIDENT: u8 = 1;
-const HOT: u8 = 2;
+const ON_TRIAL: u8 = 2;
 const USED: u8 = 4;
+
+const HOT: usize = 0;
+const TRIALS: usize = 1;
 
 #[derive(Default)]
 struct ClockPro {
@@ -43,10 +46,10 @@ struct ClockPro {
     non_resident_trials: u64,
     previous: Option<Id>,
     states: IdMap<u8>,
-    /// The hot pages, and the cold pages on trial.
-    stack: Lists<1>,
-    /// The cold pages on trial, in the stack's order.
-    trials: Lists<1>,
+    /// The stack's hot pages and its pages on trial, in a list each. A page's tag is the time that it was put on
+    /// top, which gives the order between the two.
+    stack: Lists<2, 1, u64>,
+    time: u64,
     /// The resident cold pages.
     cold: Queue,
 }
@@ -70,8 +73,9 @@ impl ClockPro {
     }
 
     #[inline(always)]
-    fn is_on_trial(&self, id: Id) -> bool {
-        self.trials.list_of(id).is_some()
+    fn put_on_top(&mut self, list: usize, id: Id) {
+        self.time += 1;
+        self.stack.push_tagged(list, id, self.time);
     }
 
     #[inline(always)]
@@ -81,8 +85,8 @@ impl ClockPro {
 
     #[inline(always)]
     fn end_oldest_trial(&mut self) {
-        let page = self.trials.pop_oldest(0);
-        self.stack.remove(page);
+        let page = self.stack.pop_oldest(TRIALS);
+        self.states[page] &= !ON_TRIAL;
         self.non_resident_trials -= u64::from(!self.is(page, RESIDENT));
         if self.is(page, USED) {
             self.raise_target();
@@ -91,53 +95,59 @@ impl ClockPro {
         }
     }
 
+    /// There must be a hot page.
+    #[inline(always)]
     fn end_trials_until_the_oldest_is_hot(&mut self) {
-        while self.trials.len(0) > 0 && self.trials.oldest(0) == self.stack.oldest(0) {
+        let (_, oldest_hot) = self.stack.oldest_with_tag(HOT);
+        while self.stack.len(TRIALS) > 0 && self.stack.oldest_with_tag(TRIALS).1 < oldest_hot {
             self.end_oldest_trial();
         }
     }
 
-    /// Makes room among the hot pages for one on trial, unless its trial ends first.
-    fn bid(&mut self, bidder: Id) -> bool {
-        self.raise_target();
-        while self.stack.len(0) - self.trials.len(0) >= self.capacity - self.target {
-            if !self.is_on_trial(bidder) {
+    /// Makes the oldest hot page with a clear bit cold, and says whether it did so before the bidder's trial ended.
+    #[inline(always)]
+    fn demote_for(&mut self, bidder: Id) -> bool {
+        loop {
+            self.end_trials_until_the_oldest_is_hot();
+            if !self.is(bidder, ON_TRIAL) {
                 return false;
             }
-            let oldest = self.stack.oldest(0);
-            if oldest == bidder {
-                self.end_trials_until_the_oldest_is_hot();
-            } else if !self.is(oldest, HOT) {
-                self.end_oldest_trial();
-            } else if self.is(oldest, USED) {
-                self.states[oldest] &= !USED;
-                self.stack.pop_oldest(0);
-                self.stack.push(0, oldest);
-            } else {
-                self.states[oldest] = RESIDENT;
-                self.stack.pop_oldest(0);
+            let oldest = self.stack.pop_oldest(HOT);
+            if std::mem::replace(&mut self.states[oldest], RESIDENT) & USED == 0 {
                 self.cold.push_back(oldest);
                 self.end_trials_until_the_oldest_is_hot();
+                return true;
+            }
+            self.put_on_top(HOT, oldest);
+        }
+    }
+
+    /// Makes room among the hot pages for one on trial, and says whether it could.
+    fn bid(&mut self, bidder: Id) -> bool {
+        self.raise_target();
+        while self.stack.len(HOT) >= self.capacity - self.target {
+            if !self.demote_for(bidder) {
+                return false;
             }
         }
         true
     }
 
-    /// The page must be neither hot nor in `cold`.
+    /// Clears the bit of a page that is neither hot nor in `cold`, and makes it one of those.
     #[inline(always)]
     fn place(&mut self, id: Id) {
-        self.states[id] = RESIDENT;
-        let is_hot = self.is_on_trial(id) && self.bid(id);
-        if self.trials.remove(id).is_some() {
+        if self.is(id, ON_TRIAL) {
+            self.states[id] = RESIDENT | ON_TRIAL;
+            let is_hot = self.bid(id);
             self.stack.remove(id);
+            if is_hot {
+                self.states[id] = RESIDENT;
+                return self.put_on_top(HOT, id);
+            }
         }
-        self.stack.push(0, id);
-        if is_hot {
-            self.states[id] |= HOT;
-        } else {
-            self.trials.push(0, id);
-            self.cold.push_back(id);
-        }
+        self.states[id] = RESIDENT | ON_TRIAL;
+        self.put_on_top(TRIALS, id);
+        self.cold.push_back(id);
     }
 
     #[inline(always)]
@@ -150,9 +160,9 @@ impl ClockPro {
             self.place(oldest);
         };
         observer.evict(victim, || "the oldest cold page with a clear bit");
-        self.states[victim] = 0;
+        self.states[victim] &= ON_TRIAL;
         self.residents -= 1;
-        self.non_resident_trials += u64::from(self.is_on_trial(victim));
+        self.non_resident_trials += u64::from(self.is(victim, ON_TRIAL));
         while self.non_resident_trials > self.capacity.saturating_mul(2) {
             self.end_oldest_trial();
         }
@@ -175,21 +185,19 @@ impl Policy for ClockPro {
         self.residents += 1;
         if self.first_loads_left > 0 {
             self.first_loads_left -= 1;
-            self.states[id] = RESIDENT | HOT;
-            self.stack.push(0, id);
+            self.states[id] = RESIDENT;
+            self.put_on_top(HOT, id);
         } else {
-            self.non_resident_trials -= u64::from(self.is_on_trial(id));
+            self.non_resident_trials -= u64::from(self.is(id, ON_TRIAL));
             self.place(id);
         }
         false
     }
 
     fn remove(&mut self, id: Id) {
-        if !self.is(id, HOT) {
+        if self.stack.remove(id) != Some(HOT) {
             self.cold.remove(id);
         }
-        self.stack.remove(id);
-        self.trials.remove(id);
         self.states[id] = 0;
         self.residents -= 1;
     }
@@ -197,17 +205,17 @@ impl Policy for ClockPro {
     fn reserve(&mut self, keys: usize) {
         self.states.reserve(keys);
         self.stack.reserve(keys);
-        self.trials.reserve(keys);
     }
 
+    #[inline(always)]
     fn prefetch(&self, id: Id) {
         self.states.prefetch(id);
         self.stack.prefetch(id);
-        self.trials.prefetch(id);
     }
 
     fn describe(&self, id: Id, _: &History) -> String {
-        let if_cold = if self.is_on_trial(id) { "trial" } else { "cold" };
-        format!("{},u{}", if self.is(id, HOT) { "hot" } else { if_cold }, u8::from(self.is(id, USED)))
+        let if_cold = if self.is(id, ON_TRIAL) { "trial" } else { "cold" };
+        let status = if self.stack.list_of(id) == Some(HOT) { "hot" } else { if_cold };
+        format!("{status},u{}", u8::from(self.is(id, USED)))
     }
 }

@@ -69,10 +69,10 @@ impl LirsInBytes {
     }
 
     /// The object is resident, and is LIR if it is on the stack but in neither list of HIR objects.
-    fn put_on_top(&mut self, request @ Request { id, .. }: Request) {
+    fn put_on_top(&mut self, request @ Request { id, .. }: Request, was_on_stack: bool) {
         let weight = self.space.weight(id);
-        let was_on_stack = self.stack.remove(id).is_some();
-        let was_lir = self.hir.remove(id).is_none() && was_on_stack;
+        let is_on_stack = self.stack.remove(id).is_some();
+        let was_lir = self.hir.remove(id).is_none() && is_on_stack;
         self.lir_weight -= if was_lir { weight } else { 0 };
         self.stack.load(STACK, Request { weight, ..request });
         if was_on_stack || self.lir_weight + weight <= self.lir_quota {
@@ -95,10 +95,9 @@ impl Policy for LirsInBytes {
 
     fn access(&mut self, request @ Request { id, .. }: Request, observer: &mut impl Observer) -> bool {
         let is_repeat = self.previous.replace(id) == Some(id);
-        let is_hit = match self.hir.list_of(id) {
-            Some(list) => list == RESIDENT,
-            None => self.stack.list_of(id).is_some(),
-        };
+        // Making room can prune it from the stack, which does not count against it.
+        let was_on_stack = self.stack.list_of(id).is_some();
+        let is_hit = self.hir.list_of(id).map_or(was_on_stack, |list| list == RESIDENT);
         if !is_hit {
             if self.space.declines(request, observer) {
                 return false;
@@ -109,7 +108,7 @@ impl Policy for LirsInBytes {
             self.space.add(request);
         }
         if !(is_hit && is_repeat && self.ignores_repeats) {
-            self.put_on_top(request);
+            self.put_on_top(request, was_on_stack);
         }
         is_hit
     }

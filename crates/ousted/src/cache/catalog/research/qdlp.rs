@@ -77,7 +77,10 @@ impl<W: Weights> Qdlp<W> {
     fn small_step(&mut self, observer: &mut impl Observer) {
         let oldest = self.lists.pop_oldest(SMALL);
         if std::mem::replace(&mut self.states[oldest], ABSENT) == UNUSED {
-            self.lists.trim_ghosts(GHOSTS, oldest, self.ghost_quota);
+            if self.lists.weight_of(oldest) > self.ghost_quota {
+                self.lists.remove(oldest);
+            }
+            self.lists.trim(GHOSTS, self.ghost_quota);
             return observer.evict(oldest, || "the oldest of small, and never hit there");
         }
         self.lists.remove(oldest);

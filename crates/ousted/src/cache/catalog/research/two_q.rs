@@ -50,7 +50,7 @@ impl<W: Weights> TwoQ<W> {
                 .evict(victim, || format!("the oldest of main, as in is within its quota of {quota}"));
         }
         let victim = self.lists.pop_oldest(IN);
-        self.lists.trim_ghosts(GHOSTS, victim, self.ghost_quota);
+        self.lists.trim(GHOSTS, self.ghost_quota);
         observer.evict(victim, || format!("the oldest of in, which holds {held} against a quota of {quota}"));
     }
 }

@@ -37,26 +37,34 @@ impl ClockPro {
         self.move_target(self.used.contains(&id));
     }
 
+    /// Goes on until a page is demoted or the bidder's trial ends, and says whether a page was.
+    fn demote_for(&mut self, bidder: Id) -> bool {
+        let oldest = self.stack[0];
+        let was_hot = self.hot.contains(&oldest);
+        if !was_hot {
+            self.end_trial(oldest);
+            if oldest != bidder {
+                return self.demote_for(bidder);
+            }
+        } else if self.used.remove(&oldest) {
+            self.stack.rotate_left(1);
+            return self.demote_for(bidder);
+        } else {
+            self.stack.remove(0);
+            take(&mut self.hot, oldest);
+            self.fifo.push(oldest);
+        }
+        while !self.hot.contains(&self.stack[0]) {
+            self.end_trial(self.stack[0]);
+        }
+        was_hot
+    }
+
     fn bid(&mut self, bidder: Id) -> bool {
         self.move_target(true);
         while self.hot.len() >= self.c - self.t {
-            if !self.stack.contains(&bidder) {
+            if !self.stack.contains(&bidder) || !self.demote_for(bidder) {
                 return false;
-            }
-            let oldest = self.stack[0];
-            let was_hot = self.hot.contains(&oldest);
-            if !was_hot {
-                self.end_trial(oldest);
-            } else if self.used.remove(&oldest) {
-                self.stack.rotate_left(1);
-                continue;
-            } else {
-                self.stack.remove(0);
-                take(&mut self.hot, oldest);
-                self.fifo.push(oldest);
-            }
-            while (was_hot || oldest == bidder) && !self.hot.contains(&self.stack[0]) {
-                self.end_trial(self.stack[0]);
             }
         }
         true

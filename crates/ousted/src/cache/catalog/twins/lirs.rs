@@ -55,6 +55,7 @@ impl Stepped for Lirs {
         if self.as_author && is_repeat && is_hit {
             return hit();
         }
+        let was_on_stack = self.stack.contains(&id);
         let mut victims = Vec::new();
         if !is_hit {
             if weight > self.capacity {
@@ -73,7 +74,7 @@ impl Stepped for Lirs {
         take(&mut self.resident_hir, id);
         take(&mut self.evicted, id);
         take(&mut self.lir, id);
-        let was_on_stack = take(&mut self.stack, id);
+        take(&mut self.stack, id);
         self.stack.push(id);
         if was_on_stack || self.scale.of(&self.lir) + self.scale.of(&[id]) <= self.lir_quota {
             self.lir.push(id);

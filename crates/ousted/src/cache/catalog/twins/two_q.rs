@@ -30,7 +30,10 @@ impl TwoQ {
             return self.main.remove(0);
         }
         let victim = self.entry.remove(0);
-        self.scale.add_ghost(&mut self.ghosts, victim, self.ghost_quota);
+        self.ghosts.push(victim);
+        while self.scale.of(&self.ghosts) > self.ghost_quota {
+            self.ghosts.remove(0);
+        }
         victim
     }
 }
