@@ -1,15 +1,18 @@
 //! The residents in one dense vector, so that a sample of them is quick to draw.
 
+use bytemuck::Pod;
+
 use crate::collections::{Id, IdMap};
-use crate::machine::prefetch;
+use crate::machine::{ZeroedVec, prefetch};
 use crate::rng::Rng;
 
 /// So many draws are made before any is looked at, so that their loads from memory overlap.
 const DRAWS_AT_ONCE: usize = 32;
 
 /// Holds a `T` for each resident. When one leaves, the last takes its place, which later draws depend on.
-pub(crate) struct Pool<T> {
-    items: Vec<T>,
+pub(crate) struct Pool<T: Pod> {
+    /// In the order of `ids`, and maybe longer. Huge pages make the scattered draws quicker.
+    items: ZeroedVec<T>,
     ids: Vec<Id>,
     /// 1 more than each resident's index, and 0 for any other id.
     places: IdMap<u32>,
@@ -22,13 +25,13 @@ pub(crate) struct Lowest {
     pub(crate) rank: f64,
 }
 
-impl<T> Default for Pool<T> {
+impl<T: Pod> Default for Pool<T> {
     fn default() -> Self {
-        Self { items: Vec::new(), ids: Vec::new(), places: IdMap::default() }
+        Self { items: ZeroedVec::default(), ids: Vec::new(), places: IdMap::default() }
     }
 }
 
-impl<T> Pool<T> {
+impl<T: Pod> Pool<T> {
     pub(crate) fn reserve(&mut self, keys: usize) {
         self.places.reserve(keys);
     }
@@ -39,7 +42,7 @@ impl<T> Pool<T> {
     }
 
     pub(crate) fn len(&self) -> u64 {
-        self.items.len() as u64
+        self.ids.len() as u64
     }
 
     #[inline(always)]
@@ -54,7 +57,8 @@ impl<T> Pool<T> {
 
     #[inline(always)]
     pub(crate) fn insert(&mut self, id: Id, item: T) {
-        self.items.push(item);
+        self.items.grow_to(self.ids.len() + 1);
+        self.items[self.ids.len()] = item;
         self.ids.push(id);
         self.places[id] = self.ids.len() as u32;
     }
@@ -68,7 +72,8 @@ impl<T> Pool<T> {
         if let Some(&moved) = self.ids.get(index) {
             self.places[moved] = place;
         }
-        self.items.swap_remove(index)
+        let last = self.items[self.ids.len()];
+        std::mem::replace(&mut self.items[index], last)
     }
 
     /// The lowest of so many draws with replacement, and among equals the first drawn. There must be a resident.

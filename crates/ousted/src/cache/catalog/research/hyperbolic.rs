@@ -4,6 +4,8 @@
 //! Blankstein, Sen and Freedman, "Hyperbolic caching: flexible caching for web applications", USENIX ATC 2017.
 //! Among equals the first drawn goes. A hit costs O(1) and an eviction O(samples).
 
+use bytemuck::{Pod, Zeroable};
+
 use crate::cache::catalog::prelude::*;
 use crate::cache::policy::Pool;
 use crate::rng::Rng;
@@ -22,6 +24,8 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
 };
 
 /// These are whole numbers, held as floats so that ranking a sample converts nothing.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 struct Object {
     count: f64,
     loaded: f64,

@@ -6,6 +6,8 @@
 //! Among equals the first drawn goes. A hit costs O(1) and an eviction O(samples). Each interval ends with a
 //! pass over every class and age.
 
+use bytemuck::{Pod, Zeroable};
+
 use crate::cache::catalog::prelude::*;
 use crate::cache::policy::{Lowest, Pool};
 use crate::rng::Rng;
@@ -41,12 +43,15 @@ const RESIDENTS_PER_TICK: u64 = 200;
 const REQUESTS_PER_EXPLORER: u64 = 32;
 const SUSPECTS: usize = 8;
 
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 struct Object {
     last_use: u64,
     weight: u64,
     last_hit_age: u16,
-    class: u8,
-    is_explorer: bool,
+    class: u16,
+    /// 1 for an explorer, and otherwise 0.
+    bonus: f32,
 }
 
 /// An ending is a hit or an eviction.
@@ -80,8 +85,8 @@ impl Model {
             Some(densities) => densities.get(age).map_or(0.0, |of_age| of_age[class]),
             None => (class + 1) as f32 / (age + 1) as f32,
         };
-        let rank = f64::from(density) / object.weight as i64 as f64 + f64::from(object.is_explorer);
-        std::hint::select_unpredictable(age == MAX_AGE, -1.0, rank)
+        let rank = f64::from(density) / object.weight as i64 as f64 + f64::from(object.bonus);
+        if age == MAX_AGE { -1.0 } else { rank }
     }
 
     #[inline(always)]
@@ -118,10 +123,10 @@ impl Model {
 
 /// The doublings that take the sum of an object's last two hit ages to `AGES`.
 #[inline(always)]
-fn class_of(hit_ages: usize) -> u8 {
+fn class_of(hit_ages: usize) -> u16 {
     let doublings =
         AGES.checked_next_multiple_of(hit_ages).map(|it| (it / hit_ages).next_power_of_two().ilog2());
-    doublings.unwrap_or(u32::MAX).min(CLASSES as u32 - 1) as u8
+    doublings.unwrap_or(u32::MAX).min(CLASSES as u32 - 1) as u16
 }
 
 struct Lhd {
@@ -178,7 +183,7 @@ impl Lhd {
 
     fn take(&mut self, id: Id) -> Object {
         let object = self.pool.remove(id);
-        self.explorers_weight -= if object.is_explorer { object.weight } else { 0 };
+        self.explorers_weight -= if object.bonus > 0.0 { object.weight } else { 0 };
         object
     }
 }
@@ -194,19 +199,20 @@ impl Rule for Lhd {
         let Some(object) = self.pool.get_mut(id) else { return false };
         self.model.tally_ending(object, true);
         let (age, weight) = (self.model.age(object), object.weight);
-        self.explorers_weight -= if object.is_explorer { weight } else { 0 };
+        self.explorers_weight -= if object.bonus > 0.0 { weight } else { 0 };
         let is_explorer =
             self.rng.below(REQUESTS_PER_EXPLORER) == 0 && self.explorers_weight < self.explorers_quota;
         self.explorers_weight += if is_explorer { weight } else { 0 };
         let class = class_of(age + usize::from(object.last_hit_age));
-        *object = Object { last_use: step, weight, last_hit_age: age as u16, class, is_explorer };
+        *object =
+            Object { last_use: step, weight, last_hit_age: age as u16, class, bonus: is_explorer.into() };
         true
     }
 
     fn insert(&mut self, Request { id, step, weight, .. }: Request) {
         let is_explorer =
             self.rng.below(REQUESTS_PER_EXPLORER) == 0 && self.explorers_weight < self.explorers_quota;
-        let object = Object { last_use: step, weight, last_hit_age: 0, class: 0, is_explorer };
+        let object = Object { last_use: step, weight, last_hit_age: 0, class: 0, bonus: is_explorer.into() };
         if is_explorer {
             self.explorers_weight += weight;
         } else if self.model.rank(&object) < self.mean_victim_rank {
