@@ -110,6 +110,10 @@ impl Sizing {
     pub fn out_of_reach(&self) -> Option<Message> {
         let unreached = || self.results.iter().filter(|size| size.outcome.is_none());
         let target = unreached().map(|size| size.target).min()?;
+        if unreached().filter(|size| size.target == target).all(|size| size.policy.has_admission_filter()) {
+            let why = "each request that it refuses is a miss";
+            return Some(format!("No capacity reaches {target} behind an admission filter: {why}.").into());
+        }
         let falls_short = |it: &&Outcome| unreached().any(|size| size.target == target && size.ttl == it.ttl);
         let nearest = self.unbounded.iter().filter(falls_short).min_by_key(|it| it.misses);
         // Rounded down, so that it can be asked for in turn.

@@ -47,8 +47,10 @@ fn check_every_policy(trace: Trace, unit: Unit) {
         let is_too_low = figures.iter().any(|&(used, estimate)| used > estimate + SMALL_CHANGE);
         // An option can make a policy hold every key of a scan, which these traces are not.
         let has_options = series.policy.short_name().contains(':');
-        let is_too_high =
-            !has_options && figures[1..].iter().all(|&(used, estimate)| estimate * 100 > used * max_percent);
+        // These traces are also too short to fill the tables of `lhd`.
+        let can_hold_more = has_options || series.policy.short_name() == "lhd";
+        let is_too_high = !can_hold_more
+            && figures[1..].iter().all(|&(used, estimate)| estimate * 100 > used * max_percent);
         if is_too_low || is_too_high {
             writeln!(faults, "{}: (used, estimate) at {FRAMES:?} frames is {figures:?}", series.policy)
                 .unwrap();

@@ -61,5 +61,8 @@ fn twitter_log(requests: u64, keys: u64) -> String {
 /// Every policy of the registry, and the options that change what one holds.
 fn every_policy() -> impl Iterator<Item = PolicySpec> {
     let names = policies().iter().map(|info| info.name);
-    names.chain(["lirs:rules=author", "lfu:counts=keep", "mfu:ties=lru"]).map(|name| name.parse().unwrap())
+    names
+        .chain(["lirs:rules=author", "lfu:counts=keep", "mfu:ties=lru"])
+        .map(|name| name.parse().unwrap())
+        .filter(PolicySpec::is_simulated)
 }

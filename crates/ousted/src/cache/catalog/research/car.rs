@@ -12,7 +12,7 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     about: "as arc, with a clock in place of each list",
     options: &[],
     legend: "its list, u its use bit",
-    abilities: Abilities::USUAL,
+    abilities: Abilities { remembered_per_frame: |_| Some(2), ..Abilities::USUAL },
     memory: |_| Memory { per_key: 9, per_frame: 124 },
     in_objects: |capacity, _| Box::new(Car { capacity, ..Car::default() }),
     in_bytes: None,
@@ -95,6 +95,10 @@ impl Policy for Car {
     fn prefetch(&self, id: Id) {
         self.states.prefetch(id);
         self.lists.prefetch(id);
+    }
+
+    fn remembers(&self, id: Id) -> bool {
+        self.lists.list_of(id).is_some()
     }
 
     fn describe(&self, id: Id, _: &History) -> String {

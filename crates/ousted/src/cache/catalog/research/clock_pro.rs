@@ -15,7 +15,7 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     about: "the oldest cold page whose use bit is clear",
     options: &[],
     legend: "hot, cold or on trial (from 4 frames up), u its use bit",
-    abilities: Abilities::USUAL,
+    abilities: Abilities { remembered_per_frame: |_| Some(3), ..Abilities::USUAL },
     memory: |_| Memory { per_key: 9, per_frame: 400 },
     in_objects: |capacity, _| match capacity {
         ..MIN_FRAMES => Box::new(Cache::of_objects(capacity, Clock::with(false, 1))),
@@ -211,6 +211,10 @@ impl Policy for ClockPro {
     fn prefetch(&self, id: Id) {
         self.states.prefetch(id);
         self.stack.prefetch(id);
+    }
+
+    fn remembers(&self, id: Id) -> bool {
+        self.is(id, RESIDENT | ON_TRIAL)
     }
 
     fn describe(&self, id: Id, _: &History) -> String {

@@ -17,7 +17,7 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     about: "of a sample, the object with the lowest rate of requests since its load",
     options: &[PolicyOption::samples("64"), PolicyOption::SEED],
     legend: "× its count, @ the step that loaded it",
-    abilities: Abilities::USUAL,
+    abilities: Abilities { remembered_per_frame: |_| Some(1), ..Abilities::USUAL },
     memory: |_| Memory { per_key: 4, per_frame: 40 },
     in_objects: |capacity, settings| Box::new(Cache::of_objects(capacity, Hyperbolic::new(settings))),
     in_bytes: Some(|capacity, settings| Box::new(Cache::of_bytes(capacity, Hyperbolic::new(settings)))),
@@ -81,6 +81,10 @@ impl Rule for Hyperbolic {
 
     fn prefetch(&self, id: Id) {
         self.pool.prefetch(id);
+    }
+
+    fn remembers(&self, id: Id) -> bool {
+        self.pool.get(id).is_some()
     }
 
     fn describe(&self, id: Id, history: &History) -> String {

@@ -15,7 +15,7 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     about: "lru's victim or lfu's, by a chance that learns from regret",
     options: &[PolicyOption::SEED],
     legend: "× its count, @ the step that requested it last",
-    abilities: Abilities::USUAL,
+    abilities: Abilities { remembered_per_frame: |_| Some(2), ..Abilities::USUAL },
     memory: |_| Memory { per_key: 32, per_frame: 256 },
     in_objects: |capacity, settings| Box::new(Cache::of_objects(capacity, Lecar::new(capacity, settings))),
     in_bytes: None,
@@ -162,6 +162,10 @@ impl Rule for Lecar {
         self.lists.prefetch(id);
         self.usages.prefetch(id);
         self.once.prefetch(id);
+    }
+
+    fn remembers(&self, id: Id) -> bool {
+        self.lists.list_of(id).is_some()
     }
 
     fn describe(&self, id: Id, _: &History) -> String {

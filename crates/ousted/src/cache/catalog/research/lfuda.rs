@@ -15,7 +15,7 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     about: "the object requested least often, with ageing",
     options: &[],
     legend: "p its priority, × its count",
-    abilities: Abilities::USUAL,
+    abilities: Abilities { remembered_per_frame: |_| Some(1), ..Abilities::USUAL },
     memory: |_| Memory { per_key: 24, per_frame: 72 },
     in_objects: |capacity, _| Box::new(Cache::of_objects(capacity, Lfuda::default())),
     in_bytes: Some(|capacity, _| Box::new(Cache::of_bytes(capacity, Lfuda::default()))),
@@ -97,6 +97,10 @@ impl Rule for Lfuda {
 
     fn prefetch(&self, id: Id) {
         self.standings.prefetch(id);
+    }
+
+    fn remembers(&self, id: Id) -> bool {
+        self.standings[id].count > 0
     }
 
     fn describe(&self, id: Id, _: &History) -> String {

@@ -128,6 +128,10 @@ impl Policy for LirsInBytes {
         self.hir.reserve(keys);
     }
 
+    fn remembers(&self, id: Id) -> bool {
+        self.stack.list_of(id).is_some() || self.hir.list_of(id).is_some()
+    }
+
     fn prefetch(&self, id: Id) {
         self.stack.prefetch(id);
         self.hir.prefetch(id);

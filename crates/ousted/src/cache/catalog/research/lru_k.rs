@@ -17,7 +17,10 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
         PolicyOption::choice("history", &["reset", "keep"], "whether those survive eviction"),
     ],
     legend: "@ the steps of its last k requests, the latest first",
-    abilities: Abilities::USUAL,
+    abilities: Abilities {
+        remembered_per_frame: |settings| settings.is("history", "reset").then_some(1),
+        ..Abilities::USUAL
+    },
     memory: |settings| Memory { per_key: 8 * (settings.number("k") + 1), per_frame: 56 },
     in_objects: |capacity, settings| Box::new(Cache::of_objects(capacity, LruK::new(settings))),
     in_bytes: Some(|capacity, settings| Box::new(Cache::of_bytes(capacity, LruK::new(settings)))),
@@ -145,6 +148,10 @@ impl Rule for LruK {
         let (words, start) = (self.histories.words.values(), self.histories.start(id));
         prefetch(words, start);
         prefetch(words, start + self.histories.k);
+    }
+
+    fn remembers(&self, id: Id) -> bool {
+        self.keeps_history || self.histories.rank(id).is_some()
     }
 
     fn describe(&self, id: Id, _: &History) -> String {

@@ -17,7 +17,10 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
         PolicyOption::multiple("ghost", "400%", "how much evicted weight is remembered"),
     ],
     legend: "q its queue, × its count",
-    abilities: Abilities::USUAL,
+    abilities: Abilities {
+        remembered_per_frame: |settings| Some(1 + settings.quota("ghost", 100).div_ceil(100)),
+        ..Abilities::USUAL
+    },
     memory: |_| Memory { per_key: 24, per_frame: 0 },
     in_objects: |capacity, settings| Box::new(Mq::<Frames>::new(capacity, settings)),
     in_bytes: Some(|capacity, settings| Box::new(Mq::<Bytes>::new(capacity, settings))),
@@ -131,6 +134,10 @@ impl<W: Weights> Policy for Mq<W> {
 
     fn prefetch(&self, id: Id) {
         self.chains.links.prefetch(id);
+    }
+
+    fn remembers(&self, id: Id) -> bool {
+        self.chains.list_of(id).is_some()
     }
 
     fn describe(&self, id: Id, _: &History) -> String {

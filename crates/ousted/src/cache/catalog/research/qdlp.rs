@@ -17,7 +17,7 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
         bits_option("2"),
     ],
     legend: "its queue, × its counter",
-    abilities: Abilities::USUAL,
+    abilities: Abilities { remembered_per_frame: |_| Some(2), ..Abilities::USUAL },
     memory: |_| Memory { per_key: 9, per_frame: 124 },
     in_objects: |capacity, settings| Box::new(Qdlp::<Frames>::new(capacity, settings)),
     in_bytes: Some(|capacity, settings| Box::new(Qdlp::<Bytes>::new(capacity, settings))),
@@ -135,6 +135,10 @@ impl<W: Weights> Policy for Qdlp<W> {
     fn prefetch(&self, id: Id) {
         self.states.prefetch(id);
         self.lists.prefetch(id);
+    }
+
+    fn remembers(&self, id: Id) -> bool {
+        self.lists.list_of(id).is_some()
     }
 
     fn describe(&self, id: Id, _: &History) -> String {

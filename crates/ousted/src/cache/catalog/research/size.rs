@@ -17,7 +17,7 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     about: "the heaviest object; in objects, that is lru",
     options: &[],
     legend: "its weight, for a capacity in bytes; @ the step that requested it last",
-    abilities: Abilities::USUAL,
+    abilities: Abilities { remembered_per_frame: |_| Some(1), ..Abilities::USUAL },
     memory: |_| Memory { per_key: 16, per_frame: 64 },
     in_objects: lru::INFO.in_objects,
     in_bytes: Some(|capacity, _| Box::new(Cache::of_bytes(capacity, Size::default()))),
@@ -81,6 +81,10 @@ impl Rule for Size {
 
     fn prefetch(&self, id: Id) {
         self.objects.prefetch(id);
+    }
+
+    fn remembers(&self, id: Id) -> bool {
+        self.objects[id].weight > 0
     }
 
     fn describe(&self, id: Id, history: &History) -> String {
