@@ -89,6 +89,8 @@ pub(super) struct Abilities {
     pub(super) is_simulated: bool,
     /// The most bytes that it takes for tables whose size is fixed.
     pub(super) table_memory: u64,
+    /// Takes the place of `Memory::per_frame` for a policy that is built otherwise in bytes.
+    pub(super) per_frame_in_bytes: Option<u64>,
     pub(super) can_remove: bool,
     pub(super) looks_ahead: bool,
     pub(super) always_loads: bool,
@@ -105,6 +107,7 @@ impl Abilities {
     pub(super) const USUAL: Self = Self {
         is_simulated: true,
         table_memory: 0,
+        per_frame_in_bytes: None,
         can_remove: true,
         looks_ahead: false,
         always_loads: true,

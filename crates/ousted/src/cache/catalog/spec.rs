@@ -221,11 +221,13 @@ impl PolicySpec {
     }
 
     /// The most memory that one simulation should take. A custom policy's is a guess.
-    pub(crate) fn memory_for(&self, residents: u64, extent: &Extent) -> u64 {
+    pub(crate) fn memory_for(&self, residents: u64, unit: Unit, extent: &Extent) -> u64 {
         let Memory { per_key, per_frame } = match &*self.0 {
             Spec::BuiltIn(info, settings) => (info.memory)(settings),
             Spec::Custom { .. } => Memory { per_key: 16, per_frame: 32 },
         };
+        let per_frame =
+            self.abilities().per_frame_in_bytes.filter(|_| unit == Unit::Bytes).unwrap_or(per_frame);
         // More than a word for each key is usually two arrays, each with a huge page to fill.
         let first_array = per_key.min(8);
         let filter = extent.array_if(self.has_admission_filter(), 1);

@@ -117,7 +117,7 @@ impl Job {
         let policy = if self.is_unbounded && !self.series.policy.is_redis() {
             extent.array(1)
         } else {
-            self.series.policy.memory_for(residents, extent) + own_weights
+            self.series.policy.memory_for(residents, self.unit, extent) + own_weights
         };
         let Some(rules) = self.series.kv else {
             let dirty_flags = extent.array_if(extent.has_ops, 1);

@@ -13,7 +13,7 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     options: &[],
     legend: "its list, u its use bit",
     abilities: Abilities { remembered_per_frame: |_| Some(2), ..Abilities::USUAL },
-    memory: |_| Memory { per_key: 9, per_frame: 124 },
+    memory: |_| Memory { per_key: 9, per_frame: 68 },
     in_objects: |capacity, _| Box::new(Car { capacity, ..Car::default() }),
     in_bytes: None,
 };

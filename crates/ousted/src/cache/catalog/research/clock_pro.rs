@@ -16,7 +16,7 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     options: &[],
     legend: "hot, cold or on trial (from 4 frames up), u its use bit",
     abilities: Abilities { remembered_per_frame: |_| Some(3), ..Abilities::USUAL },
-    memory: |_| Memory { per_key: 9, per_frame: 400 },
+    memory: |_| Memory { per_key: 9, per_frame: 200 },
     in_objects: |capacity, _| match capacity {
         ..MIN_FRAMES => Box::new(Cache::of_objects(capacity, Clock::with(false, 1))),
         _ => Box::new(ClockPro::new(capacity)),

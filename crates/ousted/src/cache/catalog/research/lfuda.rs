@@ -15,7 +15,7 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     about: "the object requested least often, with ageing",
     options: &[],
     legend: "p its priority, × its count",
-    abilities: Abilities { remembered_per_frame: |_| Some(1), ..Abilities::USUAL },
+    abilities: Abilities { removal_memory: 48, remembered_per_frame: |_| Some(1), ..Abilities::USUAL },
     memory: |_| Memory { per_key: 24, per_frame: 72 },
     in_objects: |capacity, _| Box::new(Cache::of_objects(capacity, Lfuda::default())),
     in_bytes: Some(|capacity, _| Box::new(Cache::of_bytes(capacity, Lfuda::default()))),

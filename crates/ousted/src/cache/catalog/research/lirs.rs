@@ -26,6 +26,7 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     legend: "LIR or HIR, @ the step that requested it last",
     abilities: Abilities {
         weight_arrays: 2,
+        per_frame_in_bytes: Some(110),
         remembered_per_frame: |settings| Some(if settings.is("rules", "author") { 2501 } else { 3 }),
         ..Abilities::USUAL
     },

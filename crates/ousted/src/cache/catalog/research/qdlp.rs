@@ -18,7 +18,7 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     ],
     legend: "its queue, × its counter",
     abilities: Abilities { remembered_per_frame: |_| Some(2), ..Abilities::USUAL },
-    memory: |_| Memory { per_key: 9, per_frame: 124 },
+    memory: |_| Memory { per_key: 9, per_frame: 64 },
     in_objects: |capacity, settings| Box::new(Qdlp::<Frames>::new(capacity, settings)),
     in_bytes: Some(|capacity, settings| Box::new(Qdlp::<Bytes>::new(capacity, settings))),
 };

@@ -17,8 +17,13 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     about: "the heaviest object; in objects, that is lru",
     options: &[],
     legend: "its weight, for a capacity in bytes; @ the step that requested it last",
-    abilities: Abilities { remembered_per_frame: |_| Some(1), ..Abilities::USUAL },
-    memory: |_| Memory { per_key: 16, per_frame: 64 },
+    abilities: Abilities {
+        weight_arrays: 2,
+        per_frame_in_bytes: Some(64),
+        remembered_per_frame: |_| Some(1),
+        ..Abilities::USUAL
+    },
+    memory: lru::INFO.memory,
     in_objects: lru::INFO.in_objects,
     in_bytes: Some(|capacity, _| Box::new(Cache::of_bytes(capacity, Size::default()))),
 };
