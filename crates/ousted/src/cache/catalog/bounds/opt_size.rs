@@ -92,6 +92,7 @@ impl Rule for OptSize {
         self.pool.reserve(keys);
     }
 
+    #[inline(always)]
     fn prefetch(&self, id: Id) {
         self.pool.prefetch(id);
     }

@@ -92,6 +92,7 @@ impl Policy for Car {
         self.lists.reserve(keys);
     }
 
+    #[inline(always)]
     fn prefetch(&self, id: Id) {
         self.states.prefetch(id);
         self.lists.prefetch(id);

@@ -79,6 +79,7 @@ impl Rule for Hyperbolic {
         self.pool.reserve(keys);
     }
 
+    #[inline(always)]
     fn prefetch(&self, id: Id) {
         self.pool.prefetch(id);
     }

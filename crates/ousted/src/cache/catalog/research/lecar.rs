@@ -158,6 +158,7 @@ impl Rule for Lecar {
         self.once.reserve(keys);
     }
 
+    #[inline(always)]
     fn prefetch(&self, id: Id) {
         self.lists.prefetch(id);
         self.usages.prefetch(id);

@@ -95,6 +95,7 @@ impl Rule for Lfuda {
         self.standings.reserve(keys);
     }
 
+    #[inline(always)]
     fn prefetch(&self, id: Id) {
         self.standings.prefetch(id);
     }

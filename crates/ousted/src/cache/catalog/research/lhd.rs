@@ -242,6 +242,7 @@ impl Rule for Lhd {
         self.pool.reserve(keys);
     }
 
+    #[inline(always)]
     fn prefetch(&self, id: Id) {
         self.pool.prefetch(id);
     }

@@ -132,6 +132,7 @@ impl Policy for LirsInBytes {
         self.stack.list_of(id).is_some() || self.hir.list_of(id).is_some()
     }
 
+    #[inline(always)]
     fn prefetch(&self, id: Id) {
         self.stack.prefetch(id);
         self.hir.prefetch(id);

@@ -132,6 +132,7 @@ impl<W: Weights> Policy for Mq<W> {
         self.chains.links.reserve(keys);
     }
 
+    #[inline(always)]
     fn prefetch(&self, id: Id) {
         self.chains.links.prefetch(id);
     }

@@ -132,6 +132,7 @@ impl<W: Weights> Policy for Qdlp<W> {
         self.lists.reserve(keys);
     }
 
+    #[inline(always)]
     fn prefetch(&self, id: Id) {
         self.states.prefetch(id);
         self.lists.prefetch(id);

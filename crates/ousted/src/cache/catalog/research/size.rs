@@ -84,6 +84,7 @@ impl Rule for Size {
         self.objects.reserve(keys);
     }
 
+    #[inline(always)]
     fn prefetch(&self, id: Id) {
         self.objects.prefetch(id);
     }

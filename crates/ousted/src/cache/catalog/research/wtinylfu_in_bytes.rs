@@ -107,6 +107,7 @@ impl Policy for WTinyLfuInBytes {
         self.main.lists.reserve(keys);
     }
 
+    #[inline(always)]
     fn prefetch(&self, id: Id) {
         self.main.lists.prefetch(id);
         self.sketch.prefetch(id);
