@@ -84,8 +84,7 @@ impl Compression {
             Self::Xz => Ok(Box::new(super::window::XzDecoder::new(packed, window)?)),
             #[cfg(feature = "bzip2")]
             Self::Bzip2 => {
-                window.reserve(BZIP2_DECODER_MEMORY)?;
-                window.fill(BZIP2_DECODER_MEMORY)?;
+                window.take(BZIP2_DECODER_MEMORY)?;
                 Ok(Box::new(bzip2::read::MultiBzDecoder::new(packed)))
             }
             _ => Err(self.not_built()),

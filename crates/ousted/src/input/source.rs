@@ -16,6 +16,7 @@ use crate::words::counted;
 
 /// How much is read at a time: small enough to be parsed while it is still in the processor's cache.
 const READ_SIZE: usize = 128 << 10;
+const USUAL_BUFFER_SIZE: usize = 4 * READ_SIZE;
 /// How much of an input decides its format.
 const SAMPLE_SIZE: usize = 64 << 10;
 /// What is advised on top of a window that stops reading before anything is known of the content.
@@ -39,6 +40,7 @@ pub(crate) struct Source {
     /// How many of the file's lines stand above the first that is read.
     pub(crate) skipped_lines: u64,
     pub(crate) windows: Arc<WindowMemory>,
+    long_line: Window,
     compression: Option<Compression>,
     reader: Box<dyn Read + Send>,
     /// Holds the unread bytes at `start..end`, and at least `PADDING` bytes of anything after them.
@@ -51,14 +53,15 @@ pub(crate) struct Source {
 impl Source {
     /// Opens the input and reads a sample of it.
     pub(crate) fn open(input: Input) -> Result<Self> {
-        let bytes_read = Arc::default();
+        let (bytes_read, windows) = (Arc::default(), Arc::default());
         let mut source = Self {
             name: input.name,
             length: input.length,
             reader: Box::new(Counting(input.reader, Arc::clone(&bytes_read))),
             bytes_read,
             skipped_lines: 0,
-            windows: Arc::default(),
+            long_line: Window::new(&windows),
+            windows,
             compression: None,
             buffer: vec![0; PADDING],
             start: 0,
@@ -206,15 +209,7 @@ impl Source {
             (self.start, self.end) = (0, self.end - self.start);
         }
         while !self.at_end {
-            let len = self.buffer.len().max(self.end + READ_SIZE + PADDING);
-            if self.buffer.try_reserve(len - self.buffer.len()).is_err() {
-                let error = Error::limit(
-                    "a line is too long for the memory that is left",
-                    "check the file's line ends",
-                );
-                return Err(error.in_file(&self.name));
-            }
-            self.buffer.resize(len, 0);
+            self.grow_buffer(self.end + READ_SIZE + PADDING)?;
             match self.reader.read(&mut self.buffer[self.end..][..READ_SIZE]) {
                 Ok(0) => self.at_end = true,
                 Ok(count) => {
@@ -226,6 +221,19 @@ impl Source {
             }
         }
         Ok(false)
+    }
+
+    /// A long line counts against the memory limit as a window does.
+    fn grow_buffer(&mut self, len: usize) -> Result<()> {
+        let added = len.saturating_sub(self.buffer.len());
+        let is_allowed =
+            len <= USUAL_BUFFER_SIZE || self.long_line.take((len - USUAL_BUFFER_SIZE) as u64).is_ok();
+        if !is_allowed || self.buffer.try_reserve(added).is_err() {
+            let cause = "a line is too long for the memory that is left";
+            return Err(Error::limit(cause, "check the file's line ends").in_file(&self.name));
+        }
+        self.buffer.resize(self.buffer.len() + added, 0);
+        Ok(())
     }
 
     /// At the end of the input, gives a last line the `\n` that it lacks.

@@ -72,13 +72,19 @@ impl Window {
     }
 
     /// Call this before the decoder allocates.
-    pub(super) fn reserve(&mut self, size: u64) -> io::Result<()> {
+    fn reserve(&mut self, size: u64) -> io::Result<()> {
         self.memory.reserved.fetch_add(size.saturating_sub(self.size), Relaxed);
         self.size = self.size.max(size);
         self.memory.check()
     }
 
-    pub(super) fn fill(&mut self, output: u64) -> io::Result<()> {
+    /// For memory that is all in use at once.
+    pub(super) fn take(&mut self, size: u64) -> io::Result<()> {
+        self.reserve(size)?;
+        self.fill(size)
+    }
+
+    fn fill(&mut self, output: u64) -> io::Result<()> {
         let added = output.min(self.size - self.filled);
         self.filled += added;
         self.memory.filled.fetch_add(added, Relaxed);
