@@ -7,6 +7,8 @@ use crate::message::{message, setting};
 
 /// How many buffers may wait between the two. More would only spill out of the processor's cache.
 const DEPTH: usize = 3;
+/// How many buffers there can be: those that wait, and one in the hands of each stage.
+pub(crate) const MAX_BUFFERS: u64 = DEPTH as u64 + 2;
 
 /// Hands a filled buffer to the next stage.
 pub(crate) type Emit<'a, T> = &'a mut dyn FnMut(&mut T) -> Result<()>;

@@ -36,10 +36,10 @@ impl Shell {
     /// The peak must stay under a small limit, and under the advised one, which must be no more than it takes.
     #[track_caller]
     fn keeps_its_promise(&self, command: &str) {
-        // The limit allows 6 MiB for a release build's code. This build's is larger, and varies with the command.
+        // The limit allows 7 MiB for a release build's code. This build's is larger, and varies with the command.
         self.out("yes 1 | head -n 100000 > one-key");
         let debug_code =
-            self.peak("simulate one-key --policy lru --capacity 1,2 --memory-limit 8MiB").0 - 5.0;
+            self.peak("simulate one-key --policy lru --capacity 1,2 --memory-limit 10MiB").0 - 6.0;
         let (peak, _) = self.peak(&format!("{command} --memory-limit 14MiB"));
         assert!(peak <= 14.0 + debug_code, "{command}: {peak} MiB before a refusal");
         let advice = self.advice(&format!("ousted cache {command} --memory-limit 14MiB"), "--memory-limit ");

@@ -19,9 +19,11 @@ impl KeyLoad {
     }
 
     pub(crate) fn memory(self) -> u64 {
-        BucketTable::memory_for(self.numbers)
-            + BucketTable::memory_for(self.texts)
-            + array_memory(4 * self.text_words)
+        BucketTable::memory_for(self.numbers) + BucketTable::memory_for(self.texts) + self.text_memory()
+    }
+
+    pub(crate) fn text_memory(self) -> u64 {
+        array_memory(4 * self.text_words)
     }
 
     /// Adds so many keys like this one.

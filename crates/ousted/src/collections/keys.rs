@@ -92,6 +92,10 @@ impl KeyBatch {
         self.text.len()
     }
 
+    pub(crate) fn memory(&self) -> u64 {
+        (size_of_val(&*self.numbers) + size_of_val(&*self.text_ends) + self.text.len()) as u64
+    }
+
     /// The most that these keys can add to a table.
     pub(crate) fn load(&self) -> KeyLoad {
         let texts = self.text_count as u64;

@@ -93,6 +93,16 @@ impl Requests<Owned> {
         map_columns!(ref column in self => &column[..])
     }
 
+    /// What the columns take.
+    pub(crate) fn memory(&self) -> u64 {
+        let mut bytes = 0;
+        let _: Batch<'_> = map_columns!(ref column in self => {
+            bytes += size_of_val(&column[..]) as u64;
+            &column[..]
+        });
+        bytes
+    }
+
     /// Empties every column, and keeps its memory.
     pub(crate) fn clear(&mut self) {
         *self = map_columns!(ref mut column in self => {

@@ -8,7 +8,12 @@ use crate::machine::array_memory;
 pub(crate) struct Extent {
     /// Every id is below this.
     pub(crate) keys: u64,
+    pub(crate) requests: u64,
     pub(crate) batches: u64,
+    /// What the texts of the keys take.
+    pub(crate) text_memory: u64,
+    /// What the batches between the stages of reading take.
+    pub(crate) buffers: u64,
     pub(crate) has_ops: bool,
     pub(crate) has_varied_sizes: bool,
     pub(crate) has_ttls: bool,

@@ -8,12 +8,12 @@ use crate::message::{message, setting};
 use crate::resources::{MIB, Ulimit, available_memory};
 
 /// The program's own code, its stacks, and the buffers of its input and output.
-const PROGRAM_MEMORY: u64 = 6 * MIB;
-/// What the batches between the stages of reading take in all, for each request in a batch, with every column.
-const BUFFERS_PER_REQUEST: u64 = 640;
-const MAX_BUFFERS: u64 = BUFFERS_PER_REQUEST * BATCH_LEN as u64;
-/// Those batches may take one part in this many of the limit. Under a small limit they are made shorter.
+const PROGRAM_MEMORY: u64 = 7 * MIB;
+/// The most that the batches between the stages of reading take in all, for each request in a batch.
+pub(crate) const MAX_BUFFERS_PER_REQUEST: u64 = 640;
+/// Batches are made shorter until that is at most one part in this many of the limit.
 const BUFFER_PARTS: u64 = 8;
+pub(crate) const MIN_BATCH_LEN: usize = 256;
 
 /// The limit on one run's memory.
 #[derive(Clone, Copy, Debug)]
@@ -41,9 +41,7 @@ impl Budget {
 
     /// The least limit, in whole MiB, that has so much room.
     pub(crate) fn with_room(room: u64) -> Self {
-        let unbuffered = room + PROGRAM_MEMORY;
-        let buffers = unbuffered.div_ceil(BUFFER_PARTS - 1).min(MAX_BUFFERS);
-        Self { asked: (unbuffered + buffers).next_multiple_of(MIB), ulimit: None }
+        Self { asked: (room + PROGRAM_MEMORY).next_multiple_of(MIB), ulimit: None }
     }
 
     pub(crate) fn limit(self) -> u64 {
@@ -51,18 +49,15 @@ impl Budget {
         self.asked.min(self.ulimit.map_or(u64::MAX, |ulimit| ulimit.usable() + PROGRAM_MEMORY))
     }
 
-    fn buffers(self) -> u64 {
-        (self.limit() / BUFFER_PARTS).min(MAX_BUFFERS)
-    }
-
     /// A power of two, so that a column that grows by doubling ends with nothing to spare.
     pub(crate) fn batch_len(self) -> usize {
-        1 << (self.buffers() / BUFFERS_PER_REQUEST).max(256).ilog2()
+        let most = self.limit() / BUFFER_PARTS / MAX_BUFFERS_PER_REQUEST;
+        1 << most.clamp(MIN_BATCH_LEN as u64, BATCH_LEN as u64).ilog2()
     }
 
-    /// What is left for everything that grows with the trace.
+    /// What is left for the run, beside the program.
     pub(crate) fn room(self) -> u64 {
-        self.limit().saturating_sub(PROGRAM_MEMORY + self.buffers())
+        self.limit().saturating_sub(PROGRAM_MEMORY)
     }
 
     /// Whether so much fits the room. If it is a large part, freed memory must no longer be kept for reuse.

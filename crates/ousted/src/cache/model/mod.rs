@@ -21,7 +21,7 @@ pub(super) use contest::PROBLEM;
 pub(super) use entry::{Entry, ServerFacts, ValueKind};
 pub(super) use extent::{Extent, SizeClasses};
 pub use kv::{Expiry, KvOptions, Ttl};
-pub(super) use memory::{Budget, Need};
+pub(super) use memory::{Budget, MAX_BUFFERS_PER_REQUEST, MIN_BATCH_LEN, Need};
 pub use op::Model;
 pub(super) use op::Op;
 pub use options::{Progress, ReplayOptions, Stage};

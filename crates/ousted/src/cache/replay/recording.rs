@@ -5,7 +5,9 @@ use super::job::Series;
 use super::store::{InStore, Store};
 use super::window::Window;
 use crate::cache::catalog::PolicySpec;
-use crate::cache::model::{Batch, Extent, Need, Owned, ReplayOptions, Requests, Unit, map_columns};
+use crate::cache::model::{
+    BATCH_LEN, Batch, Extent, Need, Owned, ReplayOptions, Requests, Unit, map_columns,
+};
 use crate::cache::trace::{BorrowedTrace, Consumer, Demand, Streamed, TraceSummary};
 use crate::collections::{KeyNames, KeyTable};
 use crate::error::{Error, Result};
@@ -16,6 +18,15 @@ const MAX_HELD_BYTES: u64 = 256 << 20;
 const PARTS_OF_ROOM: u64 = 8;
 /// With every column, and a move of the clock.
 const MAX_BYTES_PER_REQUEST: u64 = 45;
+
+/// What a replay takes to load a batch from the file, under any limit.
+fn load_memory(extent: &Extent) -> u64 {
+    extent.requests.min(BATCH_LEN as u64) * MAX_BYTES_PER_REQUEST
+}
+
+fn replay_memory(extent: &Extent, simulation: u64) -> u64 {
+    simulation + load_memory(extent)
+}
 
 /// What the list of where each batch is stored takes. It grows by doubling.
 fn index_memory(extent: &Extent) -> u64 {
@@ -55,6 +66,7 @@ pub struct Recording {
     names_memory: u64,
     /// The most that any replay is expected to need.
     foreseen: u64,
+    enough_to_read: u64,
 }
 
 /// A recording under way.
@@ -105,7 +117,7 @@ impl Recording {
     ) -> Result<Self> {
         // The id table is gone by the time that anything is replayed.
         let memory_for = |reading: u64, extent: &Extent| {
-            if extent.is_for_advice { reading.max(later(extent)) } else { reading }
+            if extent.is_for_advice { reading.max(replay_memory(extent, later(extent))) } else { reading }
         };
         let (mut recording, _) =
             Self::read(trace, options, Demand::of_every_key(&memory_for), MAX_HELD_BYTES)?;
@@ -120,9 +132,11 @@ impl Recording {
         options: &ReplayOptions,
         later: impl Fn(&Extent) -> u64 + Sync,
     ) -> Result<(Self, KeyNames)> {
-        // Of the table, the texts stay. What they take is not known apart from the rest, so all of it is advised.
         let memory_for = |reading: u64, extent: &Extent| {
-            reading + KeyNames::memory_for(extent.keys) + if extent.is_for_advice { later(extent) } else { 0 }
+            // Of the table, only the texts stay.
+            let replaying = extent.text_memory + replay_memory(extent, later(extent));
+            KeyNames::memory_for(extent.keys)
+                + if extent.is_for_advice { reading.max(replaying) } else { reading }
         };
         let (mut recording, table) =
             Self::read(trace, options, Demand::of_every_key(&memory_for), MAX_HELD_BYTES)?;
@@ -143,7 +157,7 @@ impl Recording {
         let memory_for = |reading, extent: &Extent| {
             room_that_leaves((demand.memory_for)(reading, extent), extent, max_held)
         };
-        let Streamed { summary, table, extent } =
+        let Streamed { summary, table, extent, enough_to_read } =
             trace.stream(options, Demand { memory_for: &memory_for, ..demand }, &mut recorder)?;
         let recording = Self {
             summary,
@@ -156,6 +170,7 @@ impl Recording {
             has_next_uses: false,
             names_memory: 0,
             foreseen: 0,
+            enough_to_read,
         };
         Ok((recording, table))
     }
@@ -182,10 +197,13 @@ impl Recording {
     /// Fails unless `needed` bytes fit beside what is stored, and says how many would.
     pub(in crate::cache) fn room_for(&self, needed: u64) -> Result<u64> {
         let budget = self.options.budget();
-        let held = self.store.memory_used() + index_memory(&self.extent) + self.names_memory;
+        let held = self.store.memory_used()
+            + index_memory(&self.extent)
+            + self.names_memory
+            + load_memory(&self.extent);
         if !budget.admits(held + needed) {
-            let enough =
-                room_that_leaves(needed.max(self.foreseen) + self.names_memory, &self.extent, MAX_HELD_BYTES);
+            let replaying = replay_memory(&self.extent, needed.max(self.foreseen)) + self.names_memory;
+            let enough = room_that_leaves(replaying, &self.extent, MAX_HELD_BYTES).max(self.enough_to_read);
             return Err(budget.refusal(enough, Need::Whole).in_file(&self.summary.path));
         }
         Ok(budget.room() - held)
@@ -193,9 +211,7 @@ impl Recording {
 
     /// How many replays can run side by side if each needs so much. It fails if not even one can.
     pub(super) fn replays_at_once(&self, needed: u64) -> Result<u64> {
-        // The first replay loads its batches into what reading has given up.
-        let buffers = self.options.budget().batch_len() as u64 * MAX_BYTES_PER_REQUEST;
-        Ok(1 + (self.room_for(needed)? - needed) / (needed + buffers))
+        Ok(1 + (self.room_for(needed)? - needed) / replay_memory(&self.extent, needed).max(1))
     }
 
     /// Gives `visit` the first `requests` requests, a batch at a time.

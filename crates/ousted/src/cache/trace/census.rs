@@ -45,11 +45,15 @@ impl Census {
     }
 
     pub(super) fn add(&mut self, records: &Records) {
-        let is_kv = self.model == Model::Kv;
+        let (columns, model) = (records.columns.borrowed(), self.model);
         for index in 0..records.keys.len() {
-            // Under kv, a size of 0 is nearly always that of a read that found nothing.
-            let size = || records.columns.sizes.get(index).copied().filter(|&size| size > 0 || !is_kv);
-            self.count(records.keys.get(index), || size().unwrap_or(UNKNOWN_SIZE));
+            let size = || match (columns.sizes.get(index), model) {
+                (Some(&size), Model::Page) => size,
+                // Under kv, a size of 0 is nearly always that of a read that found nothing.
+                (Some(&size), Model::Kv) if size > 0 && columns.op(index).tells_size() => size,
+                _ => UNKNOWN_SIZE,
+            };
+            self.count(records.keys.get(index), size);
         }
     }
 

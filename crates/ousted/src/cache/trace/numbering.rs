@@ -9,6 +9,7 @@ use crate::cache::model::{Extent, Model, NO_TTL_GIVEN, Op, Owned, Requests, UNKN
 use crate::collections::{KeyLoad, KeyNames, KeyTable};
 use crate::error::Result;
 use crate::message::{message, setting};
+use crate::overlap::MAX_BUFFERS;
 use crate::words::counted;
 
 pub(super) struct Numbering {
@@ -22,8 +23,6 @@ pub(super) struct Numbering {
     has_ttls: bool,
     model: Model,
     pub(super) extent: Extent,
-    /// The requests that `survey` has seen.
-    pub(super) surveyed: u64,
     /// Whether a size is unknown in the latest batch, and in any so far.
     pub(super) has_unknown_sizes: bool,
     pub(super) had_unknown_sizes: bool,
@@ -47,7 +46,6 @@ impl Numbering {
             has_ttls: false,
             model: trace.model,
             extent: Extent::default(),
-            surveyed: 0,
             has_unknown_sizes: false,
             had_unknown_sizes: false,
             largest_batch: KeyLoad::default(),
@@ -60,10 +58,17 @@ impl Numbering {
     /// Notes which columns the records have. Every batch comes here first, whether or not it is then numbered.
     pub(super) fn survey(&mut self, records: &Records) {
         let Records { keys, columns } = records;
-        self.surveyed += keys.len() as u64;
+        self.extent.requests += keys.len() as u64;
         self.largest_batch = self.largest_batch.max(keys.load());
         let extent = &mut self.extent;
         extent.batches += 1;
+        // The sink fills one more batch of records. Numbering adds ids, and may fill out operations and TTLs.
+        let (as_records, added) = (
+            keys.memory() + columns.memory(),
+            keys.len() as u64 * if self.model == Model::Kv { 13 } else { 5 },
+        );
+        extent.buffers =
+            extent.buffers.max((MAX_BUFFERS + 1) * as_records + MAX_BUFFERS * (columns.memory() + added));
         extent.has_ops |= !columns.ops.is_empty();
         extent.has_entries |= !columns.entries.is_empty();
         extent.has_ttls |= !columns.ttls.is_empty();
@@ -75,7 +80,8 @@ impl Numbering {
     /// The most that there can be once these records are numbered.
     pub(super) fn after(&self, records: &Records) -> (KeyLoad, Extent) {
         let load = self.table.load().plus(records.keys.load());
-        (load.max(self.largest_load), Extent { keys: self.extent.keys.max(load.keys()), ..self.extent })
+        let keys = self.extent.keys.max(load.keys());
+        (load.max(self.largest_load), Extent { keys, text_memory: load.text_memory(), ..self.extent })
     }
 
     /// What there would be if every key so far were held.
@@ -84,14 +90,15 @@ impl Numbering {
         (totals.load, Extent { keys: totals.load.keys(), sizes: totals.sizes, ..self.extent })
     }
 
-    /// The most that one batch of this trace could add, if batches were `factor` times as long.
-    pub(super) fn largest_batch(&self, factor: u64) -> KeyLoad {
-        self.largest_batch.scaled_to((self.largest_batch.keys() * factor).min(self.surveyed))
+    /// The most that one batch of this trace could add, if a batch held `to` requests where it holds `from`.
+    pub(super) fn largest_batch(&self, from: u64, to: u64) -> KeyLoad {
+        self.largest_batch
+            .scaled_to((self.largest_batch.keys() * to).div_ceil(from).min(self.extent.requests))
     }
 
     pub(super) fn memory_for(&self, load: KeyLoad, extent: &Extent) -> u64 {
-        let history = self.history.as_ref().map_or(0, |it| it.memory_for(self.surveyed, extent));
-        load.memory() + extent.array_if(extent.has_varied_sizes, 8) + history
+        let history = self.history.as_ref().map_or(0, |it| it.memory_for(self.extent.requests, extent));
+        extent.buffers + load.memory() + extent.array_if(extent.has_varied_sizes, 8) + history
     }
 
     fn totals(&self) -> census::Totals {
@@ -143,6 +150,7 @@ impl Numbering {
         self.table.assign(&records.keys, &mut batch.ids)?;
         batch.keys = self.table.id_bound();
         self.ids_given += (self.table.len() - earlier_len) as u64;
+        self.extent.text_memory = self.table.load().text_memory();
         self.extent.keys = self.extent.keys.max(batch.keys as u64);
 
         let len = batch.ids.len();
@@ -161,10 +169,7 @@ impl Numbering {
             history.apply(batch);
         }
         self.sizes.follow(batch, earlier_keys, self.extent.has_varied_sizes)?;
-        match &self.census {
-            Some(census) => self.extent.sizes = census.totals.sizes,
-            None => self.sizes.classify(earlier_keys..batch.keys, &mut self.extent.sizes),
-        }
+        self.extent.sizes = self.census.as_ref().map_or(self.sizes.classes, |census| census.totals.sizes);
         Ok(())
     }
 

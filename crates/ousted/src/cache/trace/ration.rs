@@ -7,7 +7,9 @@ use std::sync::Arc;
 use super::census::Census;
 use super::numbering::Numbering;
 use super::sink::Records;
-use crate::cache::model::{Budget, Extent, Need, SizeClasses};
+use crate::cache::model::{
+    BATCH_LEN, Budget, Extent, MAX_BUFFERS_PER_REQUEST, MIN_BATCH_LEN, Need, SizeClasses,
+};
 use crate::collections::{KeyLoad, KeyTable};
 use crate::error::Error;
 use crate::input::{Compression, WindowMemory};
@@ -39,7 +41,7 @@ pub(crate) enum Forgetting<'a> {
     None,
     /// Those that the consumer no longer remembers. This says how many it can remember at once.
     Unremembered(&'a (dyn Fn(&Extent) -> u64 + Sync)),
-    /// All of them, after they are handed over. That also happens whenever reading would take so many bytes.
+    /// All of them, after they are handed over. That also happens whenever their table would take so many bytes.
     All {
         max_memory: u64,
     },
@@ -78,7 +80,13 @@ impl<'a> Ration<'a> {
 
     /// Arrays by id never shrink. So a run that forgets must leave room for all that could still be added to them.
     fn at_worst(&self, extent: Extent) -> Extent {
-        Extent { has_ops: true, has_varied_sizes: self.has_sizes, sizes: SizeClasses::default(), ..extent }
+        Extent {
+            buffers: extent.buffers.max(MAX_BUFFERS_PER_REQUEST * self.budget.batch_len() as u64),
+            has_ops: true,
+            has_varied_sizes: self.has_sizes,
+            sizes: SizeClasses::default(),
+            ..extent
+        }
     }
 
     /// Whether to forget keys before these records are numbered.
@@ -96,7 +104,7 @@ impl<'a> Ration<'a> {
         let can_fill = self.windows.reserved() < self.budget.room();
         let window = if can_fill { self.windows.reserved() } else { self.windows.used() };
         let has_grown = numbering.table.len() as u64 > self.kept + self.kept / GROWTH_PARTS;
-        has_grown && (reading > max_memory || self.needs(reading, window, &extent) > self.budget.room())
+        has_grown && (load.memory() > max_memory || self.needs(reading, window, &extent) > self.budget.room())
     }
 
     /// Whether these records can be numbered within the limit. If so, the windows may fill what that leaves.
@@ -123,19 +131,26 @@ impl<'a> Ration<'a> {
         self.windows.allow_more(freed);
     }
 
-    /// A larger limit brings longer batches, and each is judged as if all its keys were new.
+    /// The room from which on every limit holds this load. A larger limit brings longer batches, which take more
+    /// themselves, and are each judged as if all their keys were new.
     fn needs_under_any_limit(&self, numbering: &Numbering, load: KeyLoad, extent: Extent) -> u64 {
-        let mut batch_len = self.budget.batch_len();
+        let (own_len, mut batch_len) = (self.budget.batch_len() as u64, BATCH_LEN);
         loop {
-            let load = load.plus(numbering.largest_batch((batch_len / self.budget.batch_len()) as u64));
-            let extent = Extent { keys: load.keys(), ..extent };
+            let batch = numbering.largest_batch(own_len, batch_len as u64);
+            let buffers = (extent.buffers * batch_len as u64).div_ceil(own_len);
+            let load = load.plus(batch);
+            let extent = Extent { keys: load.keys(), text_memory: load.text_memory(), buffers, ..extent };
             let needed = self.needs(numbering.memory_for(load, &extent), self.windows.reserved(), &extent);
-            let next_len = Budget::with_room(needed).batch_len();
-            if next_len <= batch_len {
+            if batch_len == MIN_BATCH_LEN || Budget::with_room(needed).batch_len() >= batch_len {
                 return needed;
             }
-            batch_len = next_len;
+            batch_len /= 2;
         }
+    }
+
+    /// The room from which on a trace that has been read would always be read again.
+    pub(super) fn enough_to_read(&self, numbering: &Numbering) -> u64 {
+        self.needs_under_any_limit(numbering, numbering.table.load(), numbering.extent)
     }
 
     /// `share_read` is how much of the input went into the numbering's census, if that is known.

@@ -1,7 +1,5 @@
 //! Follows each key's size through a trace: the totals, and a stand-in for each size that is unknown.
 
-use std::ops::Range;
-
 use super::census;
 use super::summary::TraceSummary;
 use crate::cache::model::{Model, Owned, Requests, SizeClasses, UNKNOWN_SIZE};
@@ -19,6 +17,10 @@ pub(super) struct Sizes {
     /// Each key's last size plus 1, or 0 until it has had one.
     last_sizes: Option<IdMap<u64>>,
     totals: Totals,
+    /// The keys by their first size.
+    pub(super) classes: SizeClasses,
+    /// The first sizes in the current batch.
+    first_sizes: Vec<u64>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -71,16 +73,6 @@ impl Sizes {
             || sizes.iter().fold(0, |bits, size| bits | size ^ only_size) != 0
     }
 
-    /// Adds the sizes of these new ids, so far as they are known.
-    pub(super) fn classify(&self, ids: Range<usize>, classes: &mut SizeClasses) {
-        let Some(last_sizes) = &self.last_sizes else {
-            return classes.add(self.only_size.unwrap_or(0), ids.len() as u64);
-        };
-        for size in last_sizes.values()[ids].iter().filter_map(|stored| stored.checked_sub(1)) {
-            classes.add(size, 1);
-        }
-    }
-
     /// Leaves the batch with no unknown size. `earlier_keys` is how many keys came before it, and `do_vary`
     /// is what `would_vary` said of it.
     pub(super) fn follow(
@@ -95,6 +87,7 @@ impl Sizes {
             self.totals.told_bytes += u128::from(only_size) * batch.ids.len() as u128;
             self.totals.footprint += u128::from(only_size) * (batch.keys - earlier_keys) as u128;
             self.totals.zeros += if only_size == 0 { batch.sizes.len() as u64 } else { 0 };
+            self.classes.add(only_size, (batch.keys - earlier_keys) as u64);
             batch.same_size = only_size;
             batch.sizes.clear();
         } else {
@@ -119,7 +112,8 @@ impl Sizes {
         });
         last_sizes.reserve(batch.keys);
         let ops = if self.model == Model::Kv { &batch.ops[..] } else { &[] };
-        let mut totals = self.totals;
+        let (mut totals, mut firsts) = (self.totals, 0);
+        self.first_sizes.resize(batch.ids.len(), 0);
         for (index, (&id, size)) in batch.ids.iter().zip(&mut batch.sizes).enumerate() {
             last_sizes.prefetch(batch.ids.get(index + PREFETCH_DISTANCE).copied().unwrap_or(0));
             if ops.get(index).is_some_and(|op| !op.tells_size()) {
@@ -127,10 +121,15 @@ impl Sizes {
             } else if *size == UNKNOWN_SIZE {
                 *size = totals.guess(last_sizes[id].checked_sub(1));
             } else {
-                totals.add(*size, std::mem::replace(&mut last_sizes[id], *size + 1).checked_sub(1));
+                let last = std::mem::replace(&mut last_sizes[id], *size + 1).checked_sub(1);
+                totals.add(*size, last);
+                // Every size is written and only a first one is kept, as a branch could not be predicted.
+                self.first_sizes[firsts] = *size;
+                firsts += usize::from(last.is_none());
             }
         }
         self.totals = totals;
+        self.first_sizes[..firsts].iter().for_each(|&size| self.classes.add(size, 1));
     }
 
     /// If keys were forgotten, a census stands in for the totals that need them all.

@@ -50,6 +50,8 @@ pub(crate) struct Streamed {
     pub(crate) summary: TraceSummary,
     pub(crate) table: KeyTable,
     pub(crate) extent: Extent,
+    /// The room that reading it takes, under any limit.
+    pub(crate) enough_to_read: u64,
 }
 
 /// What numbering hands to the consumer: a batch, or else a question.
@@ -117,7 +119,8 @@ impl BorrowedTrace<'_> {
         );
         let summary =
             streamed.and_then(|()| self.summarise(&numbering)).map_err(|error| error.in_file(&path))?;
-        Ok(Streamed { summary, extent: numbering.extent, table: numbering.table })
+        let enough_to_read = ration.enough_to_read(&numbering);
+        Ok(Streamed { summary, enough_to_read, extent: numbering.extent, table: numbering.table })
     }
 
     fn parse(&mut self, emit: Emit<'_, Records>) -> Result<()> {
@@ -159,13 +162,13 @@ impl BorrowedTrace<'_> {
                     }
                     if !ration.admits(numbering, records) {
                         ration.give_up(numbering);
-                        refused_at = Some(numbering.surveyed);
+                        refused_at = Some(numbering.extent.requests);
                     }
                 }
                 if let Some(start) = refused_at {
                     options.check_not_cancelled()?;
                     numbering.census().add(records);
-                    return if numbering.surveyed - start < MAX_CENSUS_REQUESTS {
+                    return if numbering.extent.requests - start < MAX_CENSUS_REQUESTS {
                         Ok(())
                     } else {
                         Err(stopped())
@@ -182,7 +185,7 @@ impl BorrowedTrace<'_> {
             return read;
         }
         options.check_not_cancelled()?;
-        let share_read = if read.is_ok() { Some(1.0) } else { self.share_read(numbering.surveyed) };
+        let share_read = if read.is_ok() { Some(1.0) } else { self.share_read(numbering.extent.requests) };
         Err(ration.refusal(numbering, share_read))
     }
 
