@@ -43,6 +43,7 @@ pub fn show_progress(now: Progress) {
         let template = match (now.stage, now.total) {
             (Stage::Reading, None) => "reading {bytes} at {bytes_per_sec}",
             (Stage::Reading, Some(_)) => "reading {wide_bar} {percent}% at {bytes_per_sec}, {eta} left",
+            (Stage::Comparing, _) => "comparing {wide_bar} {pos} of {len} traces, {eta} left",
             _ => "simulating {wide_bar} {percent}% at {msg}M requests/s, {eta} left",
         };
         let style = ProgressStyle::with_template(template).expect("the template is valid");

@@ -31,6 +31,20 @@ pub fn misuse(problem: impl Into<String>, help: &str) -> anyhow::Error {
     Failure { problem: problem.into(), help: help.into(), status: BAD_USAGE, io_kind: None }.into()
 }
 
+/// A fault in the input that the library has not worded.
+pub fn bad_input(problem: String, help: &str) -> anyhow::Error {
+    Failure { problem, help: help.into(), status: BAD_INPUT, io_kind: None }.into()
+}
+
+/// Prints an error that does not end the run.
+pub fn print(error: &ousted::Error) {
+    print_problem(&error.problem(), error.help());
+}
+
+fn print_problem(problem: &str, help: &str) {
+    print_line(&format!("error: {}\nhelp: {}", escape::terminal(problem), escape::terminal(help)));
+}
+
 fn cannot_write(name: impl std::fmt::Display, error: &io::Error) -> Failure {
     let help = "check that its folder exists, is writable and has room".into();
     Failure {
@@ -87,10 +101,6 @@ pub fn report(error: anyhow::Error) -> ExitCode {
         failure.help =
             "raise the limit on a file's size (ulimit -f), or use a disk that allows larger files".into();
     }
-    print_line(&format!(
-        "error: {}\nhelp: {}",
-        escape::terminal(&failure.problem),
-        escape::terminal(&failure.help)
-    ));
+    print_problem(&failure.problem, &failure.help);
     failure.status.into()
 }

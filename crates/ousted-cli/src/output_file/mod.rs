@@ -38,12 +38,12 @@ pub struct OutputFile {
 }
 
 impl OutputFile {
-    /// `input` is what the command reads, where `-` is standard input.
-    pub fn create(path: &Path, input: Option<&Path>) -> Result<Self> {
+    /// `inputs` are what the command reads, where `-` is standard input.
+    pub fn create<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a Path>) -> Result<Self> {
         if path == "-" {
             return Err(misuse("this output needs a file of its own", "give a file's name in place of -"));
         }
-        if input.is_some_and(|input| is_same_file(input, path)) {
+        if inputs.into_iter().any(|input| is_same_file(input, path)) {
             return Err(misuse(
                 format!("{} is the input, and would be overwritten", path.display()),
                 "name another file for the output",
@@ -62,7 +62,7 @@ impl OutputFile {
     }
 
     /// As `create`, and refuses a name that promises another kind of picture.
-    pub fn create_svg(path: &Path, input: Option<&Path>) -> Result<Self> {
+    pub fn create_svg<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a Path>) -> Result<Self> {
         if path.extension().is_some_and(|ending| {
             ["png", "pdf", "jpg", "jpeg", "eps", "gif"].iter().any(|it| ending.eq_ignore_ascii_case(it))
         }) {
@@ -71,7 +71,7 @@ impl OutputFile {
                 "give a name that ends in .svg",
             ));
         }
-        Self::create(path, input)
+        Self::create(path, inputs)
     }
 
     pub fn write_text(self, text: &str) -> Result<()> {

@@ -15,8 +15,8 @@ struct Figure {
 }
 
 impl Figure {
-    fn new(chart: &Chart) -> Result<Self> {
-        Ok(Self { wide: chart.to_svg(Size::Wide)?, narrow: chart.to_svg(Size::Narrow)? })
+    fn new(chart: &Chart) -> Self {
+        Self { wide: chart.to_svg(Size::Wide), narrow: chart.to_svg(Size::Narrow) }
     }
 }
 
@@ -68,13 +68,13 @@ pub fn page(report: &Report, command: &str) -> Result<String> {
             }
             (false, None) => "Lower is better.",
         },
-        curves: Figure::new(&charts::curves(&matrix))?,
+        curves: Figure::new(&charts::curves(&matrix)),
         ratios: ratios(&matrix),
         needs: needs(&matrix, &report.sizing.results),
         unit: if trace.page_size.is_some() { "frames".into() } else { middle.unit.to_string() },
         max_hit_ratio: percent(report.sizing.max_hit_ratio),
         redis_conf: report.sizing.redis_conf().join("\n"),
-        timeline: Figure::new(&charts::timeline(&matrix, &report.timelines))?,
+        timeline: Figure::new(&charts::timeline(&matrix, &report.timelines)),
         timeline_capacity: trace.capacity_in_words(middle.capacity, middle.unit),
         timeline_rate: middle.misses_per_second.map(|_| format!("{}: {}", middle.label(), miss_rate(middle))),
         facts: facts(report, &matrix).map(|fact| escape::terminal(&fact).into()).collect(),

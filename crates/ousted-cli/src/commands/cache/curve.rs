@@ -56,7 +56,7 @@ impl Curve {
                     cache::curve_with_reference(trace, &policies, self.points, unit, &options)?;
                 let mut matrix = Matrix::new(&run);
                 matrix.rows.extend(Some(&reference[..]).filter(|line| !line.is_empty()));
-                figure.write_text(&charts::curves(&matrix).to_svg(Size::Figure)?)?;
+                figure.write_text(&charts::curves(&matrix).to_svg(Size::Figure))?;
                 run
             }
         };

@@ -1,6 +1,7 @@
 //! `ousted cache`.
 
 mod args;
+mod compare;
 mod convert;
 mod curve;
 mod explain;
@@ -22,6 +23,7 @@ pub enum Command {
     Simulate(simulate::Simulate),
     Curve(curve::Curve),
     Size(size::Size),
+    Compare(compare::Compare),
     Explain(explain::Explain),
     Report(report::Report),
     Inspect(inspect::Inspect),
@@ -38,6 +40,7 @@ impl Command {
             Self::Simulate(command) => command.run(out),
             Self::Curve(command) => command.run(out),
             Self::Size(command) => command.run(out),
+            Self::Compare(command) => command.run(out),
             Self::Explain(command) => command.run(out),
             Self::Report(command) => command.run(out),
             Self::Inspect(command) => command.run(out),

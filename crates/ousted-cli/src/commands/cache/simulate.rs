@@ -57,7 +57,7 @@ impl Simulate {
         )?;
         let matrix = Matrix::new(&run);
         if let Some(figure) = figure {
-            figure.write_text(&charts::curves(&matrix).to_svg(Size::Figure)?)?;
+            figure.write_text(&charts::curves(&matrix).to_svg(Size::Figure))?;
         }
         console::tell(&run.trace);
         Ok(match self.output.format {

@@ -21,6 +21,13 @@ pub struct TraceArgs {
     #[arg(long, value_name = "KEYS", allow_hyphen_values = true)]
     refs: Option<String>,
     #[command(flatten)]
+    options: TraceOptionArgs,
+}
+
+/// How to read any trace.
+#[derive(Args)]
+pub struct TraceOptionArgs {
+    #[command(flatten)]
     reading: ReadingArgs,
     #[command(flatten)]
     model: ModelArgs,
@@ -95,6 +102,16 @@ impl TraceArgs {
     }
 
     pub fn open(&self) -> Result<Trace> {
+        let options = self.options.options();
+        Ok(match self.path() {
+            Some(path) => Trace::open(open(path)?, &options)?,
+            None => Trace::from_refs(self.refs.as_deref().unwrap_or_default(), &options)?,
+        })
+    }
+}
+
+impl TraceOptionArgs {
+    pub fn options(&self) -> TraceOptions {
         let (flags, mut options) = (&self.reading, TraceOptions::default());
         options.format = flags.trace_format;
         options.address_base = flags.address_base;
@@ -117,9 +134,6 @@ impl TraceArgs {
         options.limit = flags.limit.map(NonZeroU64::get);
         options.skip_bad_lines = flags.skip_bad_lines;
         self.model.apply_to(&mut options);
-        Ok(match self.path() {
-            Some(path) => Trace::open(open(path)?, &options)?,
-            None => Trace::from_refs(self.refs.as_deref().unwrap_or_default(), &options)?,
-        })
+        options
     }
 }

@@ -60,7 +60,7 @@ fn parse_penalty(text: &str) -> Result<(String, Duration)> {
 impl Laps {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
         let figure =
-            self.plot.as_deref().map(|path| OutputFile::create_svg(path, Some(&self.file))).transpose()?;
+            self.plot.as_deref().map(|path| OutputFile::create_svg(path, [&*self.file])).transpose()?;
         let mut options = LapOptions::default();
         options.car_column = self.car_column;
         options.lap_column = self.lap_column;
@@ -72,7 +72,7 @@ impl Laps {
         let race = race::read_laps(open(&self.file)?, &options)?;
         race.notes.iter().for_each(console::note);
         if let Some(figure) = figure {
-            figure.write_text(&chart(&race.standings).to_svg(Size::Figure)?)?;
+            figure.write_text(&chart(&race.standings).to_svg(Size::Figure))?;
             if race.standings.len() > MAX_CHARTED_CARS {
                 console::note(format!("the chart shows the first {MAX_CHARTED_CARS} finishers"));
             }

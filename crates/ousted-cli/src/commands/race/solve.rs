@@ -35,7 +35,7 @@ impl Solve {
         let args = &self.args;
         let mut story = Story::default();
         let figure =
-            self.plot.as_deref().map(|path| OutputFile::create_svg(path, Some(&args.file))).transpose()?;
+            self.plot.as_deref().map(|path| OutputFile::create_svg(path, [&*args.file])).transpose()?;
         let race = if args.explain || figure.is_some() {
             Overtakes::read_watching(open(&args.file)?, args.strictness(), |race, pass| {
                 story.follow(race, pass)
@@ -44,7 +44,7 @@ impl Solve {
             Overtakes::read(open(&args.file)?, args.strictness())?
         };
         if let Some(figure) = figure {
-            figure.write_text(&story.chart(&race).to_svg(Size::Figure)?)?;
+            figure.write_text(&story.chart(&race).to_svg(Size::Figure))?;
             if race.cars() as usize > MAX_CHARTED_CARS || story.overtakes > MAX_CHARTED {
                 console::note(format!(
                     "the chart shows at most the first {MAX_CHARTED_CARS} finishers and the first {MAX_CHARTED} overtakes"

@@ -18,6 +18,8 @@ pub enum Scale {
     Ratio,
     /// A ratio, labelled from 0% to at most 100%.
     Percent,
+    /// A gain or a loss, labelled in percent. It always shows 0.
+    Change,
     /// A length of time, labelled as in `30s`, `10m`, `2h` and `1d`.
     Seconds,
     /// Places in a race, with the first at the top.
@@ -44,6 +46,11 @@ impl Axis {
                 let steps = (high / step).ceil().max(1.0);
                 0.0..(steps * step).min(1.0)
             }
+            Scale::Change => {
+                let (low, high) = (low.min(0.0), high.max(1e-3));
+                let step = round_step((high - low) / 8.0);
+                (low / step).floor() * step..(high / step).ceil() * step
+            }
             Scale::Position => high + 0.5..0.5,
             Scale::Seconds if high > low => low..high,
             Scale::Count | Scale::Seconds => low..high.max(low + 1.0),
@@ -69,7 +76,7 @@ impl Axis {
     pub fn ticks(&self, max_ticks: usize) -> Vec<f64> {
         let min_step = (self.end - self.start).abs() / max_ticks as f64;
         let from_fine_to_coarse = match self.scale {
-            Scale::Ratio | Scale::Percent => return self.multiples_of(round_step(min_step)),
+            Scale::Ratio | Scale::Percent | Scale::Change => return self.multiples_of(round_step(min_step)),
             Scale::Count | Scale::Position => return self.multiples_of(round_step(min_step).max(1.0)),
             Scale::Seconds => return self.multiples_of(round_time_step(min_step)),
             Scale::LogCount if self.end <= 10.0 => {
@@ -94,8 +101,8 @@ impl Axis {
     }
 
     fn multiples_of(&self, step: f64) -> Vec<f64> {
-        let first = (self.start.min(self.end) / step).floor() as u64;
-        let last = (self.start.max(self.end) / step).ceil() as u64;
+        let first = (self.start.min(self.end) / step).floor() as i64;
+        let last = (self.start.max(self.end) / step).ceil() as i64;
         (first..=last).map(|index| index as f64 * step).filter(|&value| self.covers(value)).collect()
     }
 
@@ -111,7 +118,7 @@ impl Axis {
             Scale::Count | Scale::LogCount => count_label(value),
             Scale::LogBytes => ByteSize(value.round() as u64).to_string(),
             Scale::Ratio | Scale::Position => tidy(value).to_string(),
-            Scale::Percent => format!("{}%", tidy(value * 100.0)),
+            Scale::Percent | Scale::Change => format!("{}%", tidy(value * 100.0)),
             Scale::Seconds => time_label(value),
         }
     }
@@ -120,7 +127,7 @@ impl Axis {
     pub fn exact(&self, value: f64) -> String {
         match self.scale {
             Scale::Ratio => ratio(value),
-            Scale::Percent => percent(value),
+            Scale::Percent | Scale::Change => percent(value),
             Scale::LogBytes | Scale::Seconds => self.label(value),
             Scale::Count | Scale::LogCount | Scale::Position => count(value.round() as u64),
         }

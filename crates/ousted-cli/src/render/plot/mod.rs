@@ -1,4 +1,4 @@
-//! Line charts. Commands describe a [`Chart`], and only this module knows how one is drawn.
+//! Line charts, and a box plot. Commands describe a [`Chart`], and only this module knows how one is drawn.
 
 mod axis;
 pub mod charts;
@@ -6,7 +6,7 @@ mod svg;
 mod terminal;
 
 pub use axis::{Axis, Scale};
-pub use svg::Size;
+pub use svg::{Size, box_plot};
 
 pub struct Chart {
     pub title: String,

@@ -2,6 +2,7 @@
 
 mod advice;
 mod caveats;
+mod compare;
 mod conventions;
 mod convert;
 mod curve;
@@ -21,12 +22,14 @@ mod schema;
 mod search;
 mod simulate;
 mod sizing;
+mod spread;
 mod step;
 #[cfg(test)]
 mod tests;
 mod timeline;
 mod trace_writer;
 
+pub use compare::{CompareOptions, Comparison, Reduction, compare};
 pub use conventions::{Convention, Counting};
 pub use convert::{OutputFormat, convert, write_keys};
 pub use curve::{Points, curve, curve_with_reference};
@@ -38,5 +41,6 @@ pub use inspect::{HotKey, Inspection, SizeClass, inspect};
 pub use report::{Findings, Report, ReportOptions, report};
 pub use simulate::{Simulation, check_policies, simulate};
 pub use sizing::{Size, Sizing};
+pub use spread::Spread;
 pub use step::{Eviction, Operation, Resident, Step};
 pub use timeline::Period;

@@ -3,11 +3,13 @@
 
 use serde::{Serialize, Serializer};
 
+use super::compare::{Comparison, Reduction};
 use super::conventions::Convention;
 use super::explain::Explanation;
 use super::inspect::{HotKey, Inspection, SizeClass};
 use super::simulate::Simulation;
 use super::sizing::{Size, Sizing};
+use super::spread::Spread;
 use super::step::{Eviction, Operation, Step};
 use crate::cache::catalog::{PolicySpec, base_memory};
 use crate::cache::engine::MissCause;
@@ -43,6 +45,9 @@ macro_rules! as_fields {
 as_fields! {
     Outcome => OutcomeFields,
     Simulation => SimulationFields,
+    Comparison => ComparisonFields,
+    Reduction => ReductionFields,
+    Spread => SpreadFields,
     Sizing => SizingFields,
     Size => SizeFields,
     Step => StepFields,
@@ -151,6 +156,71 @@ impl<'a> SimulationFields<'a> {
             anomalies: anomalies.collect(),
             unbounded: &run.unbounded,
         }
+    }
+}
+
+#[derive(Serialize)]
+struct ComparisonFields<'a> {
+    baseline: &'a PolicySpec,
+    traces: &'a [TraceSummary],
+    results: &'a [Reduction],
+    summary: &'a [Spread],
+    failures: Vec<String>,
+}
+
+impl<'a> ComparisonFields<'a> {
+    fn of(found: &'a Comparison) -> Self {
+        let Comparison { baseline, traces, results, summary, failures } = found;
+        Self {
+            baseline,
+            traces,
+            results,
+            summary,
+            failures: failures.iter().map(|it| it.problem()).collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct ReductionFields<'a> {
+    trace: &'a str,
+    reduction: f64,
+    baseline_misses: u64,
+    #[serde(flatten)]
+    outcome: &'a Outcome,
+}
+
+impl<'a> ReductionFields<'a> {
+    fn of(it: &'a Reduction) -> Self {
+        Self {
+            trace: &it.trace,
+            reduction: it.reduction(),
+            baseline_misses: it.baseline_misses,
+            outcome: &it.outcome,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct SpreadFields<'a> {
+    policy: &'a PolicySpec,
+    asked: &'a str,
+    traces: usize,
+    mean: f64,
+    p10: f64,
+    p25: f64,
+    median: f64,
+    p75: f64,
+    p90: f64,
+    wins: usize,
+    #[serde(flatten)]
+    ttl: TtlFields,
+}
+
+impl<'a> SpreadFields<'a> {
+    fn of(spread: &'a Spread) -> Self {
+        let &Spread { ref policy, ref asked, ttl, traces, mean, p10, p25, median, p75, p90, wins } = spread;
+        Self { policy, asked, traces, mean, p10, p25, median, p75, p90, wins, ttl: TtlFields::of(ttl) }
     }
 }
 

@@ -10,7 +10,7 @@ use super::options::{PolicyOption, Settings, Value};
 use super::redis::redis_policies;
 use super::registry::policies;
 use crate::cache::engine::{Engine, FastEngine};
-use crate::cache::model::{Extent, Unit};
+use crate::cache::model::{Extent, Ttl, Unit};
 use crate::cache::policy::Policy;
 use crate::error::{Error, Result, quote};
 use crate::words::unknown;
@@ -63,6 +63,11 @@ impl PolicySpec {
     /// The name with only the options that differ from their defaults.
     pub fn short_name(&self) -> String {
         self.spelled(|_| false)
+    }
+
+    /// The short name, and the TTL if one was tried.
+    pub(crate) fn label(&self, ttl: Option<Ttl>) -> String {
+        ttl.map_or_else(|| self.short_name(), |ttl| format!("{}, TTL {ttl}", self.short_name()))
     }
 
     /// Whether the policy takes a capacity in bytes.

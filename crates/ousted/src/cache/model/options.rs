@@ -46,6 +46,8 @@ pub enum Stage {
     Reading,
     /// A round of simulations over stored ids, counted in requests.
     Simulating,
+    /// Comparing many traces, counted in traces.
+    Comparing,
 }
 
 impl ReplayOptions {

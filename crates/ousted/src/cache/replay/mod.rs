@@ -17,4 +17,5 @@ pub(super) use job::{Job, Series, check_model, check_request, resolve};
 pub use outcome::Outcome;
 pub use recording::Recording;
 pub(super) use streaming::Streaming;
+pub(super) use sweep::thread_pool;
 pub(super) use window::Window;

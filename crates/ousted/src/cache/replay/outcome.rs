@@ -51,8 +51,7 @@ pub struct Outcome {
 impl Outcome {
     /// The policy's short name, and the TTL if one was tried, as in `lru, TTL 10m`.
     pub fn label(&self) -> String {
-        let name = self.policy.short_name();
-        self.ttl.map_or(name.clone(), |ttl| format!("{name}, TTL {ttl}"))
+        self.policy.label(self.ttl)
     }
 
     /// Misses over requests.

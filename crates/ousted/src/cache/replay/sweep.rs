@@ -19,6 +19,13 @@ use crate::message::{message, setting};
 /// Hears how many more requests have been replayed, and fails if the run was cancelled.
 type Report<'a> = &'a (dyn Fn(u64) -> Result<()> + Sync);
 
+pub(in crate::cache) fn thread_pool(threads: usize) -> Result<rayon::ThreadPool> {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| {
+        let cure = message!("give fewer ", setting("threads"));
+        Error::io("cannot start a thread", std::io::Error::other(error), cure)
+    })
+}
+
 impl Recording {
     /// The outcome of each job, in order.
     pub(in crate::cache) fn run(&mut self, jobs: &[Job]) -> Result<Vec<Outcome>> {
@@ -73,11 +80,7 @@ impl Recording {
     fn thread_pool(&self, passes: &[&Pass]) -> Result<rayon::ThreadPool> {
         let largest = passes.iter().map(|pass| pass.memory).max().unwrap_or(0);
         let at_once = self.replays_at_once(largest)?.min(passes.len() as u64) as usize;
-        let threads = at_once.clamp(1, self.options.thread_count());
-        rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| {
-            let cure = message!("give fewer ", setting("threads"));
-            Error::io("cannot start a thread", std::io::Error::other(error), cure)
-        })
+        thread_pool(at_once.clamp(1, self.options.thread_count()))
     }
 
     /// As `sweep`, for the jobs of one pass.

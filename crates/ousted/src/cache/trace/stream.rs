@@ -92,6 +92,11 @@ impl Parcel {
 }
 
 impl BorrowedTrace<'_> {
+    /// Whether it can be read again, as a pipe cannot.
+    pub(crate) fn is_file(&self) -> bool {
+        self.length.is_some()
+    }
+
     /// Gives `consumer` every batch in order.
     pub(crate) fn stream(
         mut self,

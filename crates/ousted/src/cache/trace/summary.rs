@@ -84,6 +84,12 @@ impl TraceSummary {
         weight.map(|weight| capacity.saturating_mul(weight))
     }
 
+    /// How many objects a capacity holds, if they are of the mean size.
+    pub(crate) fn objects_in(&self, capacity: u64, unit: Unit) -> u64 {
+        let mean_size = self.footprint.unwrap_or(0) / self.distinct_keys.max(1) + self.kv.overhead;
+        if unit == Unit::Bytes { capacity / mean_size.max(1) } else { capacity }
+    }
+
     /// What a frame takes, on a trace of pages.
     pub(crate) fn frame_size(&self) -> Option<u64> {
         self.page_size.map(|page_size| page_size.saturating_add(self.kv.overhead))

@@ -6,18 +6,18 @@ use svg::node::element::{Group, Line};
 use super::layout::{Layout, Point};
 use super::{INK, text};
 
-const GRID: &str = "#DDDDDD";
+pub const GRID: &str = "#DDDDDD";
 const TICK_LENGTH: i32 = 5;
 
 pub fn draw(layout: &Layout<'_>) -> Group {
     Group::new().add(grid(layout)).add(x_axis(layout)).add(y_axis(layout))
 }
 
-fn horizontal(y: i32, left: i32, right: i32) -> Line {
+pub fn horizontal(y: i32, left: i32, right: i32) -> Line {
     Line::new().set("x1", left).set("x2", right).set("y1", y).set("y2", y)
 }
 
-fn vertical(x: i32, top: i32, bottom: i32) -> Line {
+pub fn vertical(x: i32, top: i32, bottom: i32) -> Line {
     Line::new().set("x1", x).set("x2", x).set("y1", top).set("y2", bottom)
 }
 

@@ -3,17 +3,18 @@
 //! The report's style sheet finds the colours by their values, to change them for a dark page.
 
 mod axes;
+mod boxes;
 mod hover;
 mod layout;
 mod legend;
 mod lines;
 mod text;
 
-use anyhow::Result;
 use svg::Document;
 use svg::node::element::Rectangle;
 
 use super::{Chart, Scale};
+pub use boxes::box_plot;
 use layout::{Layout, Point};
 
 const INK: &str = "#000000";
@@ -29,28 +30,31 @@ pub enum Size {
 }
 
 impl Chart {
-    pub fn to_svg(&self, size: Size) -> Result<String> {
+    pub fn to_svg(&self, size: Size) -> String {
         let layout = Layout::new(self, size);
-        let mut document = Document::new()
-            .set("width", layout.width)
-            .set("height", layout.height)
-            .set("viewBox", (0, 0, layout.width, layout.height))
-            .set("font-family", "sans-serif")
-            .set("font-size", text::FONT_SIZE);
-        if size == Size::Figure {
-            let paper = Rectangle::new().set("width", "100%").set("height", "100%").set("fill", "#FFFFFF");
-            let title = text::fitted(&self.title, MAX_TITLE_LETTERS);
-            let heading = text::centred(&title, Point { x: layout.width / 2, y: 20 }).set("font-size", 16);
-            document = document.add(paper).add(heading);
-        }
+        let mut document = figure(layout.width, layout.height, (size == Size::Figure).then_some(&self.title));
         document = document.add(axes::draw(&layout)).add(lines::draw(&layout)).add(legend::draw(&layout));
         if size != Size::Figure {
             document = document.add(hover::bands(&layout));
         }
-        Ok(format!("{document}\n"))
+        format!("{document}\n")
     }
 
     fn is_race(&self) -> bool {
         self.y.scale == Scale::Position
     }
+}
+
+/// An empty picture. With a title it stands on its own, on white paper.
+fn figure(width: i32, height: i32, title: Option<&str>) -> Document {
+    let document = Document::new()
+        .set("width", width)
+        .set("height", height)
+        .set("viewBox", (0, 0, width, height))
+        .set("font-family", "sans-serif")
+        .set("font-size", text::FONT_SIZE);
+    let Some(title) = title else { return document };
+    let paper = Rectangle::new().set("width", "100%").set("height", "100%").set("fill", "#FFFFFF");
+    let heading = text::centred(&text::fitted(title, MAX_TITLE_LETTERS), Point { x: width / 2, y: 20 });
+    document.add(paper).add(heading.set("font-size", 16))
 }
