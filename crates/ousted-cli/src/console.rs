@@ -31,12 +31,14 @@ pub fn wants_progress() -> bool {
     io::stderr().is_terminal()
 }
 
+/// Threads report a little out of order, so only a long way back means a new round.
+pub fn is_new_round(last: Progress, now: Progress) -> bool {
+    (last.stage, last.total) != (now.stage, now.total) || now.done < last.done / 2
+}
+
 pub fn show_progress(now: Progress) {
     let Ok(mut shown) = BAR.lock() else { return };
-    // Threads report a little out of order, so only a long way back means a new round.
-    if let Some((bar, _)) = shown
-        .take_if(|(_, last)| (last.stage, last.total) != (now.stage, now.total) || now.done < last.done / 2)
-    {
+    if let Some((bar, _)) = shown.take_if(|(_, last)| is_new_round(*last, now)) {
         bar.finish_and_clear();
     }
     let (bar, last) = shown.get_or_insert_with(|| {

@@ -5,6 +5,7 @@ mod commands;
 mod console;
 mod failure;
 mod output_file;
+mod patience;
 mod render;
 #[cfg(unix)]
 mod signals;

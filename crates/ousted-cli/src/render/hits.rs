@@ -6,7 +6,7 @@ use ousted::cache::{Outcome, Simulation, TraceSummary};
 
 use super::matrix::Matrix;
 use super::misses::grid;
-use super::numbers::{counted, hits, miss_rate, percent};
+use super::numbers::{counted, hits, miss_rate, percent, write_sample_legend};
 use super::table::{Table, write_paragraph};
 
 pub const CAUSES: [&str; 4] = ["first request", "expired", "deleted", "evicted"];
@@ -33,7 +33,8 @@ pub fn write(out: &mut dyn Write, run: &Simulation, width: usize) -> io::Result<
     writeln!(out)?;
     let reads = counted(run.results[0].requests, "read");
     let advice = run.advice().map_or(String::new(), |advice| format!(" {advice}"));
-    write_paragraph(out, &format!("Shares are of {reads}.{advice}"), width)
+    write_paragraph(out, &format!("Shares are of {reads}.{advice}"), width)?;
+    write_sample_legend(out, &run.trace)
 }
 
 /// For each TTL and each capacity, the first policy with the fewest misses.

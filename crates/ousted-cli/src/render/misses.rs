@@ -5,7 +5,9 @@ use std::io::{self, Write};
 use ousted::cache::Outcome;
 
 use super::matrix::{Matrix, full_label};
-use super::numbers::{capacity, count, miss_rate, ratio};
+use super::numbers::{
+    byte_miss_ratio, capacity, count, count_in, miss_rate, miss_ratio, write_sample_legend,
+};
 use super::table::Table;
 
 pub fn write(out: &mut dyn Write, matrix: &Matrix<'_>, width: usize) -> io::Result<()> {
@@ -16,17 +18,14 @@ pub fn write(out: &mut dyn Write, matrix: &Matrix<'_>, width: usize) -> io::Resu
     }
     let first = &matrix.rows[0][0];
     let best = if matrix.has_rivals() { " * marks the fewest misses, OPT aside." } else { "" };
-    let (requests, cold) = (count(first.requests), count(first.cold_misses));
+    let (requests, cold) = (count(first.requests), count_in(first, first.cold_misses));
     let about = if matrix.trace.estimated.contains(&"cold_misses") { "an estimated " } else { "" };
-    writeln!(out, "\nOf {requests} requests, {about}{cold} are cold misses, which no cache avoids.{best}")
+    writeln!(out, "\nOf {requests} requests, {about}{cold} are cold misses, which no cache avoids.{best}")?;
+    write_sample_legend(out, matrix.trace)
 }
 
 fn above_opt(matrix: &Matrix<'_>, outcome: &Outcome, column: usize) -> Option<String> {
     matrix.opt().map(|opt| format!("{:+.4}", outcome.miss_ratio() - opt[column].miss_ratio()))
-}
-
-fn byte_ratio(outcome: &Outcome) -> String {
-    outcome.byte_miss_ratio().map_or("-".into(), ratio)
 }
 
 /// A line for each result.
@@ -50,11 +49,11 @@ fn list(matrix: &Matrix<'_>) -> Table {
             [
                 it.policy.to_string(),
                 matrix.trace.capacity_in_words(it.capacity, it.unit),
-                count(it.misses),
-                ratio(it.miss_ratio()) + matrix.mark(it, column),
-                byte_ratio(it),
+                count_in(it, it.misses),
+                miss_ratio(it) + matrix.mark(it, column),
+                byte_miss_ratio(it),
                 above_opt(matrix, it, column).unwrap_or_default(),
-                count(it.write_backs),
+                count_in(it, it.write_backs),
                 miss_rate(it),
             ]
         }),
@@ -81,9 +80,9 @@ pub fn grid(matrix: &Matrix<'_>, title: &str, cell: impl Fn(&Outcome, usize) -> 
 
 fn write_grids(out: &mut dyn Write, matrix: &Matrix<'_>, width: usize) -> io::Result<()> {
     let title = if matrix.has_sizes() { "request miss ratio at" } else { "miss ratio at" };
-    let marked = |it: &Outcome, column| ratio(it.miss_ratio()) + matrix.mark(it, column);
+    let marked = |it: &Outcome, column| miss_ratio(it) + matrix.mark(it, column);
     let mut table =
-        grid(matrix, title, |it, column| format!("({}) {}", count(it.misses), marked(it, column)));
+        grid(matrix, title, |it, column| format!("({}) {}", count_in(it, it.misses), marked(it, column)));
     if table.width() > width {
         table = grid(matrix, title, marked);
     }
@@ -96,9 +95,10 @@ fn write_grids(out: &mut dyn Write, matrix: &Matrix<'_>, width: usize) -> io::Re
     table.write_wrapped(out, width)?;
 
     let trace = matrix.trace;
-    let bytes = matrix.has_sizes().then(|| grid(matrix, "byte miss ratio at", |it, _| byte_ratio(it) + " "));
-    let write_backs =
-        (trace.writes > 0).then(|| grid(matrix, "write-backs at", |it, _| count(it.write_backs) + " "));
+    let bytes =
+        matrix.has_sizes().then(|| grid(matrix, "byte miss ratio at", |it, _| byte_miss_ratio(it) + " "));
+    let write_backs = (trace.writes > 0)
+        .then(|| grid(matrix, "write-backs at", |it, _| count_in(it, it.write_backs) + " "));
     let rates = trace.seconds.map(|_| grid(matrix, "misses/s (peak) at", |it, _| miss_rate(it) + " "));
     for table in [bytes, write_backs, rates].into_iter().flatten() {
         writeln!(out)?;

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use indicatif::HumanCount;
-use ousted::cache::{ByteSize, Outcome, Unit};
+use ousted::cache::{ByteSize, Interval, Outcome, Size, TraceSummary, Unit};
 
 /// `1,234,567`.
 pub fn count(number: u64) -> String {
@@ -24,14 +24,57 @@ pub fn percent(value: f64) -> String {
     format!("{:.1}%", value * 100.0)
 }
 
-/// The hit ratio, marked if it is only a floor.
+/// The hit ratio in percent, marked if it is only a floor or an estimate.
 pub fn hits(outcome: &Outcome) -> String {
-    format!("{}{}", if outcome.is_floor { "≥" } else { "" }, percent(outcome.hit_ratio()))
+    let margin =
+        margin(outcome, outcome.miss_ratio(), outcome.miss_ratio_interval, |it| format!("{:.1}", it * 100.0));
+    format!("{}{}{margin}", if outcome.is_floor { "≥" } else { "" }, percent(outcome.hit_ratio()))
+}
+
+/// `0.1234`, or for an estimate `0.1234 ±0.0050`.
+pub fn miss_ratio(outcome: &Outcome) -> String {
+    ratio(outcome.miss_ratio()) + &margin(outcome, outcome.miss_ratio(), outcome.miss_ratio_interval, ratio)
+}
+
+pub fn hit_ratio(outcome: &Outcome) -> String {
+    ratio(outcome.hit_ratio()) + &margin(outcome, outcome.miss_ratio(), outcome.miss_ratio_interval, ratio)
+}
+
+pub fn byte_miss_ratio(outcome: &Outcome) -> String {
+    let Some(value) = outcome.byte_miss_ratio() else { return "-".into() };
+    ratio(value) + &margin(outcome, value, outcome.byte_miss_ratio_interval, ratio)
+}
+
+/// How far an interval reaches from its value, and a mark if it cannot be trusted. An exact result has neither.
+fn margin(outcome: &Outcome, value: f64, interval: Option<Interval>, show: fn(f64) -> String) -> String {
+    let Some(Interval { low, high, .. }) = interval else { return String::new() };
+    format!(
+        " ±{}{}",
+        show((value - low).max(high - value)),
+        if outcome.is_sample_too_small { "?" } else { "" }
+    )
+}
+
+/// A count, marked if it is an estimate.
+pub fn count_in(outcome: &Outcome, number: u64) -> String {
+    format!("{}{}", if outcome.miss_ratio_interval.is_some() { "≈" } else { "" }, count(number))
+}
+
+/// What goes under a table of estimates.
+pub fn write_sample_legend(out: &mut dyn Write, trace: &TraceSummary) -> io::Result<()> {
+    let Some(share) = trace.sample else { return Ok(()) };
+    writeln!(out, "These are estimates, from {share} of the keys. Each interval is a 95% one.")
 }
 
 /// `64 MiB`, or `1,000`.
 pub fn capacity(amount: u64, unit: Unit) -> String {
     if unit == Unit::Bytes { ByteSize(amount).to_string() } else { count(amount) }
+}
+
+/// `900 to 1,100`, for a size that is an estimate.
+pub fn capacity_interval(size: &Size) -> String {
+    let end = |end: Option<u64>| end.map_or("out of reach".into(), |amount| capacity(amount, size.unit));
+    format!("{} to {}", end(size.capacity_low), end(size.capacity_high))
 }
 
 /// The misses in a second, as `mean (peak)`.

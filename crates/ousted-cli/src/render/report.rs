@@ -5,7 +5,7 @@ use askama::Template;
 use ousted::cache::{Model, Outcome, Report, Size as Needed};
 
 use super::matrix::{Matrix, full_label};
-use super::numbers::{self, capacity, count, miss_rate, percent, ratio};
+use super::numbers::{self, capacity, count, miss_rate, percent};
 use super::plot::{Chart, Size, charts};
 use super::{escape, hits};
 
@@ -107,7 +107,7 @@ fn causes(report: &Report) -> Table {
 fn ratios(matrix: &Matrix<'_>) -> Table {
     let cell = |it: &Outcome, column: usize| {
         let is_tie = matrix.rivals(it, column).all(|rival| rival.misses == it.misses);
-        let text = if matrix.trace.model == Model::Kv { numbers::hits(it) } else { ratio(it.miss_ratio()) };
+        let text = if matrix.trace.model == Model::Kv { numbers::hits(it) } else { numbers::miss_ratio(it) };
         (text, !is_tie && matrix.is_best(it, column))
     };
     let row = |(column, it): (usize, &Outcome)| {
@@ -123,6 +123,9 @@ fn ratios(matrix: &Matrix<'_>) -> Table {
 
 fn needs(matrix: &Matrix<'_>, sizes: &[Needed]) -> Table {
     let cell = |size: &Needed| match &size.outcome {
+        Some(it) if size.capacity_low.is_some() => {
+            format!("≈\u{a0}{} ({})", capacity(it.capacity, it.unit), numbers::capacity_interval(size))
+        }
         Some(it) if size.is_exact => capacity(it.capacity, it.unit),
         Some(it) => format!("≈\u{a0}{}", capacity(it.capacity, it.unit)),
         None => "–".into(),

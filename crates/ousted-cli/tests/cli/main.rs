@@ -3,6 +3,7 @@
 
 mod answers;
 mod columns;
+mod comparing;
 mod docs;
 mod explanations;
 mod files;
@@ -13,6 +14,7 @@ mod races;
 mod rankings;
 mod reading;
 mod running;
+mod sampling;
 mod settings;
 mod text;
 

@@ -6,11 +6,13 @@ use std::sync::Arc;
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use ousted::cache::{
-    ByteSize, Capacity, DefaultPolicies, PolicyChoice, ReplayOptions, Trace, Unit, Warmup, default_unit,
+    ByteSize, Capacity, DefaultPolicies, PolicyChoice, ReplayOptions, Sample, Share, Trace, Unit, Warmup,
+    default_unit,
 };
 
 use crate::console;
 use crate::failure::misuse;
+use crate::patience::Patience;
 
 pub fn names<'a>(names: impl Iterator<Item = &'a str>) -> String {
     names.collect::<Vec<_>>().join(", ")
@@ -54,6 +56,36 @@ impl ReplayArgs {
         let mut options = self.resources.options();
         options.warmup = self.warmup;
         options
+    }
+}
+
+/// The replay's flags, for a command that can estimate.
+#[derive(Args)]
+#[command(next_help_heading = "Replay options")]
+pub struct SampledReplayArgs {
+    /// Estimate from this share of the keys, such as 1%, in less time and memory
+    #[arg(long, value_name = "P%")]
+    sample: Option<Share>,
+    /// Which keys the sample takes [default: 0]
+    #[arg(long, value_name = "S", requires = "sample")]
+    sample_seed: Option<u64>,
+    #[command(flatten)]
+    replay: ReplayArgs,
+}
+
+impl SampledReplayArgs {
+    pub fn options(&self) -> Result<ReplayOptions> {
+        let mut options = self.replay.options();
+        options.sample =
+            self.sample.map(|share| Sample::new(share, self.sample_seed.unwrap_or(0))).transpose()?;
+        if options.sample.is_none() {
+            let (patience, show) = (Patience::default(), options.on_progress.take());
+            options.on_progress = Some(Arc::new(move |progress| {
+                patience.advice(progress).into_iter().for_each(console::note);
+                show.iter().for_each(|show| show(progress));
+            }));
+        }
+        Ok(options)
     }
 }
 

@@ -6,13 +6,13 @@ use std::path::PathBuf;
 use anyhow::Result;
 use ousted::cache::{self, DefaultPolicies, Model, Outcome, Points, PolicyChoice, Simulation};
 
-use super::args::{ReplayArgs, UnitArgs, policy_help};
+use super::args::{SampledReplayArgs, UnitArgs, policy_help};
 use super::trace_args::TraceArgs;
 use crate::args::{Format, FormatArgs};
 use crate::console;
 use crate::output_file::OutputFile;
 use crate::render::matrix::{Matrix, full_label};
-use crate::render::numbers::{count, hits, ratio};
+use crate::render::numbers::{count, hits, miss_ratio, write_sample_legend};
 use crate::render::plot::{Size, charts};
 use crate::render::table::{Table, write_paragraph};
 use crate::render::{csv, json};
@@ -40,13 +40,13 @@ pub struct Curve {
     #[command(flatten)]
     trace: TraceArgs,
     #[command(flatten)]
-    replay: ReplayArgs,
+    replay: SampledReplayArgs,
 }
 
 impl Curve {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
         let figure = self.plot.map(|path| OutputFile::create_svg(&path, self.trace.path())).transpose()?;
-        let (mut trace, options) = (self.trace.open()?, self.replay.options());
+        let (mut trace, options) = (self.trace.open()?, self.replay.options()?);
         let unit = self.unit.get(&trace, &self.policy);
         let policies = cache::choose_policies(&mut trace, &self.policy, DefaultPolicies::One, unit)?;
         let run = match figure {
@@ -93,7 +93,7 @@ fn anomalies_in_words(run: &Simulation) -> Vec<String> {
 fn write_table(out: &mut dyn Write, run: &Simulation) -> io::Result<()> {
     let (matrix, width, is_kv) = (Matrix::new(run), console::width(), run.trace.model == Model::Kv);
     let title = if is_kv { "hit ratio at" } else { "miss ratio at" };
-    let cell = |it: &Outcome| if is_kv { hits(it) } else { ratio(it.miss_ratio()) };
+    let cell = |it: &Outcome| if is_kv { hits(it) } else { miss_ratio(it) };
     let mut table = Table::new(">");
     table.row([title.into()].into_iter().chain(matrix.rows.iter().map(|row| full_label(&row[0]))));
     for (column, it) in matrix.rows[0].iter().enumerate() {
@@ -101,6 +101,7 @@ fn write_table(out: &mut dyn Write, run: &Simulation) -> io::Result<()> {
         table.row([capacity].into_iter().chain(matrix.rows.iter().map(|row| cell(&row[column]))));
     }
     table.write_wrapped(out, width)?;
+    write_sample_legend(out, &run.trace)?;
     writeln!(out)?;
     charts::curves(&matrix).write_text(out, width, console::has_colour())?;
     if let Some(advice) = run.advice() {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use ousted::cache::{self, DefaultPolicies, PolicyChoice, ReportOptions, Share};
 
-use super::args::{ReplayArgs, UnitArgs, policy_help};
+use super::args::{SampledReplayArgs, UnitArgs, policy_help};
 use super::trace_args::TraceArgs;
 use crate::console;
 use crate::output_file::OutputFile;
@@ -32,7 +32,7 @@ pub struct Report {
     #[command(flatten)]
     trace: TraceArgs,
     #[command(flatten)]
-    replay: ReplayArgs,
+    replay: SampledReplayArgs,
 }
 
 impl Report {
@@ -44,7 +44,7 @@ impl Report {
         wanted.unit = self.unit.get(&trace, &self.policy);
         let policies =
             cache::choose_policies(&mut trace, &self.policy, DefaultPolicies::Several, wanted.unit)?;
-        let found = cache::report(trace, &policies, &wanted, &self.replay.options())?;
+        let found = cache::report(trace, &policies, &wanted, &self.replay.options()?)?;
         file.write_text(&report::page(&found, &command_line()?)?)?;
         console::tell(&found.curves.trace);
         Ok(())

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use ousted::cache::{self, AskedCapacity, DefaultPolicies, Model, PolicyChoice};
 
-use super::args::{ReplayArgs, policy_help};
+use super::args::{SampledReplayArgs, policy_help};
 use super::trace_args::TraceArgs;
 use crate::args::{Format, FormatArgs};
 use crate::console;
@@ -36,7 +36,7 @@ pub struct Simulate {
     #[command(flatten)]
     trace: TraceArgs,
     #[command(flatten)]
-    replay: ReplayArgs,
+    replay: SampledReplayArgs,
 }
 
 impl Simulate {
@@ -53,7 +53,7 @@ impl Simulate {
             self.trace.open()?,
             &self.policy,
             &self.capacity,
-            &self.replay.options(),
+            &self.replay.options()?,
         )?;
         let matrix = Matrix::new(&run);
         if let Some(figure) = figure {

@@ -5,11 +5,11 @@ use std::io::{self, Write};
 use anyhow::Result;
 use ousted::cache::{self, DefaultPolicies, Model, Outcome, PolicyChoice, Recording, Share, Sizing, Unit};
 
-use super::args::{ReplayArgs, UnitArgs, policy_help};
+use super::args::{SampledReplayArgs, UnitArgs, policy_help};
 use super::trace_args::TraceArgs;
 use crate::args::{Format, FormatArgs};
 use crate::console;
-use crate::render::numbers::{count, hits, ratio};
+use crate::render::numbers::{capacity_interval, count, hit_ratio, hits, write_sample_legend};
 use crate::render::table::{Table, write_paragraph};
 use crate::render::{csv, json};
 
@@ -31,7 +31,7 @@ pub struct Size {
     #[command(flatten)]
     trace: TraceArgs,
     #[command(flatten)]
-    replay: ReplayArgs,
+    replay: SampledReplayArgs,
 }
 
 impl Size {
@@ -39,7 +39,7 @@ impl Size {
         let mut trace = self.trace.open()?;
         let unit = self.unit.get(&trace, &self.policy);
         let policies = cache::choose_policies(&mut trace, &self.policy, DefaultPolicies::Several, unit)?;
-        let sizing = Recording::for_policies(trace, &policies, unit, &self.replay.options())?.size(
+        let sizing = Recording::for_policies(trace, &policies, unit, &self.replay.options()?)?.size(
             &policies,
             &self.hit_ratio,
             unit,
@@ -65,7 +65,7 @@ fn write_table(out: &mut dyn Write, sizing: &Sizing) -> io::Result<()> {
         if is_rounded { format!("{rounded} ({} B)", count(found.capacity)) } else { rounded }
     };
     let show_ratio = |found: &Outcome| {
-        if sizing.trace.model == Model::Kv { hits(found) } else { ratio(found.hit_ratio()) }
+        if sizing.trace.model == Model::Kv { hits(found) } else { hit_ratio(found) }
     };
     let mut table = Table::new("<>>><");
     table.row(["policy", "target", "capacity", "hit ratio", "found"]);
@@ -73,13 +73,15 @@ fn write_table(out: &mut dyn Write, sizing: &Sizing) -> io::Result<()> {
         let policy =
             size.ttl.map_or_else(|| size.policy.to_string(), |ttl| format!("{}, TTL {ttl}", size.policy));
         let how = if size.is_exact { "exactly" } else { "by search: not exact, a smaller one may do" };
+        let estimate = size.capacity_low.map(|_| format!("estimate: {}", capacity_interval(size)));
         let found = match &size.outcome {
-            Some(found) => vec![capacity(found), show_ratio(found), how.into()],
-            None => vec!["out of reach".into()],
+            Some(found) => vec![capacity(found), show_ratio(found), estimate.unwrap_or(how.into())],
+            None => vec!["out of reach".into(), String::new(), estimate.unwrap_or_default()],
         };
         table.row([policy, size.target.to_string()].into_iter().chain(found));
     }
     table.write(out)?;
+    write_sample_legend(out, &sizing.trace)?;
     let conf = sizing.redis_conf();
     if !conf.is_empty() {
         writeln!(out, "\nFor redis.conf:\n\n{}", conf.join("\n"))?;

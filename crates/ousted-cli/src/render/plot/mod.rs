@@ -19,6 +19,8 @@ pub struct Line {
     pub name: String,
     /// In rising order of x, and not empty.
     pub points: Vec<(f64, f64)>,
+    /// For an estimate, the outline of its interval: along one edge, and back along the other.
+    pub band: Vec<(f64, f64)>,
     /// A bound that the other lines are measured against, drawn apart from them.
     pub is_reference: bool,
 }

@@ -1,8 +1,9 @@
 //! The notes that a run's results call for.
 
 use crate::cache::model::{ByteSize, Unit};
-use crate::cache::replay::Outcome;
+use crate::cache::replay::{MIN_SAMPLED_OBJECTS, Outcome};
 use crate::cache::trace::TraceSummary;
+use crate::message::{message, setting};
 use crate::words::counted;
 
 /// A value upsets the model of Redis if it outgrows a client's usual buffers, and so few of it would fill the server.
@@ -17,8 +18,19 @@ pub(super) fn note_caveats<'a>(trace: &mut TraceSummary, results: impl Iterator<
         let (requests, size) = (counted(worst.not_stored, "request"), ByteSize(worst.capacity));
         Some(format!("at most {requests}, with {} at {size}", worst.policy.short_name()))
     };
+    if let Some(largest) = results.clone().filter(|it| it.is_sample_too_small).max_by_key(|it| it.capacity) {
+        trace.note(message!(
+            format!(
+                "? marks an estimate not to be trusted, at up to {}: the sample's cache holds under {MIN_SAMPLED_OBJECTS} objects, or is too small for some. Give a larger ",
+                trace.capacity_in_words(largest.capacity, largest.unit)
+            ),
+            setting("sample")
+        ));
+    }
     // What an admission filter refuses is counted with these, and is no news.
-    if let Some(worst) = worst(&mut others.clone().filter(|it| !it.policy.has_admission_filter())) {
+    if let Some(worst) =
+        worst(&mut others.clone().filter(|it| !it.policy.has_admission_filter() && !it.is_sample_too_small))
+    {
         trace.note(format!("some objects were too heavy to store: {worst}"));
     }
     if of_redis.clone().next().is_some() {

@@ -47,6 +47,7 @@ pub fn convert(
     out: impl Write,
     options: &ReplayOptions,
 ) -> Result<TraceSummary> {
+    let options = &options.with_every_key();
     check_no_ttl_is_tried(trace.start())?;
     let depends = match format {
         OutputFormat::OracleGeneral => Depends::OnEveryKey,

@@ -8,7 +8,9 @@ use super::simulate::Simulation;
 use crate::cache::catalog::PolicySpec;
 use crate::cache::engine::{LruCurve, LruStack};
 use crate::cache::model::{Extent, Model, ReplayOptions, Unit};
-use crate::cache::replay::{Job, Outcome, Recording, Series, Streaming, Window, check_request};
+use crate::cache::replay::{
+    Job, MIN_SAMPLED_OBJECTS, Outcome, Recording, Series, Streaming, Window, check_request,
+};
 use crate::cache::trace::{BorrowedTrace, TraceSummary};
 use crate::error::{Error, ErrorKind, Result, quote};
 use crate::message::{message, setting};
@@ -78,6 +80,13 @@ impl Plan<'_> {
         }
         // Below one average object, or a ten-thousandth of the keys, a curve is flat and would waste its points.
         let low = (high / trace.distinct_keys.clamp(1, 10_000)).clamp(1, high + 1 - count);
+        if let Some(share) = trace.sample {
+            let mean_weight = high as f64 / trace.distinct_keys.max(1) as f64;
+            let trusted = (MIN_SAMPLED_OBJECTS as f64 / share.ratio() * mean_weight).ceil() as u64;
+            if trusted > low && trusted.saturating_mul(2).max(trusted.saturating_add(count)) < high {
+                return Ok(log_grid(trusted, high, count));
+            }
+        }
         let round_low = if self.unit == Unit::Objects { 10u64.pow(low.ilog10()) } else { 1 << low.ilog2() };
         Ok(log_grid(round_low, high, count))
     }
@@ -192,7 +201,17 @@ pub fn curve_with_reference(
 impl Recording {
     /// As [`curve`], on the stored trace.
     pub fn curve(&mut self, policies: &[PolicySpec], points: Points, unit: Unit) -> Result<Simulation> {
-        let FullSize { capacity: full_size, unit, unbounded } = self.full_size(policies, unit)?;
+        let full = self.full_size(policies, unit)?;
+        self.curve_up_to(full, policies, points)
+    }
+
+    pub(super) fn curve_up_to(
+        &mut self,
+        full: FullSize,
+        policies: &[PolicySpec],
+        points: Points,
+    ) -> Result<Simulation> {
+        let FullSize { capacity: full_size, unit, unbounded } = full;
         let plan = Plan { policies, points, unit, options: &self.options };
         let capacities = plan.capacities(&self.summary, full_size)?;
         let all_series = Series::all(policies, &self.summary);

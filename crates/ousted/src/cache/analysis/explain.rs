@@ -74,6 +74,7 @@ pub fn explain(
     shown: &ExplainOptions,
     options: &ReplayOptions,
 ) -> Result<Explanation> {
+    let options = &options.with_every_key();
     let early = only_job(policy, capacity, trace.start())?;
     let compares = shown.compares_conventions || shown.answer.is_some();
     let (mut recording, names) = Recording::with_names(trace, options, |extent| {

@@ -6,6 +6,7 @@ use crate::cache::replay::{Job, Outcome, Recording, check_request, resolve};
 use crate::cache::trace::TraceSummary;
 use crate::error::Result;
 
+#[derive(Clone)]
 pub(super) struct FullSize {
     pub(super) capacity: u64,
     pub(super) unit: Unit,

@@ -68,6 +68,7 @@ pub struct SizeClass {
 
 /// Counts a trace's keys and sizes, as it streams. The warm-up does not apply.
 pub fn inspect(trace: BorrowedTrace<'_>, options: &ReplayOptions) -> Result<Inspection> {
+    let options = &options.with_every_key();
     let is_kv = trace.model() == Model::Kv;
     // The memory that a Redis server takes with no keys is added once its whole log has been read.
     let like: Vec<PolicySpec> =

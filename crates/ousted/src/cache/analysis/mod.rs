@@ -21,6 +21,7 @@ mod report;
 mod schema;
 mod search;
 mod simulate;
+mod size_search;
 mod sizing;
 mod spread;
 mod step;

@@ -72,13 +72,14 @@ pub fn report(
     options: &ReplayOptions,
 ) -> Result<Report> {
     let mut recording = Recording::for_policies(trace, policies, wanted.unit, options)?;
-    let curves = recording.curve(policies, Points::Grid(wanted.points), wanted.unit)?;
+    let full = recording.full_size(policies, wanted.unit)?;
+    let curves = recording.curve_up_to(full.clone(), policies, Points::Grid(wanted.points))?;
     let findings = Findings::of(&curves)?;
 
     let usual_targets =
         ["50%", "80%", "90%", "99%"].into_iter().map(str::parse).collect::<Result<Vec<Share>>>()?;
     let targets = if wanted.hit_ratios.is_empty() { &usual_targets } else { &wanted.hit_ratios };
-    let sizing = recording.size(policies, targets, wanted.unit)?;
+    let sizing = recording.size_beside(&curves, policies, targets, full)?;
 
     let Outcome { capacity, unit, requests, .. } = findings.middle;
     let capacity = if unit == Unit::Bytes { Capacity::Bytes(capacity) } else { Capacity::Objects(capacity) };
@@ -103,11 +104,18 @@ impl Findings {
         };
         let start = &best[first_with_left(0.75).saturating_sub(1)];
         let enough = &best[first_with_left(LITTLE_LEFT)];
+        let caveat = curves.trace.sample.map_or(String::new(), |share| {
+            format!(" All figures are estimates, from a sample of {share} of the keys.")
+        });
         Ok(Self {
             start: start.clone(),
             middle: best[first_with_left(0.5)].clone(),
             enough: enough.clone(),
-            summary: format!("{}: {}.", verdict(best, &rivals), what_memory_buys(start, enough, curves)),
+            summary: format!(
+                "{}: {}.{caveat}",
+                verdict(best, &rivals),
+                what_memory_buys(start, enough, curves)
+            ),
         })
     }
 }

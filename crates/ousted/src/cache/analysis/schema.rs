@@ -13,7 +13,7 @@ use super::spread::Spread;
 use super::step::{Eviction, Operation, Step};
 use crate::cache::catalog::{PolicySpec, base_memory};
 use crate::cache::engine::MissCause;
-use crate::cache::model::{Model, SECOND, Ttl, Unit};
+use crate::cache::model::{Model, SECOND, Share, Ttl, Unit};
 use crate::cache::replay::Outcome;
 use crate::cache::trace::TraceSummary;
 
@@ -29,6 +29,12 @@ macro_rules! as_text {
 }
 
 as_text!(MissCause, Model, Operation, PolicySpec, Unit);
+
+impl Serialize for Share {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_f64(self.ratio())
+    }
+}
 
 /// Serializes each type as the struct that is made from a reference to it. Many fields are worked out, so the
 /// derive is on that struct.
@@ -96,6 +102,11 @@ struct OutcomeFields<'a> {
     misses_per_second: Option<f64>,
     peak_misses_per_second: Option<u64>,
     hit_ratio_is_floor: bool,
+    miss_ratio_low: Option<f64>,
+    miss_ratio_high: Option<f64>,
+    byte_miss_ratio_low: Option<f64>,
+    byte_miss_ratio_high: Option<f64>,
+    sample_too_small: bool,
 }
 
 impl<'a> OutcomeFields<'a> {
@@ -121,6 +132,11 @@ impl<'a> OutcomeFields<'a> {
             misses_per_second: outcome.misses_per_second,
             peak_misses_per_second: outcome.peak_misses_per_second,
             hit_ratio_is_floor: outcome.is_floor,
+            miss_ratio_low: outcome.miss_ratio_interval.map(|it| it.low),
+            miss_ratio_high: outcome.miss_ratio_interval.map(|it| it.high),
+            byte_miss_ratio_low: outcome.byte_miss_ratio_interval.map(|it| it.low),
+            byte_miss_ratio_high: outcome.byte_miss_ratio_interval.map(|it| it.high),
+            sample_too_small: outcome.is_sample_too_small,
         }
     }
 }
@@ -252,6 +268,9 @@ struct SizeFields<'a> {
     #[serde(flatten)]
     ttl: TtlFields,
     hit_ratio_is_floor: bool,
+    capacity_low: Option<u64>,
+    capacity_high: Option<u64>,
+    sample_too_small: bool,
 }
 
 impl<'a> SizeFields<'a> {
@@ -266,6 +285,9 @@ impl<'a> SizeFields<'a> {
             exact: size.is_exact,
             ttl: TtlFields::of(size.ttl),
             hit_ratio_is_floor: size.outcome.as_ref().is_some_and(|outcome| outcome.is_floor),
+            capacity_low: size.capacity_low,
+            capacity_high: size.capacity_high,
+            sample_too_small: size.outcome.as_ref().is_some_and(|outcome| outcome.is_sample_too_small),
         }
     }
 }

@@ -1,9 +1,10 @@
 //! The search for a capacity that reaches a target while one less does not.
 
-use std::collections::BTreeMap;
-
 /// Aiming this share of the gap past the estimate, towards the middle, tends to close both ends in.
 const OVERSHOOT: f64 = 0.02;
+
+/// The first step away from a hint. Each further one is the square of the last.
+const FIRST_STEP: f64 = 1.04;
 
 /// The search cannot go on without the misses at this capacity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,21 +21,26 @@ struct Point {
 pub(super) struct Search<'a> {
     /// Rising capacities to try first.
     pub(super) grid: &'a [u64],
+    /// A capacity near the answer, to start from in place of the grid.
+    pub(super) hint: Option<u64>,
+    /// How far past the grid to go.
+    pub(super) max_capacity: u64,
     pub(super) max_misses: u64,
     /// The search ends once the gap is this share of the capacity, or 1.
     pub(super) precision: f64,
     /// The misses at each capacity that has been simulated.
-    pub(super) known: &'a BTreeMap<u64, u64>,
+    pub(super) known: &'a dyn Fn(u64) -> Option<u64>,
 }
 
 impl Search<'_> {
     /// `None` if no capacity reaches the target.
     pub(super) fn run(&self) -> Result<Option<u64>, NeedsMissesAt> {
-        self.bracket()?.map(|(short, enough)| self.narrow(short, enough)).transpose()
+        let bracket = self.hint.map_or_else(|| self.bracket(), |hint| self.bracket_around(hint));
+        bracket?.map(|(short, enough)| self.narrow(short, enough)).transpose()
     }
 
     fn point(&self, capacity: u64) -> Result<Point, NeedsMissesAt> {
-        self.known.get(&capacity).map(|&misses| Point { capacity, misses }).ok_or(NeedsMissesAt(capacity))
+        (self.known)(capacity).map(|misses| Point { capacity, misses }).ok_or(NeedsMissesAt(capacity))
     }
 
     /// The first point of the grid that reaches the target, and the one before it.
@@ -42,7 +48,9 @@ impl Search<'_> {
         // `s3fifo` stores nothing heavier than its small queue, so may need more than holds every key.
         let doublings = std::iter::successors(self.grid.last().copied(), |size| size.checked_mul(2)).skip(1);
         let mut short = Point { capacity: 0, misses: u64::MAX };
-        for capacity in self.grid.iter().copied().chain(doublings) {
+        for capacity in
+            self.grid.iter().copied().chain(doublings.take_while(|&size| size <= self.max_capacity))
+        {
             let point = self.point(capacity)?;
             if point.misses <= self.max_misses {
                 return Ok(Some((short, point)));
@@ -50,6 +58,30 @@ impl Search<'_> {
             short = point;
         }
         Ok(None)
+    }
+
+    /// Steps away from the hint until one point falls short and the next does not.
+    fn bracket_around(&self, hint: u64) -> Result<Option<(Point, Point)>, NeedsMissesAt> {
+        let (mut last, mut step) = (self.point(hint)?, FIRST_STEP);
+        let goes_down = last.misses <= self.max_misses;
+        loop {
+            let capacity = if goes_down {
+                (last.capacity as f64 / step) as u64
+            } else {
+                (last.capacity as f64 * step).ceil() as u64
+            };
+            if capacity == 0 {
+                return Ok(Some((Point { capacity, misses: u64::MAX }, last)));
+            }
+            if capacity > self.grid.last().copied().unwrap_or(0).saturating_mul(2) {
+                return self.bracket();
+            }
+            let point = self.point(capacity)?;
+            if goes_down != (point.misses <= self.max_misses) {
+                return Ok(Some(if goes_down { (point, last) } else { (last, point) }));
+            }
+            (last, step) = (point, (step * step).min(4.0));
+        }
     }
 
     /// Closes the gap between a point that falls short and one that does not. It interpolates while that at least

@@ -43,7 +43,9 @@ impl Simulation {
     pub fn anomalies(&self) -> impl Iterator<Item = (&Outcome, &Outcome)> {
         let neighbours = self.rows().flat_map(|row| row.windows(2)).map(|pair| (&pair[0], &pair[1]));
         neighbours.filter(|(smaller, larger)| {
+            // A rise between two estimates may be chance.
             smaller.misses < larger.misses
+                && smaller.miss_ratio_interval.is_none()
                 && smaller.capacity < larger.capacity
                 && smaller.unit == larger.unit
         })

@@ -2,9 +2,9 @@
 
 use super::simulate::jobs;
 use crate::cache::catalog::PolicySpec;
-use crate::cache::model::{Capacity, Model, Nanos, SECOND};
+use crate::cache::model::{Capacity, Interval, Model, Nanos, SECOND};
 use crate::cache::replay::Recording;
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 /// A part of a [timeline](Recording::timeline).
 #[derive(Clone, Copy, Debug)]
@@ -18,6 +18,8 @@ pub struct Period {
     pub misses: u64,
     /// In a timeline by the clock, the seconds from the start of the trace to the period's end.
     pub end_seconds: Option<f64>,
+    /// With a sample, the misses are an estimate, and this is the interval of their ratio.
+    pub miss_ratio_interval: Option<Interval>,
 }
 
 /// Where a period ends.
@@ -64,15 +66,15 @@ impl Recording {
         let seconds_to = |time: Nanos| Some((time - self.summary.first_time) as f64 / SECOND as f64);
 
         let (mut ends, mut period) = (Vec::new(), 0);
-        self.for_each_batch(u64::MAX, |batch| {
-            for tick in batch.ticks {
-                if period_of(tick.time) > period {
-                    let end_time = (first_second + (period + 1) * length) * SECOND;
-                    ends.push(End { position: tick.position, seconds: seconds_to(end_time) });
-                    period = period_of(tick.time);
-                }
+        self.for_each_tick(|tick| {
+            if period_of(tick.time) > period {
+                let end_time = (first_second + (period + 1) * length) * SECOND;
+                ends.push(End {
+                    position: tick.position.max(self.window.warmup),
+                    seconds: seconds_to(end_time),
+                });
+                period = period_of(tick.time);
             }
-            Ok::<_, Error>(())
         })?;
         // The last period ends with the trace, or with its second if the period has no more than that.
         let end_time =
@@ -92,11 +94,17 @@ impl Recording {
         let is_kv = self.summary.model == Model::Kv;
         let mut timelines = Vec::new();
         for parts in self.sweep(&jobs(policies, &[capacity], &self.summary)?, &marks)? {
-            let periods = parts.iter().zip(ends).zip(&marks).map(|((counts, end), start)| Period {
-                last_step: end.position,
-                requests: if is_kv { counts.kv.reads } else { end.position - start },
-                misses: counts.misses,
-                end_seconds: end.seconds,
+            let periods = parts.iter().zip(ends).zip(&marks).map(|((counts, end), start)| {
+                let requests = if is_kv { counts.kv.reads } else { end.position - start };
+                Period {
+                    last_step: end.position,
+                    requests,
+                    misses: counts.misses,
+                    end_seconds: end.seconds,
+                    miss_ratio_interval: counts
+                        .margins
+                        .map(|it| Interval::of_ratio(counts.misses, it.misses, requests)),
+                }
             });
             timelines.push(periods.filter(|period| period.requests > 0).collect());
         }

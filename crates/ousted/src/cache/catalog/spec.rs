@@ -10,7 +10,7 @@ use super::options::{PolicyOption, Settings, Value};
 use super::redis::redis_policies;
 use super::registry::policies;
 use crate::cache::engine::{Engine, FastEngine};
-use crate::cache::model::{Extent, Ttl, Unit};
+use crate::cache::model::{Extent, ServerFacts, Ttl, Unit};
 use crate::cache::policy::Policy;
 use crate::error::{Error, Result, quote};
 use crate::words::unknown;
@@ -158,6 +158,16 @@ impl PolicySpec {
     pub(crate) fn redis_conf(&self) -> Vec<String> {
         let Spec::BuiltIn(info, settings) = &*self.0 else { return Vec::new() };
         super::redis::conf_lines(info, settings)
+    }
+
+    /// The part of a capacity that holds no objects: for Redis's policies, what the server takes with no keys.
+    pub(crate) fn base_memory(&self, server: ServerFacts) -> u64 {
+        match &*self.0 {
+            Spec::BuiltIn(_, settings) if self.is_redis() => {
+                settings.size_or_auto("base").unwrap_or_else(|| super::redis::base_memory(server))
+            }
+            _ => 0,
+        }
     }
 
     /// A Redis server with no limit, whose options are this policy's.

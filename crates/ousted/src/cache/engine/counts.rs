@@ -12,6 +12,17 @@ pub(crate) struct Counts {
     pub(crate) peak: Option<Peak>,
     /// All 0 under the page model, where the trace alone tells what was requested and which misses are cold.
     pub(crate) kv: KvCounts,
+    /// `None` unless the counts are estimates from a sample.
+    pub(crate) margins: Option<Margins>,
+}
+
+/// Half the width of each count's 95% interval.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Margins {
+    pub(crate) misses: u64,
+    pub(crate) bytes_missed: u64,
+    /// Whether the cache scaled down so far that neither count nor margin can be trusted.
+    pub(crate) is_too_small: bool,
 }
 
 impl Counts {

@@ -16,7 +16,7 @@ mod opt_steps;
 mod rules;
 mod unbounded;
 
-pub(super) use counts::Counts;
+pub(super) use counts::{Counts, KvCounts, Margins};
 pub(super) use driver::drive;
 pub(super) use fast::FastEngine;
 pub(super) use fifo_lanes::FifoLanes;

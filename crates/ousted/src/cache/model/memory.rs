@@ -21,6 +21,8 @@ pub(crate) struct Budget {
     /// What was asked for, or the default.
     asked: u64,
     ulimit: Option<Ulimit>,
+    /// The share of the keys that the run uses. `None` if it cannot do with fewer.
+    share: Option<f64>,
 }
 
 /// How well a need is known.
@@ -35,13 +37,13 @@ pub(crate) enum Need {
 }
 
 impl Budget {
-    pub(super) fn new(asked: Option<u64>) -> Self {
-        Self { asked: asked.unwrap_or_else(|| available_memory() / 4 * 3), ulimit: Ulimit::current() }
+    pub(super) fn new(asked: Option<u64>, share: Option<f64>) -> Self {
+        Self { asked: asked.unwrap_or_else(|| available_memory() / 4 * 3), ulimit: Ulimit::current(), share }
     }
 
     /// The least limit, in whole MiB, that has so much room.
     pub(crate) fn with_room(room: u64) -> Self {
-        Self { asked: (room + PROGRAM_MEMORY).next_multiple_of(MIB), ulimit: None }
+        Self { asked: (room + PROGRAM_MEMORY).next_multiple_of(MIB), ulimit: None, share: None }
     }
 
     pub(crate) fn limit(self) -> u64 {
@@ -87,6 +89,18 @@ impl Budget {
             }
             None => Error::limit(format!("{cause}the limit is {}", ByteSize(self.asked)), pass),
         };
+        let error = match self.share_that_fits(needed) {
+            Some(percent) => {
+                error.or_else(message!("estimate with ", setting("sample").to(format!("{percent}%"))))
+            }
+            None => error,
+        };
         error.or_else(message!("read less with ", setting("limit")))
+    }
+
+    /// A round percentage, with room to spare, as a need may have been extrapolated.
+    fn share_that_fits(self, needed: u64) -> Option<f64> {
+        let fitting = 100.0 * self.share? * self.room() as f64 / needed as f64 / 2.0;
+        [10.0, 1.0, 0.1, 0.01].into_iter().find(|&percent| percent <= fitting)
     }
 }

@@ -10,6 +10,8 @@ mod kv;
 mod memory;
 mod op;
 mod options;
+mod sample;
+mod thinning;
 mod time;
 
 pub use amounts::{ByteSize, Share, Warmup};
@@ -25,5 +27,7 @@ pub(super) use memory::{Budget, MAX_BUFFERS_PER_REQUEST, MIN_BATCH_LEN, Need};
 pub use op::Model;
 pub(super) use op::Op;
 pub use options::{Progress, ReplayOptions, Stage};
+pub use sample::{Interval, Sample};
+pub(super) use thinning::Thinning;
 pub use time::Span;
 pub(super) use time::{Nanos, SECOND, Tick};

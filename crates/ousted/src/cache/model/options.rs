@@ -7,9 +7,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::amounts::Warmup;
 use super::memory::Budget;
+use super::sample::Sample;
 use crate::error::{Error, Result};
 
-/// How to run a replay. Of these, only the warm-up changes a count of misses.
+/// How to run a replay. Of these, only the warm-up and the sample change a count of misses.
 #[derive(Clone, Default)]
 #[non_exhaustive]
 pub struct ReplayOptions {
@@ -24,6 +25,10 @@ pub struct ReplayOptions {
     pub on_progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
     /// Set it, from any thread, to stop the run after its current batch with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
     pub cancel: Option<Arc<AtomicBool>>,
+    /// Estimate from these keys alone, in less time and memory. Explaining, inspecting and converting use every key.
+    pub sample: Option<Sample>,
+    /// Whether the work needs every key, so that a refusal must not suggest a sample.
+    pub(crate) needs_every_key: bool,
 }
 
 /// How far a stage of the work has come.
@@ -56,7 +61,12 @@ impl ReplayOptions {
     }
 
     pub(crate) fn budget(&self) -> Budget {
-        Budget::new(self.memory_limit)
+        let share = self.sample.map_or(1.0, |sample| sample.share().ratio());
+        Budget::new(self.memory_limit, (!self.needs_every_key).then_some(share))
+    }
+
+    pub(crate) fn with_every_key(&self) -> Self {
+        Self { sample: None, needs_every_key: true, ..self.clone() }
     }
 
     pub(crate) fn report(&self, progress: Progress) -> Result<()> {
@@ -79,6 +89,7 @@ impl fmt::Debug for ReplayOptions {
         let mut fields = f.debug_struct("ReplayOptions");
         fields
             .field("warmup", &self.warmup)
+            .field("sample", &self.sample)
             .field("threads", &self.threads)
             .field("memory_limit", &self.memory_limit);
         fields.finish_non_exhaustive()

@@ -56,7 +56,7 @@ impl Recording {
             forgetting,
             needs_exact_sizes: depends != Depends::OnNothing,
         };
-        let (mut recording, table) = Self::read(trace, options, demand, MAX_HELD_BYTES)?;
+        let (mut recording, table, _) = Self::read(trace, options, demand, MAX_HELD_BYTES)?;
         let last = Part::put(&mut recording.store, &table.into_names(), recording.summary.requests)?;
         recording.parts.push(last);
         Ok(recording)

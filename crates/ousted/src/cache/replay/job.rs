@@ -4,7 +4,7 @@ use super::outcome::Outcome;
 use super::window::Window;
 use crate::cache::catalog::PolicySpec;
 use crate::cache::engine::{Counts, Engine, FastEngine, KvRules, Unbounded};
-use crate::cache::model::{ByteSize, Capacity, Expiry, Extent, Model, Ttl, Unit};
+use crate::cache::model::{ByteSize, Capacity, Expiry, Extent, Interval, Model, ServerFacts, Ttl, Unit};
 use crate::cache::trace::TraceSummary;
 use crate::error::{Error, Result};
 use crate::message::{message, setting};
@@ -21,6 +21,7 @@ pub(crate) struct Series {
     pub(crate) policy: PolicySpec,
     /// `None` under the page model.
     pub(crate) kv: Option<KvRules>,
+    is_estimate: bool,
 }
 
 impl Series {
@@ -40,6 +41,7 @@ impl Series {
         let series = |policy: &PolicySpec, ttl| Self {
             policy: policy.clone(),
             kv: (trace.model == Model::Kv).then(|| rules(ttl)),
+            is_estimate: trace.sample.is_some(),
         };
         policies.iter().flat_map(|policy| ttls.iter().map(move |&ttl| series(policy, ttl))).collect()
     }
@@ -55,7 +57,7 @@ impl Series {
 
     /// Under expiry and deletes no policy is a stack algorithm, so no shortcut is exact.
     pub(crate) fn has_one_pass(&self, unit: Unit) -> bool {
-        self.kv.is_none() && self.policy.has_one_pass(unit)
+        self.kv.is_none() && !self.is_estimate && self.policy.has_one_pass(unit)
     }
 
     pub(crate) fn fast_engine(&self, unit: Unit) -> Option<FastEngine> {
@@ -63,7 +65,7 @@ impl Series {
     }
 
     pub(crate) fn is_stack_algorithm(&self, unit: Unit) -> bool {
-        self.kv.is_none() && self.policy.is_stack_algorithm(unit)
+        self.kv.is_none() && !self.is_estimate && self.policy.is_stack_algorithm(unit)
     }
 
     pub(crate) fn at(&self, capacity: u64, unit: Unit) -> Job {
@@ -110,6 +112,14 @@ impl Job {
         Self { capacity, ..self.clone() }
     }
 
+    /// The same job with `scale` applied to the room that it has for objects.
+    pub(super) fn scaled(&self, server: ServerFacts, scale: impl Fn(u64) -> u64) -> Self {
+        let base = self.series.policy.base_memory(server).min(self.capacity);
+        let capacity =
+            if self.is_unbounded { self.capacity } else { (base + scale(self.capacity - base)).max(1) };
+        Self { capacity, ..self.clone() }
+    }
+
     pub(crate) fn memory_for(&self, extent: &Extent) -> u64 {
         let residents = extent.max_residents(self.capacity, self.unit);
         let weights = extent.array_if(self.unit == Unit::Bytes, 8);
@@ -137,6 +147,7 @@ impl Job {
     pub(crate) fn outcome(&self, counts: Counts, window: &Window) -> Outcome {
         let is_kv = self.series.kv.is_some();
         let is_redis = self.series.policy.is_redis();
+        let bytes_requested = window.bytes.map(|bytes| if is_kv { counts.kv.bytes_read } else { bytes });
         Outcome {
             policy: self.series.policy.clone(),
             capacity: if self.is_unbounded { counts.kv.max_used } else { self.capacity },
@@ -146,8 +157,19 @@ impl Job {
             cold_misses: if is_kv { counts.kv.cold_misses } else { window.cold_misses.min(counts.misses) },
             write_backs: counts.write_backs,
             not_stored: counts.not_stored,
-            bytes_requested: window.bytes.map(|bytes| if is_kv { counts.kv.bytes_read } else { bytes }),
-            bytes_missed: window.bytes.and(self.series.policy.is_simulated().then_some(counts.bytes_missed)),
+            bytes_requested,
+            // Only an estimate can be more.
+            bytes_missed: bytes_requested
+                .filter(|_| self.series.policy.is_simulated())
+                .map(|bytes| counts.bytes_missed.min(bytes)),
+            miss_ratio_interval: counts
+                .margins
+                .map(|it| Interval::of_ratio(counts.misses, it.misses, window.requests)),
+            byte_miss_ratio_interval: counts
+                .margins
+                .zip(bytes_requested.filter(|&bytes| bytes > 0 && self.series.policy.is_simulated()))
+                .map(|(it, bytes)| Interval::of_ratio(counts.bytes_missed, it.bytes_missed, bytes)),
+            is_sample_too_small: counts.margins.is_some_and(|it| it.is_too_small),
             asked: None,
             max_weight: counts.kv.max_weight,
             is_floor: is_redis

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::cache::catalog::PolicySpec;
-use crate::cache::model::{Ttl, Unit};
+use crate::cache::model::{Interval, Ttl, Unit};
 
 /// One policy at one capacity, counted over the requests after the warm-up.
 #[derive(Clone, Debug)]
@@ -44,6 +44,13 @@ pub struct Outcome {
     /// For one of Redis's policies, whether the log fills the cache only in its second half, or never. The hit ratio
     /// is then a floor, which a server that had run for longer would pass.
     pub is_floor: bool,
+    /// With a sample, every count is an estimate for the whole trace, and this is the miss ratio's interval.
+    pub miss_ratio_interval: Option<Interval>,
+    /// The same for the byte miss ratio, if there is one.
+    pub byte_miss_ratio_interval: Option<Interval>,
+    /// Whether the sample's cache holds under 100 objects, or is too small for some object. Neither the estimate
+    /// nor its interval can then be trusted.
+    pub is_sample_too_small: bool,
     /// For one of Redis's policies, what the largest key and value take.
     pub(crate) max_weight: u64,
 }

@@ -2,13 +2,14 @@
 
 use super::copy::Part;
 use super::job::Series;
+use super::sampling::Sampled;
 use super::store::{InStore, Store};
 use super::window::Window;
 use crate::cache::catalog::PolicySpec;
 use crate::cache::model::{
-    BATCH_LEN, Batch, Extent, Need, Owned, ReplayOptions, Requests, Unit, map_columns,
+    BATCH_LEN, Batch, Extent, Need, Owned, ReplayOptions, Requests, Tick, Unit, map_columns,
 };
-use crate::cache::trace::{BorrowedTrace, Consumer, Demand, Streamed, TraceSummary};
+use crate::cache::trace::{BorrowedTrace, Consumer, Demand, Sampler, Streamed, TraceSummary};
 use crate::collections::{KeyNames, KeyTable};
 use crate::error::{Error, Result};
 
@@ -62,8 +63,10 @@ pub struct Recording {
     pub(super) has_next_uses: bool,
     /// The keys, if the recording is to be copied.
     pub(super) parts: Vec<Part>,
-    /// What the keys take, if the caller holds them.
-    names_memory: u64,
+    /// What is held for it elsewhere: the keys, if the caller has them, or the groups of a sample.
+    pub(super) other_memory: u64,
+    /// If this is set, the summary and the window are estimates for the whole trace, and nothing is stored here.
+    pub(super) sampled: Option<Box<Sampled>>,
     /// The most that any replay is expected to need.
     foreseen: u64,
     enough_to_read: u64,
@@ -119,9 +122,12 @@ impl Recording {
         let memory_for = |reading: u64, extent: &Extent| {
             if extent.is_for_advice { reading.max(replay_memory(extent, later(extent))) } else { reading }
         };
-        let (mut recording, _) =
+        let (mut recording, _, sampler) =
             Self::read(trace, options, Demand::of_every_key(&memory_for), MAX_HELD_BYTES)?;
         recording.foreseen = later(&recording.extent);
+        if let Some(sampler) = sampler {
+            return recording.standing_for_whole(sampler);
+        }
         recording.find_window()?;
         Ok(recording)
     }
@@ -138,10 +144,10 @@ impl Recording {
             KeyNames::memory_for(extent.keys)
                 + if extent.is_for_advice { reading.max(replaying) } else { reading }
         };
-        let (mut recording, table) =
+        let (mut recording, table, _) =
             Self::read(trace, options, Demand::of_every_key(&memory_for), MAX_HELD_BYTES)?;
         let names = table.into_names();
-        recording.names_memory = names.memory();
+        recording.other_memory = names.memory();
         recording.foreseen = later(&recording.extent);
         Ok((recording, names))
     }
@@ -151,32 +157,47 @@ impl Recording {
         options: &ReplayOptions,
         demand: Demand<'_>,
         max_held: u64,
-    ) -> Result<(Self, KeyTable)> {
+    ) -> Result<(Self, KeyTable, Option<Sampler>)> {
         let store = Store::new((options.budget().room() / PARTS_OF_ROOM).min(max_held));
         let mut recorder = Recorder { store, batches: Vec::new(), parts: Vec::new(), requests: 0 };
         let memory_for = |reading, extent: &Extent| {
             room_that_leaves((demand.memory_for)(reading, extent), extent, max_held)
         };
-        let Streamed { summary, table, extent, enough_to_read } =
+        let Streamed { summary, table, extent, enough_to_read, sampler } =
             trace.stream(options, Demand { memory_for: &memory_for, ..demand }, &mut recorder)?;
-        let recording = Self {
+        let Recorder { batches, parts, store, .. } = recorder;
+        Ok((
+            Self { batches, parts, store, enough_to_read, ..Self::empty(summary, extent, options) },
+            table,
+            sampler,
+        ))
+    }
+
+    /// With nothing stored.
+    pub(super) fn empty(summary: TraceSummary, extent: Extent, options: &ReplayOptions) -> Self {
+        Self {
             summary,
             extent,
             window: Window::default(),
             options: options.clone(),
-            batches: recorder.batches,
-            parts: recorder.parts,
-            store: recorder.store,
+            batches: Vec::new(),
+            parts: Vec::new(),
+            store: Store::default(),
             has_next_uses: false,
-            names_memory: 0,
+            other_memory: 0,
+            sampled: None,
             foreseen: 0,
-            enough_to_read,
-        };
-        Ok((recording, table))
+            enough_to_read: 0,
+        }
     }
 
     /// Works out where the warm-up ends, and fails if that leaves nothing to count.
     pub(in crate::cache) fn find_window(&mut self) -> Result<()> {
+        self.window = self.observe_window()?;
+        self.window.close(&mut self.summary)
+    }
+
+    pub(super) fn observe_window(&self) -> Result<Window> {
         let mut window = Window::new(self.options.warmup, Some(self.summary.requests)).unwrap_or_default();
         let mut buffers = Requests::default();
         for stored in &self.batches {
@@ -184,9 +205,7 @@ impl Recording {
                 window.observe(self.load(stored, &mut buffers)?);
             }
         }
-        window.close(&mut self.summary)?;
-        self.window = window;
-        Ok(())
+        Ok(window)
     }
 
     /// What was read.
@@ -194,15 +213,16 @@ impl Recording {
         &self.summary
     }
 
+    pub(super) fn memory_held(&self) -> u64 {
+        self.store.memory_used() + index_memory(&self.extent) + self.other_memory
+    }
+
     /// Fails unless `needed` bytes fit beside what is stored, and says how many would.
     pub(in crate::cache) fn room_for(&self, needed: u64) -> Result<u64> {
         let budget = self.options.budget();
-        let held = self.store.memory_used()
-            + index_memory(&self.extent)
-            + self.names_memory
-            + load_memory(&self.extent);
+        let held = self.memory_held() + load_memory(&self.extent);
         if !budget.admits(held + needed) {
-            let replaying = replay_memory(&self.extent, needed.max(self.foreseen)) + self.names_memory;
+            let replaying = replay_memory(&self.extent, needed.max(self.foreseen)) + self.other_memory;
             let enough = room_that_leaves(replaying, &self.extent, MAX_HELD_BYTES).max(self.enough_to_read);
             return Err(budget.refusal(enough, Need::Whole).in_file(&self.summary.path));
         }
@@ -225,6 +245,21 @@ impl Recording {
             visit(self.load(stored, &mut buffers)?.split_at(requests).0)?;
         }
         Ok(())
+    }
+
+    /// Gives `visit` each move of the clock. With a sample, some are left out, and their places are estimates.
+    pub(in crate::cache) fn for_each_tick(&self, mut visit: impl FnMut(Tick)) -> Result<()> {
+        let (stored, thinning) =
+            self.sampled.as_ref().map_or((self, None), |it| (&it.sample, Some(&it.thinning)));
+        stored.for_each_batch(u64::MAX, |batch| {
+            for &Tick { position, time } in batch.ticks {
+                visit(Tick {
+                    position: thinning.map_or(position, |it| it.after_kept(position).requests),
+                    time,
+                });
+            }
+            Ok(())
+        })
     }
 
     /// Only the columns that went to the file are read into `buffers`.

@@ -18,9 +18,11 @@ pub(crate) struct Streaming<'a> {
 }
 
 impl<'a> Streaming<'a> {
-    /// `None` if the warm-up is a share, which needs the trace's length first.
+    /// `None` if the warm-up is a share, which needs the trace's length first, or with a sample, which is replayed
+    /// more than once.
     pub(crate) fn new(options: &'a ReplayOptions) -> Option<Self> {
-        Some(Self { options, window: Window::new(options.warmup, None)? })
+        let window = Window::new(options.warmup, None).filter(|_| options.sample.is_none())?;
+        Some(Self { options, window })
     }
 
     /// The job must not look ahead. If the keys outgrow the limit, those that its policy has forgotten are dropped.

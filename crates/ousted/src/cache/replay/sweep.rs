@@ -40,6 +40,9 @@ impl Recording {
 
     /// For each job, its counts between each two neighbours in `marks`, which are rising positions in the trace.
     pub(in crate::cache) fn sweep(&mut self, jobs: &[Job], marks: &[u64]) -> Result<Vec<Vec<Counts>>> {
+        if let Some(sampled) = &mut self.sampled {
+            return sampled.sweep(jobs, marks, &self.window);
+        }
         if jobs.iter().any(|job| !job.series.policy.is_simulated()) {
             return self.sweep_with_lower_bounds(jobs, marks);
         }

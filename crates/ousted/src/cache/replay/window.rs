@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::cache::model::{Batch, Model, Nanos, SECOND, Span, Warmup};
+use crate::cache::model::{Batch, Model, Nanos, SECOND, Span, Thinning, Warmup};
 use crate::cache::trace::TraceSummary;
 use crate::error::{Error, Result};
 use crate::message::{message, setting};
@@ -77,6 +77,31 @@ impl Window {
         if early > 0 {
             self.warmup_keys = keys.start + (keys.end - keys.start) * early / batch.ids.len() as u64;
         }
+    }
+
+    pub(super) fn is_by_clock(&self) -> bool {
+        self.warmup_time.is_some()
+    }
+
+    /// In place of `observe`, for a trace of which only a sample was kept. `sample` has observed that.
+    pub(super) fn stand_for(
+        &mut self,
+        sample: &Self,
+        thinning: &Thinning,
+        share: f64,
+        trace: &TraceSummary,
+        are_bytes_exact: bool,
+    ) {
+        if self.is_by_clock() {
+            self.warmup = thinning.after_kept(sample.warmup).requests;
+        }
+        let (passed, scaled) = (thinning.after(self.warmup), |count: u64| (count as f64 / share) as u64);
+        let exact_bytes = trace.page_size.map_or(passed.bytes, |size| size.saturating_mul(passed.requests));
+        let bytes = if are_bytes_exact { exact_bytes } else { scaled(sample.warmup_bytes) };
+        self.warmup_bytes = bytes.min(trace.bytes_requested.unwrap_or(0));
+        self.warmup_keys = scaled(sample.warmup_keys).min(trace.distinct_keys);
+        self.warmup_reads = passed.reads;
+        self.start_time = if self.warmup == 0 { trace.first_time } else { sample.start_time };
     }
 
     pub(super) fn close(&mut self, trace: &mut TraceSummary) -> Result<()> {

@@ -9,6 +9,7 @@ use super::format::TraceFormat;
 use super::formats::keys;
 use super::options::TraceOptions;
 use super::reference_string::ReferenceString;
+use super::sampler::Sampler;
 use super::sink::{Shape, Sink};
 use super::summary::TraceSummary;
 use super::supplied::{Keys, Slices};
@@ -33,6 +34,7 @@ pub struct BorrowedTrace<'a> {
     pub(super) length: Option<u64>,
     pub(super) bytes_read: Arc<AtomicU64>,
     pub(super) windows: Arc<WindowMemory>,
+    pub(super) sampler: Option<Sampler>,
     frames: Option<u64>,
 }
 
@@ -151,6 +153,7 @@ impl<'a> BorrowedTrace<'a> {
             length: None,
             bytes_read: Arc::default(),
             windows: Arc::default(),
+            sampler: None,
             frames: None,
         }
     }

@@ -7,6 +7,7 @@ use std::sync::{Arc, mpsc};
 use super::numbering::Numbering;
 use super::open::BorrowedTrace;
 use super::ration::{Demand, Forgetting, Ration};
+use super::sampler::{Sampler, empty_sample};
 use super::sink::Records;
 use super::summary::TraceSummary;
 use crate::cache::model::{
@@ -52,6 +53,8 @@ pub(crate) struct Streamed {
     pub(crate) extent: Extent,
     /// The room that reading it takes, under any limit.
     pub(crate) enough_to_read: u64,
+    /// With one, the rest is of the sample alone.
+    pub(crate) sampler: Option<Sampler>,
 }
 
 /// What numbering hands to the consumer: a batch, or else a question.
@@ -109,6 +112,8 @@ impl BorrowedTrace<'_> {
         self.sink.clock.is_exact |= warms_up_by_time || self.summary.model == Model::Kv;
         self.batch_len = self.batch_len.min(options.budget().batch_len());
 
+        self.sampler = options.sample.map(Sampler::new);
+
         let mut numbering = Numbering::new(&self.summary, self.has_empty_reads);
         let mut ration = Ration::new(demand, options.budget(), Arc::clone(&self.windows), self.has_sizes());
         let (path, total, bytes_read) =
@@ -122,10 +127,13 @@ impl BorrowedTrace<'_> {
                 parcel.deliver(consumer)
             },
         );
-        let summary =
-            streamed.and_then(|()| self.summarise(&numbering)).map_err(|error| error.in_file(&path))?;
+        let sampler = self.sampler.take();
+        let parsed = sampler.as_ref().map_or(numbering.extent.requests, |it| it.thinning.total.requests);
+        let summary = streamed
+            .and_then(|()| self.summarise(&numbering, parsed))
+            .map_err(|error| error.in_file(&path))?;
         let enough_to_read = ration.enough_to_read(&numbering);
-        Ok(Streamed { summary, enough_to_read, extent: numbering.extent, table: numbering.table })
+        Ok(Streamed { summary, enough_to_read, extent: numbering.extent, table: numbering.table, sampler })
     }
 
     fn parse(&mut self, emit: Emit<'_, Records>) -> Result<()> {
@@ -142,6 +150,9 @@ impl BorrowedTrace<'_> {
                 return Err(no_times());
             }
             parsed += records.keys.len() as u64;
+            if let Some(sampler) = &mut self.sampler {
+                sampler.thin(&mut records);
+            }
             emit(&mut records)?;
         }
         Ok(())
@@ -160,6 +171,9 @@ impl BorrowedTrace<'_> {
             options.thread_count() > 1,
             |emit| self.parse(emit),
             |records| {
+                if records.keys.len() == 0 {
+                    return options.check_not_cancelled();
+                }
                 numbering.survey(records);
                 if refused_at.is_none() {
                     if ration.should_forget(numbering, records) {
@@ -203,12 +217,16 @@ impl BorrowedTrace<'_> {
         of_file.map(|share| share.max(requests as f64 / self.limit as f64))
     }
 
-    fn summarise(self, numbering: &Numbering) -> Result<TraceSummary> {
+    /// `parsed` counts the requests that a sample left out too.
+    fn summarise(self, numbering: &Numbering, parsed: u64) -> Result<TraceSummary> {
         let Self { mut summary, decoder, sink, limit, .. } = self;
         summary.skipped_lines = sink.bad_lines.count;
         decoder.notes().into_iter().chain(sink.notes()).for_each(|note| summary.note(note));
         summary.server = decoder.server();
         numbering.summarise(&mut summary);
+        if summary.requests == 0 && parsed > 0 {
+            return Err(empty_sample());
+        }
         if summary.requests == 0 {
             let notes = summary.messages().iter().cloned();
             let cause =
@@ -230,7 +248,7 @@ impl BorrowedTrace<'_> {
         if summary.layout.is_some() && summary.requests > 2 && has_no_repeat {
             summary.note("no key is requested twice: check that the key's column is not a row number");
         }
-        if summary.requests == limit {
+        if parsed == limit {
             summary.note(message!("stopped at ", setting("limit"), "; the rest was not read"));
         }
         Ok(summary)

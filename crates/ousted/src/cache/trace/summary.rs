@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::cache::model::{ByteSize, KvOptions, Model, Nanos, SECOND, ServerFacts, Span, Unit};
+use crate::cache::model::{ByteSize, KvOptions, Model, Nanos, SECOND, ServerFacts, Share, Span, Unit};
 use crate::message::Message;
 use crate::words::{counted, percent};
 
@@ -50,6 +50,8 @@ pub struct TraceSummary {
     pub recorded_hit_ratio: Option<f64>,
     /// Reads that found nothing in the recorded cache. They have no size, and add nothing to byte totals.
     pub empty_reads: u64,
+    /// The share of the keys that the results are estimated from, if they are.
+    pub sample: Option<Share>,
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) has_entries: bool,
     /// `None` unless it is a log of a Redis server.
@@ -147,7 +149,8 @@ impl fmt::Display for TraceSummary {
             write!(f, ", over {duration}")?;
         }
         if let Some(ratio) = self.recorded_hit_ratio {
-            write!(f, "; the recorded cache hit {}", percent(ratio))?;
+            let about = if self.sample.is_some() { "about " } else { "" };
+            write!(f, "; the recorded cache hit {about}{}", percent(ratio))?;
         }
         Ok(())
     }

@@ -49,8 +49,12 @@ mod tests {
 
     #[test]
     fn a_band_lists_the_lines_that_have_a_point_there() {
-        let line =
-            |name: &str, points: &[_]| Line { name: name.into(), points: points.into(), is_reference: false };
+        let line = |name: &str, points: &[_]| Line {
+            name: name.into(),
+            points: points.into(),
+            band: Vec::new(),
+            is_reference: false,
+        };
         let chart = Chart {
             title: String::new(),
             x: Axis::covering("time", Scale::Seconds, [60.0, 90.0].into_iter()),

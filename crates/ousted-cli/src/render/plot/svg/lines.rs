@@ -76,6 +76,11 @@ fn coordinates(points: impl Iterator<Item = Point>) -> String {
 
 pub fn draw(layout: &Layout<'_>) -> Group {
     let mut group = Group::new();
+    for (index, line) in layout.chart.lines.iter().enumerate().filter(|(_, line)| !line.band.is_empty()) {
+        let outline = coordinates(line.band.iter().map(|&point| layout.pixel(point)));
+        let band = Polygon::new().set("points", outline).set("fill", Pen::new(index, line).colour);
+        group.append(band.set("fill-opacity", 0.15));
+    }
     for (index, line) in layout.chart.lines.iter().enumerate() {
         let mut points: Vec<Point> = line.points.iter().map(|&point| layout.pixel(point)).collect();
         points.dedup();

@@ -42,13 +42,15 @@ impl Keyspace {
     pub(super) fn store(&mut self, id: Id, cost: u64, expiry: Nanos, spare: u64) {
         let (was_resident, had_ttl) = (self.ledger.is_resident(id), self.has_ttl(id));
         let database = self.databases.entry(self.ledger.database(id)).or_default();
-        self.memory -= database.table_memory();
+        let tables_before = database.table_memory();
+        self.memory -= tables_before;
         if was_resident {
             self.memory -= self.costs[id];
         } else {
             database.all.insert(id, &mut self.places, spare);
         }
         if expiry != NO_EXPIRY && !had_ttl {
+            let spare = spare.saturating_sub(database.table_memory().saturating_sub(tables_before));
             database.with_ttl.insert(id, &mut self.places_with_ttl, spare);
             database.sweep_order.insert(id);
             self.memory += TABLE_ENTRY;

@@ -57,6 +57,8 @@ pub(crate) struct Fills {
     waiting_text: usize,
     /// The position of each waiting key's latest record, by its hash.
     latest: HashMap<u64, u64>,
+    /// The position of the latest flush.
+    last_flush: u64,
     pub(crate) clients: Clients,
     /// The fills that were not of the client's latest read.
     pub(crate) loose_matches: u64,
@@ -92,6 +94,9 @@ impl Fills {
         for record in records.drain(..) {
             let (key_hash, position) = (hash(&record.key), self.end());
             let previous = self.latest.insert(key_hash, position);
+            if record.op == Op::FLUSH {
+                self.last_flush = position;
+            }
             let may_fill = effect == Effect::Sets && matches!(record.op, Op::WRITE | Op::ADD);
             let role =
                 if record.op == Op::READ && effect == Effect::Reads { Role::OpenRead } else { Role::Plain };
@@ -149,13 +154,17 @@ impl Fills {
         }
     }
 
-    /// Whether the read came just after a write of its key that had not yet expired.
+    /// Whether the read came just after a write of its key that had neither expired nor been flushed.
     fn must_have_hit(&self, position: u64, read: &Waiting) -> bool {
         let Some((at, before)) = self.history(read).find(|(_, it)| !it.record.op.is_read()) else {
             return false;
         };
         let has_lapsed = before.record.ttl != 0 && before.time.saturating_add(before.record.ttl) <= read.time;
-        position - at <= NEAR && matches!(before.record.op, Op::WRITE | Op::ADD) && !has_lapsed
+        let was_flushed = (at + 1..position).contains(&self.last_flush);
+        position - at <= NEAR
+            && !was_flushed
+            && matches!(before.record.op, Op::WRITE | Op::ADD)
+            && !has_lapsed
     }
 
     /// The record that has waited longest, if any waits. The inner `None` is a fill.

@@ -1,0 +1,45 @@
+//! `--sample`.
+
+use super::*;
+
+fn shell() -> Shell {
+    let shell = Shell::new();
+    shell.out("ousted cache generate zipf --requests 30000 --keys 20000 --output t.txt");
+    shell
+}
+
+#[test]
+fn every_output_marks_its_estimates() {
+    let shell = shell();
+    for (command, phrase) in [
+        ("simulate t.txt --capacity 2000", " ±0.0"),
+        ("simulate t.txt --policy lru --capacity 20 2>&1", "not to be trusted"),
+        ("simulate t.txt --model kv --policy lru --capacity 2000", "% ±"),
+        ("curve t.txt --points 4", "These are estimates"),
+        ("curve t.txt --points 4 --plot f.svg && cat f.svg", "fill-opacity"),
+        ("size t.txt --hit-ratio 60% --policy lru", "estimate: "),
+        ("report t.txt --points 4 --policy lru --output r.html && cat r.html", "All figures are estimates"),
+    ] {
+        let out = shell.out(&format!("ousted cache {}", command.replacen("t.txt", "t.txt --sample 20%", 1)));
+        assert!(out.contains(phrase), "{command}: {out}");
+    }
+    let run = shell.json("ousted cache simulate t.txt --policy lru --capacity 10% --sample 20%");
+    assert_eq!(
+        (run["trace"]["sample"].as_f64(), run["trace"]["requests"].as_u64()),
+        (Some(0.2), Some(30_000))
+    );
+    let [low, ratio, high] =
+        ["miss_ratio_low", "miss_ratio", "miss_ratio_high"].map(|it| run["results"][0][it].as_f64());
+    assert!(Some(0.0) < low && low < ratio && ratio < high, "{run}");
+}
+
+#[test]
+fn a_sample_is_suggested_only_where_it_would_work() {
+    let shell = shell();
+    shell.out("seq 400000 > large");
+    shell.refuses("ousted cache simulate large --memory-limit 16MiB", 1, "estimate with --sample 10%");
+    shell.out("ousted cache simulate large --memory-limit 16MiB --sample 10%");
+    assert!(!shell.run("ousted cache inspect large --memory-limit 12MiB").err.contains("--sample"));
+    shell.refuses("ousted cache simulate --refs '1 2 3' --sample 0.01%", 1, "larger --sample");
+    shell.refuses("ousted cache simulate t.txt --sample 0%", 2, "holds nothing");
+}

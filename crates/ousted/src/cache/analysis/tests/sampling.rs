@@ -1,0 +1,123 @@
+//! Estimates from a sample, against exact runs.
+
+use std::fmt::Write as _;
+
+use super::{Input, Rng, specs, trace};
+use crate::cache::*;
+
+fn sampled(share: &str, seed: u64, warmup: Option<&str>) -> ReplayOptions {
+    let sample = Some(Sample::new(share.parse().unwrap(), seed).unwrap());
+    ReplayOptions { sample, warmup: warmup.map(|it| it.parse().unwrap()), ..ReplayOptions::default() }
+}
+
+fn zipf() -> Trace {
+    let mut rng = Rng::new(1);
+    Trace::from_keys("zipf", (0..60_000).map(move |_| (30_000f64.powf(rng.fraction())) as u64))
+}
+
+fn kv_log(batch_len: usize) -> Trace {
+    let (mut rng, mut log) = (Rng::new(2), String::from("time,key,size,op,ttl\n"));
+    for step in 0..20_000 {
+        let key = 5000f64.powf(rng.fraction()) as u64;
+        let op = ["set", "delete", "get", "get", "get", "get", "get", "get"][rng.below(8) as usize];
+        writeln!(log, "{},k{key},{},{op},40", step / 100, 10 + key % 7).unwrap();
+    }
+    Trace::open(Input::from_bytes("log", log), &TraceOptions::default()).unwrap().in_batches_of(batch_len)
+}
+
+#[test]
+fn a_sample_of_every_key_is_exact() {
+    let capacities = [Capacity::Objects(3), Capacity::Objects(20)];
+    let counts = |run: Simulation| -> Vec<_> {
+        let all = run.results.iter().chain(&run.unbounded);
+        all.map(|it| {
+            (
+                it.capacity,
+                it.requests,
+                it.misses,
+                it.cold_misses,
+                it.expired_misses,
+                it.write_backs,
+                it.bytes_missed,
+            )
+        })
+        .collect()
+    };
+    for seed in 0..4 {
+        let run = |options| {
+            counts(simulate(trace(seed), &specs("fifo,lru,arc,opt"), &capacities, options).unwrap())
+        };
+        assert_eq!(run(&sampled("100%", seed, Some("50"))), run(&super::warmed(50)));
+    }
+    let run = |options| counts(simulate(kv_log(999), &specs("lru,s3fifo"), &capacities, options).unwrap());
+    assert_eq!(run(&sampled("100%", 0, None)), run(&ReplayOptions::default()));
+}
+
+#[test]
+fn intervals_mostly_hold_the_exact_answer() {
+    let cases: [(fn() -> Trace, _, _, _); 3] = [
+        (zipf, "lru,opt", Capacity::Objects(3000), None),
+        (zipf, "sieve", Capacity::Objects(3000), Some("30%")),
+        (|| kv_log(999), "lru", Capacity::Bytes(9000), Some("50s")),
+    ];
+    for (trace, policies, capacity, warmup) in cases {
+        let run =
+            |options: &ReplayOptions| simulate(trace(), &specs(policies), &[capacity], options).unwrap();
+        let exact = run(&ReplayOptions { sample: None, ..sampled("1%", 0, warmup) });
+        let mut held = Vec::new();
+        for estimate in (0..8).map(|seed| run(&sampled("25%", seed, warmup))) {
+            let totals = |it: &TraceSummary| (it.requests, it.writes, it.deletes, it.seconds);
+            assert_eq!(totals(&estimate.trace), totals(&exact.trace));
+            for (estimate, exact) in estimate.results.iter().zip(&exact.results) {
+                let Interval { low, high } = estimate.miss_ratio_interval.unwrap();
+                assert!(high - low < 0.5 && !estimate.is_sample_too_small, "{estimate:?}");
+                held.push((low..=high).contains(&exact.miss_ratio()));
+            }
+        }
+        assert!(held.iter().filter(|&&it| it).count() * 4 >= held.len() * 3, "{policies}: {held:?}");
+    }
+}
+
+#[test]
+fn batches_do_not_change_an_estimate() {
+    let run = |batch_len| {
+        let run = simulate(
+            kv_log(batch_len),
+            &specs("lru"),
+            &[Capacity::Objects(500)],
+            &sampled("5%", 3, Some("9000")),
+        );
+        format!("{:?}", run.unwrap())
+    };
+    assert_eq!(run(7), run(10_000));
+}
+
+#[test]
+fn a_size_has_an_interval_and_a_tiny_cache_is_flagged() {
+    let mut recording = Recording::new(zipf(), &sampled("20%", 0, None)).unwrap();
+    let size = &recording.size(&specs("lru"), &["60%".parse().unwrap()], Unit::Objects).unwrap().results[0];
+    let capacity = size.outcome.as_ref().map(|it| it.capacity);
+    assert!(
+        !size.is_exact
+            && Some(0) < size.capacity_low
+            && size.capacity_low < capacity
+            && capacity < size.capacity_high,
+        "{size:?}"
+    );
+
+    let run = recording.simulate(&specs("lru"), &[Capacity::Objects(490), Capacity::Objects(500)]).unwrap();
+    assert_eq!(run.results.iter().map(|it| it.is_sample_too_small).collect::<Vec<_>>(), [true, false]);
+    let timeline = &recording.timeline(&specs("lru"), Capacity::Objects(500), 3).unwrap()[0];
+    assert!(timeline.iter().map(|it| it.misses).sum::<u64>().abs_diff(run.results[1].misses) <= 3);
+}
+
+#[test]
+fn a_search_from_a_hint_ends_where_one_less_falls_short() {
+    let mut rng = Rng::new(4);
+    let keys = (0..1_000_000).map(move |_| (100_000f64.powf(rng.fraction())) as u64);
+    let mut recording = Recording::new(Trace::from_keys("long", keys), &ReplayOptions::default()).unwrap();
+    let sizing = recording.size(&specs("fifo"), &["70%".parse().unwrap()], Unit::Objects).unwrap();
+    let found = sizing.results[0].outcome.as_ref().unwrap();
+    let less = recording.simulate(&specs("fifo"), &[Capacity::Objects(found.capacity - 1)]).unwrap();
+    assert!(found.misses <= 300_000 && less.results[0].misses > 300_000);
+}
