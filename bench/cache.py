@@ -63,7 +63,8 @@ def single_runs(traces: list[Path]) -> None:
 def sweeps(traces: list[Path]) -> None:
     capacities = ",".join(map(str, SWEPT_CAPACITIES))
     for trace in traces:
-        seconds, results = ours("simulate", trace, "--policy", ",".join(SWEPT_POLICIES), "--capacity", capacities)
+        sweep = ["--policy", ",".join(SWEPT_POLICIES), "--capacity", capacities]
+        seconds, results = ours("simulate", trace, *sweep)
         total, remaining = 0.0, iter(results)
         hashpowers: dict[int, int] = {}
         for policy in SWEPT_POLICIES:
@@ -78,6 +79,8 @@ def sweeps(traces: list[Path]) -> None:
                 total += theirs.seconds
         target = 40 if trace.stem == "P6" else 15
         compare(f"**{trace.stem}: sweep of 48, to half the peer's sum**", seconds, total / 2, target)
+        seconds, _ = ours("simulate", trace, *sweep, "--sample", "1%")
+        compare(f"{trace.stem}: the same from a sample of 1%", seconds, total / 2, 200 if trace.stem == "P6" else None)
 
 
 def csv_run(trace: Path) -> None:

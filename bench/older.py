@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from cache import FRAMES, SWEPT_CAPACITIES, SWEPT_POLICIES
-from measure import OUSTED, REPEATS, Argument, require_equal, row, run
+from measure import OUSTED, REPEATS, WORK, Argument, compare, require_equal, row, run
 from peer import CLASSES
 
 # Two timings of one build differ by about this share.
@@ -45,3 +45,15 @@ def many_capacities(older: Path, traces: list[Path]) -> None:
             work = f"{trace.stem}: `{policy}` at {len(capacities)} capacities"
             flags = ["--policy", policy, "--capacity", ",".join(map(str, capacities))]
             time_both(work, older, "simulate", trace, *flags, target=target)
+
+
+def questions(older: Path, traces: list[Path]) -> None:
+    """Each runs once, as the older build takes long. Two searches may end at different capacities."""
+    commands: list[tuple[str, list[Argument], float]] = [
+        ("size", ["--hit-ratio", "60%"], 3),
+        ("report", ["--output", WORK / "report.html"], 5),
+    ]
+    for trace in traces:
+        for name, flags, target in commands:
+            ours, theirs = (run(program, "cache", name, trace, *flags).seconds for program in (OUSTED, older))
+            compare(f"{trace.stem}: `{name}`, to the older build", ours, theirs, target)

@@ -18,7 +18,7 @@ pub fn write(out: &mut dyn Write, matrix: &Matrix<'_>, width: usize) -> io::Resu
     }
     let first = &matrix.rows[0][0];
     let best = if matrix.has_rivals() { " * marks the fewest misses, OPT aside." } else { "" };
-    let (requests, cold) = (count(first.requests), count_in(first, first.cold_misses));
+    let (requests, cold) = (count(first.requests), count(first.cold_misses));
     let about = if matrix.trace.estimated.contains(&"cold_misses") { "an estimated " } else { "" };
     writeln!(out, "\nOf {requests} requests, {about}{cold} are cold misses, which no cache avoids.{best}")?;
     write_sample_legend(out, matrix.trace)

@@ -35,7 +35,7 @@ fn every_command_serves_the_kv_model_without_opt() {
     for (command, phrase) in [
         ("simulate t.csv", "More memory cannot help"),
         ("curve t.csv --plot f.svg && cat f.svg", "unbounded"),
-        ("size t.csv --hit-ratio 90%", "a longer TTL would help"),
+        ("size t.csv --hit-ratio 90%", "a longer TTL may help"),
         ("explain t.csv --capacity 2", "a is removed: it expired at 10s"),
         ("inspect t.csv", "The best that memory can do"),
         ("report t.csv --output f && cat f", "Why reads miss"),
@@ -88,4 +88,10 @@ fn redis_policies_run_on_a_table_with_both_sizes() {
         .json("ousted cache simulate t.csv --model kv --size-column k+v --policy allkeys-lru:base=1000B");
     // A key's entry, its name, its value's header and text, and a table of four buckets.
     assert_eq!(run["unbounded"][0]["capacity"], 1000 + 32 + 8 + 16 + 112 + 32);
+}
+
+#[test]
+fn a_capacity_that_a_redis_user_may_not_mean_gets_a_note() {
+    let run = shell().run("ousted cache simulate redis --policy allkeys-lru --capacity 100kb");
+    assert!(run.err.contains("write 100KiB") && run.err.contains("an empty Redis already takes"), "{run:?}");
 }

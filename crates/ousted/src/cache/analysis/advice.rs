@@ -37,7 +37,7 @@ fn besides_memory(outcome: &Outcome) -> Message {
         (
             expired,
             message!(
-                format!(" {} of reads find their object expired: a longer TTL would help, and ", of_reads(expired)),
+                format!(" {} of reads find their object expired: a longer TTL may help, and ", of_reads(expired)),
                 setting("ttl").to(longer),
                 " shows by how much."
             ),
@@ -91,9 +91,11 @@ impl Simulation {
             self.trace.capacity_in_words(best.capacity, best.unit),
             with_ttl(best)
         );
-        let memory = if evicted < NEGLIGIBLE {
+        let memory = if best.evicted_misses() == 0 {
+            format!("More memory cannot help {at}: no read misses because of an eviction.")
+        } else if evicted < NEGLIGIBLE {
             format!(
-                "More memory cannot help {at}: {} of reads miss because of an eviction.",
+                "More memory would hardly help {at}: only {} of reads miss because of an eviction.",
                 percent(evicted)
             )
         } else {

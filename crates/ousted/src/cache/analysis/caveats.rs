@@ -43,6 +43,13 @@ pub(super) fn note_caveats<'a>(trace: &mut TraceSummary, results: impl Iterator<
             "Redis would refuse writes, being over maxmemory with no key that it may evict: {worst}"
         ));
     }
+    let base = |it: &Outcome| it.policy.base_memory(trace.server.unwrap_or_default());
+    if let Some(base) = of_redis.clone().find(|it| it.capacity <= base(it)).map(base) {
+        trace.note(format!(
+            "an empty Redis already takes about {}, so a smaller capacity holds no key",
+            ByteSize(base)
+        ));
+    }
     if of_redis.clone().any(|it| it.max_weight > MIN_HUGE_VALUE.max(it.capacity / MAX_VALUES_TO_FILL)) {
         trace.note(
             "some values are over 1% of maxmemory: Redis also counts the buffers that carry them, so it may hit a few points less",

@@ -157,6 +157,9 @@ pub fn simulate_with_defaults(
         _ => Unit::of_all(capacities.iter().map(|capacity| capacity.unit())),
     };
     let policies = choose_policies(&mut trace, policies, DefaultPolicies::Several, unit)?;
+    if policies.iter().any(PolicySpec::is_redis) {
+        note_redis_units(&mut trace, asked);
+    }
     if !asked.is_empty() {
         return Ok(simulate(trace, &policies, &capacities, options)?.asked_as(asked));
     }
@@ -176,6 +179,19 @@ pub fn simulate_with_defaults(
         }
     };
     recording.simulate(&policies, &capacities)
+}
+
+/// In redis.conf, `5mb` is 5 MiB. Here it is 5,000,000 bytes.
+fn note_redis_units(trace: &mut BorrowedTrace<'_>, asked: &[AskedCapacity]) {
+    let in_binary = |text: &str| {
+        let units = [("kb", "KiB"), ("mb", "MiB"), ("gb", "GiB")];
+        units.into_iter().find_map(|(unit, binary)| Some(format!("{}{binary}", text.strip_suffix(unit)?)))
+    };
+    if let Some((text, binary)) = asked.iter().find_map(|it| Some((&it.text, in_binary(&it.text)?))) {
+        trace.note(format!(
+            "{text} is read in powers of 1000; for what redis.conf means by it, write {binary}"
+        ));
+    }
 }
 
 /// Each is rounded up to a whole KiB.

@@ -43,6 +43,12 @@ impl Sizing {
             .recorded_hit_ratio
             .map(|ratio| format!("; the recorded server had {}", percent(ratio)));
         let unmodelled = self.trace.server.map_or(0.0, |server| server.unmodelled_share);
+        let has_smaller_rival = self.results.iter().any(|size| {
+            let is_smaller =
+                |it: &Outcome| it.policy.is_redis() && it.not_stored == 0 && it.capacity < best.capacity;
+            (size.target, size.ttl) == (question.target, question.ttl)
+                && size.outcome.as_ref().is_some_and(is_smaller)
+        });
         let comments = [
             Some(format!(
                 "For {} hits{}, by a model of Redis{}.",
@@ -50,6 +56,9 @@ impl Sizing {
                 with_ttl(best),
                 recorded.unwrap_or_default()
             )),
+            has_smaller_rival.then(|| {
+                "Another policy needs up to 2% less, which two runs of a server also differ by.".into()
+            }),
             best.is_floor.then(|| {
                 "The log fills this late or never, so less may do. A longer capture would tell.".into()
             }),

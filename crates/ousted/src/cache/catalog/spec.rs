@@ -164,7 +164,7 @@ impl PolicySpec {
     pub(crate) fn base_memory(&self, server: ServerFacts) -> u64 {
         match &*self.0 {
             Spec::BuiltIn(_, settings) if self.is_redis() => {
-                settings.size_or_auto("base").unwrap_or_else(|| super::redis::base_memory(server))
+                settings.size_if_given("base").unwrap_or_else(|| super::redis::base_memory(server))
             }
             _ => 0,
         }

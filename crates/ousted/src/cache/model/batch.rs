@@ -64,8 +64,9 @@ pub(crate) struct Requests<S: Storage> {
 /// Builds `Requests` whose every column is `$body`, with each pattern bound to that column of its batch.
 /// The other fields are the first batch's. This is a macro because a closure cannot be generic.
 macro_rules! map_columns {
-    ($column:pat in $batch:expr $(, $other:pat in $others:expr)* => $body:expr) => {
-        $crate::cache::model::Requests {
+    ($column:pat in $batch:expr $(, $other:pat in $others:expr)* => $body:expr) => {{
+        #[allow(clippy::toplevel_ref_arg, reason = "the caller chooses how each column is bound")]
+        let mapped = $crate::cache::model::Requests {
             start: $batch.start,
             keys: $batch.keys,
             same_size: $batch.same_size,
@@ -76,8 +77,9 @@ macro_rules! map_columns {
             entries: { let $column = $batch.entries; $(let $other = $others.entries;)* $body },
             next_uses: { let $column = $batch.next_uses; $(let $other = $others.next_uses;)* $body },
             ticks: { let $column = $batch.ticks; $(let $other = $others.ticks;)* $body },
-        }
-    };
+        };
+        mapped
+    }};
 }
 pub(crate) use map_columns;
 

@@ -102,8 +102,8 @@ impl Sampled {
         let base = job.series.policy.base_memory(trace.server.unwrap_or_default());
         let objects = trace.objects_in(job.capacity.saturating_sub(base), job.unit).min(trace.distinct_keys);
         // An object may be too heavy for the scaled cache and fit the real one.
-        let is_too_small =
-            objects < MIN_SAMPLED_OBJECTS || (counts.not_stored > 0 && !job.series.policy.is_redis());
+        let can_refuse = job.series.policy.is_redis() || job.series.policy.has_admission_filter();
+        let is_too_small = objects < MIN_SAMPLED_OBJECTS || (counts.not_stored > 0 && !can_refuse);
         let kv = counts.kv;
         Counts {
             misses: of_misses(counts.misses),
@@ -125,15 +125,15 @@ impl Sampled {
                 max_weight: kv.max_weight,
             },
             margins: Some(Margins {
-                misses: self.margin(counts.misses, groups.iter().map(|it| it.misses)),
-                bytes_missed: self.margin(counts.bytes_missed, groups.iter().map(|it| it.bytes_missed)),
+                misses: self.margin(groups.iter().map(|it| it.misses)),
+                bytes_missed: self.margin(groups.iter().map(|it| it.bytes_missed)),
                 is_too_small: is_too_small && self.share < 1.0,
             }),
         }
     }
 
     /// Half the width of the 95% interval of a count for the whole trace.
-    fn margin(&self, _of_sample: u64, of_groups: impl Iterator<Item = u64> + Clone) -> u64 {
+    fn margin(&self, of_groups: impl Iterator<Item = u64> + Clone) -> u64 {
         let (counts, groups) = (of_groups.map(|count| count as f64), GROUPS as f64);
         let mean = counts.clone().sum::<f64>() / groups;
         let variance = counts.map(|count| (count - mean).powi(2)).sum::<f64>() / (groups - 1.0);

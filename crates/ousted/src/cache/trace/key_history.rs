@@ -83,8 +83,9 @@ impl KeyHistory {
             summary.empty_reads = self.recorded_misses;
             if summary.empty_reads > 0 {
                 let reads = counted(summary.empty_reads, "read");
-                summary
-                    .note(format!("{reads} found nothing in the recorded cache, and count 0 in byte totals"));
+                summary.note(format!(
+                    "{reads} found nothing in the recorded cache, which adds nothing to byte totals"
+                ));
             }
             return;
         };

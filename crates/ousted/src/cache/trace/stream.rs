@@ -231,7 +231,11 @@ impl BorrowedTrace<'_> {
             let notes = summary.messages().iter().cloned();
             let cause =
                 notes.fold(Message::from("the trace has no requests"), |all, it| message!(all, "; ", it));
-            return Err(Error::input(cause, "check the file, and the program that wrote it"));
+            let cure = match summary.server {
+                Some(_) => "capture a server that is sent GET and SET, as only strings are modelled",
+                None => "check the file, and the program that wrote it",
+            };
+            return Err(Error::input(cause, cure));
         }
         match sink.clock.range() {
             Some((first, latest)) => {

@@ -140,6 +140,13 @@ fn fills_are_found_behind_pipelines_and_shared_connections_and_true_writes_are_l
 }
 
 #[test]
+fn a_key_that_was_just_written_and_then_flushed_is_filled_again() {
+    let ending = log("SET x v; FLUSHALL; GET x; GET y; SET x v; SET y v");
+    let records = read(&(application(8, "", "", false).0 + &ending["OK\n".len()..])).unwrap().1;
+    assert!(records.iter().rev().take(2).all(|record| record.1 == Op::FILLED_READ));
+}
+
+#[test]
 fn a_last_line_that_was_cut_anywhere_is_dropped_with_a_note() {
     let (whole, last) = (log("GET a"), "1001.5 [0 127.0.0.1:1] \"SETEX\" \"b\" \"5\" \"se\\xffcret\"");
     for len in 1..last.len() {
