@@ -74,6 +74,17 @@ def csv_lines() -> Iterator[str]:
         yield f'{client},{date},{url},{status},{size},"{agent}"'
 
 
+def monitor_lines() -> Iterator[str]:
+    """An application that fills each miss, beside a server that never evicts."""
+    stored = set()
+    for second, key, size, share in requests(2_000_000):
+        start = f"{FIRST_SECOND + second}.000000 [0 192.0.2.1:{40_000 + int(share * 1e6) % 20}]"
+        yield f'{start} "GET" "object:{key:x}"'
+        if key not in stored:
+            stored.add(key)
+            yield f'{start} "SET" "object:{key:x}" "{"v" * size}" "EX" "{TTLS[key % len(TTLS)]}"'
+
+
 def megabytes_per_second(name: str, lines: Iterable[str]) -> float:
     """The speed of a whole LRU run, which reading cannot be slower than."""
     path = written(name, lines)
@@ -89,6 +100,7 @@ def reading() -> None:
     at_least("Web requests as CSV: `lru`", csv_speed, None, "MB/s")
     at_least("As an access log", megabytes_per_second("access.log", access_log_lines()), target, "MB/s")
     at_least("As JSON Lines", megabytes_per_second("web.jsonl", json_lines()), target, "MB/s")
+    at_least("A Redis MONITOR log", megabytes_per_second("monitor.log", monitor_lines()), target, "MB/s")
 
 
 def running_cache() -> None:

@@ -11,19 +11,23 @@ import cache
 import contests
 import logs
 import older
+import sampling
 
 
 def main() -> None:
     zipf = once(cache.zipf)
     traces = once(lambda: [zipf(), *map(cache.converted, options.traces)])
+    all_traces = once(lambda: [*traces(), *map(cache.converted, options.memory_trace)])
     parts: dict[str, Callable[[], None]] = {
         "single": lambda: cache.single_runs(traces()),
-        "baselines": lambda: baselines.single_runs(traces()),
+        "baselines": baselines.single_runs,
         "sweep": lambda: cache.sweeps(traces()),
         "csv": lambda: cache.csv_run(zipf()),
         "logs": logs.reading,
         "kv": logs.running_cache,
-        "memory": lambda: cache.memory(traces() + [cache.converted(trace) for trace in options.memory_trace]),
+        "memory": lambda: cache.memory(all_traces()),
+        "sample": lambda: sampling.accuracy(all_traces()),
+        "pipe": lambda: sampling.long_pipe(zipf()),
         "bounded": bounded.many_keys,
         "growth": cache.growth,
         "ids": lambda: cache.id_table(zipf()),
@@ -32,15 +36,18 @@ def main() -> None:
         "compare": contests.rank_compare,
         "older": lambda: older.runs_and_sweeps(options.older, traces()),
         "capacities": lambda: older.many_capacities(options.older, traces()),
+        "questions": lambda: older.questions(options.older, traces()),
     }
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
     parser.add_argument("traces", nargs="*", type=Path, help="traces to run beside the generated Zipf workload")
-    parser.add_argument("--memory-trace", action="append", default=[], type=Path, help="a trace for memory alone")
+    parser.add_argument(
+        "--memory-trace", action="append", default=[], type=Path, help="a trace for `memory` and `sample`"
+    )
     parser.add_argument("--only", action="append", choices=parts, help="a part to run; may be repeated")
-    parser.add_argument("--older", type=Path, metavar="BINARY", help="an older ousted, for `older` and `capacities`")
+    parser.add_argument("--older", type=Path, metavar="BINARY", help="an older ousted, for the last three parts")
     options = parser.parse_args()
     if options.older is None:
-        for name in ("older", "capacities"):
+        for name in ("older", "capacities", "questions"):
             if name in (options.only or []):
                 parser.error(f"the part `{name}` needs --older BINARY")
             del parts[name]

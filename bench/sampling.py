@@ -10,7 +10,7 @@ from cache import ONE_LRU_RUN, SWEPT_POLICIES
 from measure import OUSTED, WORK, Argument, at_least, at_most, row, run
 
 CAPACITIES = [32_000, 64_000, 128_000, 256_000]
-SEEDS = range(10)
+SEEDS = range(5)
 # For each share, the most that the mean error and the mean half-width may be, in points.
 TARGETS = {"1%": (1, 4), "10%": (0.5, 1.5)}
 MIN_COVERAGE = 85

@@ -6,7 +6,7 @@ use ousted::cache::{Outcome, Simulation, TraceSummary};
 
 use super::matrix::Matrix;
 use super::misses::grid;
-use super::numbers::{counted, hits, miss_rate, percent, write_sample_legend};
+use super::numbers::{byte_hits, counted, hits, miss_rate, percent, write_sample_legend};
 use super::table::{Table, write_paragraph};
 
 pub const CAUSES: [&str; 4] = ["first request", "expired", "deleted", "evicted"];
@@ -68,7 +68,7 @@ pub fn breakdown<'a>(trace: &TraceSummary, outcomes: impl Iterator<Item = &'a Ou
             expired,
             deleted,
             evicted,
-            it.byte_miss_ratio().map_or("-".into(), |missed| percent(1.0 - missed)),
+            byte_hits(it),
             miss_rate(it),
         ]
     };

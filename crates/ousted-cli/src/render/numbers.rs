@@ -26,9 +26,17 @@ pub fn percent(value: f64) -> String {
 
 /// The hit ratio in percent, marked if it is only a floor or an estimate.
 pub fn hits(outcome: &Outcome) -> String {
-    let margin =
-        margin(outcome, outcome.miss_ratio(), outcome.miss_ratio_interval, |it| format!("{:.1}", it * 100.0));
+    let margin = margin(outcome, outcome.miss_ratio(), outcome.miss_ratio_interval, points);
     format!("{}{}{margin}", if outcome.is_floor { "≥" } else { "" }, percent(outcome.hit_ratio()))
+}
+
+pub fn byte_hits(outcome: &Outcome) -> String {
+    let Some(missed) = outcome.byte_miss_ratio() else { return "-".into() };
+    percent(1.0 - missed) + &margin(outcome, missed, outcome.byte_miss_ratio_interval, points)
+}
+
+fn points(value: f64) -> String {
+    format!("{:.1}", value * 100.0)
 }
 
 /// `0.1234`, or for an estimate `0.1234 ±0.0050`.

@@ -232,7 +232,10 @@ impl KeyTable {
             if let Some(&far) = self.hashes.get(index + PREFETCH_DISTANCE) {
                 self.text_places.prefetch(far);
                 let near = self.text_places.peek(self.hashes[index + PREFETCH_DISTANCE / 2]);
-                prefetch(&self.texts.0, near.unwrap_or(0) as usize);
+                let place = near.unwrap_or(0) as usize;
+                prefetch(&self.texts.0, place);
+                // A record often runs on into the next cache line.
+                prefetch(&self.texts.0, place + 8);
             }
             *id = match batch.get(index) {
                 Key::Number(number) => self.id_of_number(number),

@@ -114,22 +114,23 @@ impl Sizing {
         let target = unreached().map(|size| size.target).min()?;
         if unreached().filter(|size| size.target == target).all(|size| size.policy.has_admission_filter()) {
             let why = "each request that it refuses is a miss";
-            return Some(format!("No capacity reaches {target} behind an admission filter: {why}.").into());
+            return Some(format!("{none} capacity reaches {target} behind an admission filter: {why}.").into());
         }
         let falls_short = |it: &&Outcome| unreached().any(|size| size.target == target && size.ttl == it.ttl);
         let nearest = self.unbounded.iter().filter(falls_short).min_by_key(|it| it.misses);
         // Rounded down, so that it can be asked for in turn.
         let best = (nearest.map_or(self.max_hit_ratio, Outcome::hit_ratio) * 1e4).floor() / 100.0;
+        let none = if self.trace.sample.is_some() { "By this estimate, no" } else { "No" };
         Some(match nearest {
             Some(unbounded) => message!(
                 format!(
-                    "No capacity reaches {target}{}. More memory cannot help: a cache that never evicts hits {best:.2}%.",
+                    "{none} capacity reaches {target}{}. More memory cannot help: a cache that never evicts hits {best:.2}%.",
                     with_ttl(unbounded)
                 ),
                 besides_memory(unbounded)
             ),
             None => format!(
-                "No capacity reaches {target}. The best possible hit ratio is {best:.2}%, as {} of the {} requests are the first for their key.",
+                "{none} capacity reaches {target}. The best possible hit ratio is {best:.2}%, as {} of the {} requests are the first for their key.",
                 grouped(self.cold_misses),
                 grouped(self.requests)
             )

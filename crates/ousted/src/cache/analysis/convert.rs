@@ -50,11 +50,11 @@ pub fn convert(
     let options = &options.with_every_key();
     check_no_ttl_is_tried(trace.start())?;
     let depends = match format {
-        OutputFormat::OracleGeneral => Depends::OnEveryKey,
+        OutputFormat::OracleGeneral => Depends::EveryKey,
         // Under kv, a record's operation and TTL follow from its key's earlier records.
-        OutputFormat::Csv if trace.model() == Model::Kv => Depends::OnEveryKey,
-        OutputFormat::Csv if trace.has_sizes() => Depends::OnLastSizes,
-        OutputFormat::Csv | OutputFormat::Keys => Depends::OnNothing,
+        OutputFormat::Csv if trace.model() == Model::Kv => Depends::EveryKey,
+        OutputFormat::Csv if trace.has_sizes() => Depends::LastSizes,
+        OutputFormat::Csv | OutputFormat::Keys => Depends::Nothing,
     };
     let mut recording = Recording::to_copy(trace.with_exact_times(), options, depends)?;
     let mut summary = recording.summary.clone();

@@ -15,6 +15,8 @@ pub(crate) struct Passed {
     pub(crate) reads: u64,
     /// The sum of the sizes that were given.
     pub(crate) bytes: u64,
+    /// The same for the reads that found something.
+    pub(crate) read_bytes: u64,
     /// The requests that were kept.
     pub(crate) kept: u64,
 }
@@ -64,7 +66,11 @@ impl Thinning {
         self.total.reads += (to - from - ops.iter().filter(|op| !op.is_read()).count()) as u64;
         self.has_unknown_sizes |= sizes.contains(&UNKNOWN_SIZE);
         let bytes: u128 = sizes.iter().map(|&size| u128::from(size)).sum();
-        self.total.bytes = self.total.bytes.saturating_add(bytes.try_into().unwrap_or(u64::MAX));
+        let others = sizes.iter().zip(ops).filter(|(_, op)| !(op.is_read() && op.tells_size()));
+        let other_bytes: u128 = others.map(|(&size, _)| u128::from(size)).sum();
+        let add = |total: u64, bytes: u128| total.saturating_add(bytes.try_into().unwrap_or(u64::MAX));
+        self.total.bytes = add(self.total.bytes, bytes);
+        self.total.read_bytes = add(self.total.read_bytes, bytes - other_bytes);
     }
 
     /// What had passed after so many requests of the whole.
@@ -90,6 +96,7 @@ impl Thinning {
             requests: between(before.requests, after.requests),
             reads: between(before.reads, after.reads),
             bytes: between(before.bytes, after.bytes),
+            read_bytes: between(before.read_bytes, after.read_bytes),
             kept: between(before.kept, after.kept),
         };
         if value >= of(&self.total) { self.total } else { passed }

@@ -18,10 +18,10 @@ const MAX_HELD_BYTES: u64 = 32 * MIB;
 /// What the copy depends on, beside each request's own key and columns.
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::cache) enum Depends {
-    OnNothing,
+    Nothing,
     /// On a key's last size, should a request have none. Keys are held for as long as they fit.
-    OnLastSizes,
-    OnEveryKey,
+    LastSizes,
+    EveryKey,
 }
 
 /// The keys of the requests before `end`, since the part before.
@@ -47,14 +47,14 @@ impl Recording {
         depends: Depends,
     ) -> Result<Self> {
         let forgetting = match depends {
-            Depends::OnNothing => Forgetting::All { max_memory: MAX_PART_MEMORY },
-            Depends::OnLastSizes => Forgetting::All { max_memory: u64::MAX },
-            Depends::OnEveryKey => Forgetting::None,
+            Depends::Nothing => Forgetting::All { max_memory: MAX_PART_MEMORY },
+            Depends::LastSizes => Forgetting::All { max_memory: u64::MAX },
+            Depends::EveryKey => Forgetting::None,
         };
         let demand = Demand {
             memory_for: &|reading, extent| reading + KeyNames::memory_for(extent.keys),
             forgetting,
-            needs_exact_sizes: depends != Depends::OnNothing,
+            needs_exact_sizes: depends != Depends::Nothing,
         };
         let (mut recording, table, _) = Self::read(trace, options, demand, MAX_HELD_BYTES)?;
         let last = Part::put(&mut recording.store, &table.into_names(), recording.summary.requests)?;

@@ -85,7 +85,11 @@ impl Sampled {
             let (from, to) = (self.thinning.after(marks[part]), self.thinning.after(marks[part + 1]));
             let is_kv = self.sample.summary.model == Model::Kv;
             let requests = if is_kv { to.reads - from.reads } else { to.requests - from.requests };
-            self.estimate(&small_jobs[job], of_sample[job][part], &groups, requests)
+            let mut estimate = self.estimate(&small_jobs[job], of_sample[job][part], &groups, requests);
+            if !self.thinning.has_unknown_sizes && self.sample.summary.page_size.is_none() {
+                estimate.kv.bytes_read = to.read_bytes - from.read_bytes;
+            }
+            estimate
         };
         Ok((0..jobs.len())
             .map(|job| (0..marks.len() - 1).map(|part| estimate(job, part)).collect())
@@ -105,6 +109,9 @@ impl Sampled {
         let can_refuse = job.series.policy.is_redis() || job.series.policy.has_admission_filter();
         let is_too_small = objects < MIN_SAMPLED_OBJECTS || (counts.not_stored > 0 && !can_refuse);
         let kv = counts.kv;
+        // The sample's hits are as unsteady as its requests, so only their mean size is taken from it.
+        let mean_hit = kv.bytes_read.saturating_sub(counts.bytes_missed) as f64 / kv.reads.saturating_sub(counts.misses).max(1) as f64;
+        let bytes_hit = (mean_hit * (requests - of_misses(counts.misses)) as f64).round() as u64;
         Counts {
             misses: of_misses(counts.misses),
             bytes_missed: scaled(counts.bytes_missed),
@@ -114,7 +121,7 @@ impl Sampled {
             peak: None,
             kv: KvCounts {
                 reads: requests,
-                bytes_read: scaled(kv.bytes_read),
+                bytes_read: scaled(counts.bytes_missed).saturating_add(bytes_hit),
                 cold_misses: of_misses(kv.cold_misses),
                 expired_misses: of_misses(kv.expired_misses),
                 deleted_misses: of_misses(kv.deleted_misses),

@@ -55,10 +55,11 @@ fn a_sample_of_every_key_is_exact() {
 
 #[test]
 fn intervals_mostly_hold_the_exact_answer() {
-    let cases: [(fn() -> Trace, _, _, _); 3] = [
+    let cases: [(fn() -> Trace, _, _, _); 4] = [
         (zipf, "lru,opt", Capacity::Objects(3000), None),
         (zipf, "sieve", Capacity::Objects(3000), Some("30%")),
         (|| kv_log(999), "lru", Capacity::Bytes(9000), Some("50s")),
+        (|| kv_log(999), "lru", Capacity::Bytes(9000), None),
     ];
     for (trace, policies, capacity, warmup) in cases {
         let run =
@@ -69,6 +70,7 @@ fn intervals_mostly_hold_the_exact_answer() {
             let totals = |it: &TraceSummary| (it.requests, it.writes, it.deletes, it.seconds);
             assert_eq!(totals(&estimate.trace), totals(&exact.trace));
             for (estimate, exact) in estimate.results.iter().zip(&exact.results) {
+                assert!(warmup.is_some() || estimate.bytes_requested == exact.bytes_requested);
                 let Interval { low, high } = estimate.miss_ratio_interval.unwrap();
                 assert!(high - low < 0.5 && !estimate.is_sample_too_small, "{estimate:?}");
                 held.push((low..=high).contains(&exact.miss_ratio()));
