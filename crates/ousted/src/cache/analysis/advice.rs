@@ -110,17 +110,19 @@ impl Simulation {
 impl Sizing {
     /// Why the lowest target that is out of reach is so, and what would help. `None` if all are reached.
     pub fn out_of_reach(&self) -> Option<Message> {
+        let none = if self.trace.sample.is_some() { "By this estimate, no" } else { "No" };
         let unreached = || self.results.iter().filter(|size| size.outcome.is_none());
         let target = unreached().map(|size| size.target).min()?;
         if unreached().filter(|size| size.target == target).all(|size| size.policy.has_admission_filter()) {
             let why = "each request that it refuses is a miss";
-            return Some(format!("{none} capacity reaches {target} behind an admission filter: {why}.").into());
+            return Some(
+                format!("{none} capacity reaches {target} behind an admission filter: {why}.").into(),
+            );
         }
         let falls_short = |it: &&Outcome| unreached().any(|size| size.target == target && size.ttl == it.ttl);
         let nearest = self.unbounded.iter().filter(falls_short).min_by_key(|it| it.misses);
         // Rounded down, so that it can be asked for in turn.
         let best = (nearest.map_or(self.max_hit_ratio, Outcome::hit_ratio) * 1e4).floor() / 100.0;
-        let none = if self.trace.sample.is_some() { "By this estimate, no" } else { "No" };
         Some(match nearest {
             Some(unbounded) => message!(
                 format!(

@@ -110,7 +110,8 @@ impl Sampled {
         let is_too_small = objects < MIN_SAMPLED_OBJECTS || (counts.not_stored > 0 && !can_refuse);
         let kv = counts.kv;
         // The sample's hits are as unsteady as its requests, so only their mean size is taken from it.
-        let mean_hit = kv.bytes_read.saturating_sub(counts.bytes_missed) as f64 / kv.reads.saturating_sub(counts.misses).max(1) as f64;
+        let mean_hit = kv.bytes_read.saturating_sub(counts.bytes_missed) as f64
+            / kv.reads.saturating_sub(counts.misses).max(1) as f64;
         let bytes_hit = (mean_hit * (requests - of_misses(counts.misses)) as f64).round() as u64;
         Counts {
             misses: of_misses(counts.misses),
