@@ -101,6 +101,9 @@ pub fn report(error: anyhow::Error) -> ExitCode {
         failure.help =
             "raise the limit on a file's size (ulimit -f), or use a disk that allows larger files".into();
     }
+    if failure.io_kind == Some(io::ErrorKind::OutOfMemory) {
+        failure.help = "raise the ulimit, or write a file that is not compressed".into();
+    }
     print_problem(&failure.problem, &failure.help);
     failure.status.into()
 }

@@ -62,7 +62,7 @@ fn peaks_stay_under_the_limit_and_advice_is_close() {
 fn one_simulation_forgets_keys_and_says_what_is_estimated() {
     let shell = Shell::new();
     shell.out("seq 1000 > hot; (seq -f k%.0f 200000; cat hot hot) > t");
-    let command = format!("ousted cache simulate t {LRU} --memory-limit 10MiB");
+    let command = format!("ousted cache simulate t {LRU} --memory-limit 12MiB");
     let run = shell.json(&command);
     assert_eq!(run["results"][0]["misses"], 201_000);
     assert_eq!(run["trace"]["estimated"], serde_json::json!(["distinct_keys", "cold_misses"]));

@@ -9,6 +9,8 @@ use crate::resources::{MIB, Ulimit, available_memory};
 
 /// The program's own code, its stacks, and the buffers of its input and output.
 const PROGRAM_MEMORY: u64 = 7 * MIB;
+/// A longer run touches more of that code, and leaves gaps in the heap. Half of the room is added for this, up to here.
+const MAX_MARGIN: u64 = 4 * MIB;
 /// The most that the batches between the stages of reading take in all, for each request in a batch.
 pub(crate) const MAX_BUFFERS_PER_REQUEST: u64 = 640;
 /// Batches are made shorter until that is at most one part in this many of the limit.
@@ -43,7 +45,11 @@ impl Budget {
 
     /// The least limit, in whole MiB, that has so much room.
     pub(crate) fn with_room(room: u64) -> Self {
-        Self { asked: (room + PROGRAM_MEMORY).next_multiple_of(MIB), ulimit: None, share: None }
+        Self {
+            asked: (PROGRAM_MEMORY + room + room.div_ceil(2).min(MAX_MARGIN)).next_multiple_of(MIB),
+            ulimit: None,
+            share: None,
+        }
     }
 
     pub(crate) fn limit(self) -> u64 {
@@ -59,7 +65,8 @@ impl Budget {
 
     /// What is left for the run, beside the program.
     pub(crate) fn room(self) -> u64 {
-        self.limit().saturating_sub(PROGRAM_MEMORY)
+        let rest = self.limit().saturating_sub(PROGRAM_MEMORY);
+        rest - (rest / 3).min(MAX_MARGIN)
     }
 
     /// Whether so much fits the room. If it is a large part, freed memory must no longer be kept for reuse.

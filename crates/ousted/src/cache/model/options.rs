@@ -18,7 +18,7 @@ pub struct ReplayOptions {
     pub warmup: Option<Warmup>,
     /// How many simulations may run at once. The default is one a core. With 1, reading is not overlapped.
     pub threads: Option<NonZeroUsize>,
-    /// The bytes that the replay may use, with 7 MiB counted for the program. The default is three quarters of
+    /// The bytes that the replay may use, with 7 to 11 MiB counted for the program. The default is three quarters of
     /// what is available. A tighter `ulimit` wins.
     pub memory_limit: Option<u64>,
     /// Called after each batch of requests, from any thread.

@@ -2,7 +2,7 @@
 
 use super::outcome::Outcome;
 use super::window::Window;
-use crate::cache::catalog::PolicySpec;
+use crate::cache::catalog::{PolicySpec, Repeats};
 use crate::cache::engine::{Counts, Engine, FastEngine, KvRules, Unbounded};
 use crate::cache::model::{ByteSize, Capacity, Expiry, Extent, Interval, Model, ServerFacts, Ttl, Unit};
 use crate::cache::trace::TraceSummary;
@@ -121,6 +121,9 @@ impl Job {
     }
 
     pub(crate) fn memory_for(&self, extent: &Extent) -> u64 {
+        if !self.series.policy.is_simulated() {
+            return Repeats::memory_for(extent.keys, extent.requests);
+        }
         let residents = extent.max_residents(self.capacity, self.unit);
         let weights = extent.array_if(self.unit == Unit::Bytes, 8);
         let own_weights = self.series.policy.weight_arrays() * weights;

@@ -34,7 +34,7 @@ fn keys() -> Trace {
 
 #[test]
 fn for_simulations() {
-    for (policies, capacity) in [("lru", "30000"), ("wtinylfu", "9"), ("opt,arc", "90%")] {
+    for (policies, capacity) in [("lru", "30000"), ("wtinylfu", "9"), ("opt,arc", "90%"), ("pfoo-l", "9")] {
         check_advice(|options| simulate(keys(), &specs(policies), &[capacity.parse()?], options).map(misses));
     }
     check_advice(|options| simulate_with_defaults(keys(), &["lirs".parse()?], &[], options).map(misses));
@@ -85,7 +85,7 @@ fn a_run_that_can_forget_is_advised_only_what_its_cache_needs() {
         )
     };
     let advice = advised_limit(&run(TIGHT).unwrap_err());
-    assert!(advice <= 14 << 20);
+    assert!(advice <= 16 << 20);
     assert_eq!(misses(run(advice).unwrap()), [400_000]);
 }
 

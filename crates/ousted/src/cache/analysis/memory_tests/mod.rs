@@ -12,7 +12,7 @@ use crate::cache::*;
 use crate::rng::Rng;
 
 /// Leaves room for a few thousand keys.
-const TIGHT: u64 = 8300 << 10;
+const TIGHT: u64 = 8900 << 10;
 
 fn limited(bytes: u64) -> ReplayOptions {
     ReplayOptions { memory_limit: Some(bytes), ..ReplayOptions::default() }
