@@ -3,7 +3,7 @@
 //! A window is reserved whole, but takes real memory only as output fills it. So a small file with a huge
 //! window is cheap, except under a `ulimit`.
 
-use std::io::{self, Read};
+use std::io;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
@@ -97,6 +97,8 @@ pub(super) use zstd_frames::zstd_decoder;
 
 #[cfg(feature = "zstd")]
 mod zstd_frames {
+    use std::io::Read;
+
     use zstd::stream::raw::{DParameter, Decoder, InBuffer, Operation, OutBuffer, WriteBuf};
     use zstd::zstd_safe::{DCtx, get_frame_content_size};
 
@@ -179,7 +181,7 @@ pub(super) use xz_blocks::XzDecoder;
 
 #[cfg(feature = "xz")]
 mod xz_blocks {
-    use std::io::BufRead;
+    use std::io::{BufRead, Read};
 
     use liblzma::stream::{Action, CONCATENATED, Error, Status, Stream};
 

@@ -98,9 +98,9 @@ impl Requests<Owned> {
     /// What the columns take.
     pub(crate) fn memory(&self) -> u64 {
         let mut bytes = 0;
-        let _: Batch<'_> = map_columns!(ref column in self => {
-            bytes += size_of_val(&column[..]) as u64;
-            &column[..]
+        let _: Batch<'_> = map_columns!(column in self.borrowed() => {
+            bytes += size_of_val(column) as u64;
+            column
         });
         bytes
     }

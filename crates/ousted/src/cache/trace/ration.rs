@@ -139,7 +139,10 @@ impl<'a> Ration<'a> {
             let batch = numbering.largest_batch(own_len, batch_len as u64);
             let buffers = (extent.buffers * batch_len as u64).div_ceil(own_len);
             let load = load.plus(batch);
-            let extent = Extent { keys: load.keys(), text_memory: load.text_memory(), buffers, ..extent };
+            // Each key that is supposed on top of the count brings a request.
+            let requests = extent.requests + load.keys().saturating_sub(extent.keys);
+            let extent =
+                Extent { keys: load.keys(), requests, text_memory: load.text_memory(), buffers, ..extent };
             let needed = self.needs(numbering.memory_for(load, &extent), self.windows.reserved(), &extent);
             if batch_len == MIN_BATCH_LEN || Budget::with_room(needed).batch_len() >= batch_len {
                 return needed;
@@ -158,10 +161,12 @@ impl<'a> Ration<'a> {
         let (load, mut extent) = numbering.with_census();
         let growth = 1.0 / share_read.unwrap_or(1.0);
         extent.batches = (extent.batches as f64 * growth) as u64;
+        extent.requests = (extent.requests as f64 * growth) as u64;
+        extent.keys = ((extent.keys as f64 * growth) as u64).min(extent.requests);
         extent.is_for_advice = true;
         let needs_for =
             |keys: u64, extent: Extent| self.needs_under_any_limit(numbering, load.scaled_to(keys), extent);
-        let all_keys = (load.keys() as f64 * growth * CENSUS_MARGIN) as u64;
+        let all_keys = (extent.keys as f64 * CENSUS_MARGIN) as u64;
         let to_hold_all = needs_for(all_keys, extent);
 
         let remembered = match self.demand.forgetting {
