@@ -7,7 +7,7 @@ use ousted::cache::{
     Capacity, Expiry, Model, OutputFormat, ReplayOptions, Trace, TraceOptions, Ttl, convert, simulate,
 };
 
-/// Reads `data` as a trace, with options taken from its first byte. under each model.
+/// Reads `data` as a trace, with options taken from its first byte, under each model.
 pub fn read_trace(format: Option<&str>, data: &[u8]) {
     let Some((&choices, data)) = data.split_first() else { return };
     let is_on = |bit: u8| choices >> bit & 1 == 1;
