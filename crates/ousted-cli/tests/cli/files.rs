@@ -172,12 +172,13 @@ mod signals {
     }
 }
 
-/// Logs the host's name, and runs the command on this machine, from another folder as a login would.
+/// Logs the host's name, and runs the command on this machine. As a login would, it starts in another folder and
+/// sets `SHELL`, without which parallel cannot start a remote job.
 const STAND_IN_FOR_SSH: &str = r#"#!/bin/sh
 echo "$1" >> "$HOME/hosts.log"
 shift
 [ "$1" = -- ] && shift
-cd "$HOME/bin" && exec sh -c "$*"
+cd "$HOME/bin" && SHELL=/bin/sh exec sh -c "$*"
 "#;
 
 #[test]

@@ -52,9 +52,11 @@ impl Shell {
     fn command(&self, script: &str) -> Command {
         let programs = Path::new(env!("CARGO_BIN_EXE_ousted")).parent().unwrap().display();
         let mut command = Command::new("sh");
-        command.args(["-c", script]).current_dir(self.0.path()).env("TMPDIR", self.0.path());
+        // Nothing is inherited, so that a test passes or fails alike in a terminal and in CI.
+        command.args(["-c", script]).current_dir(self.0.path()).env_clear();
+        command.env("HOME", self.0.path()).env("TMPDIR", self.0.path());
         command.env("PATH", format!("{programs}:{}", std::env::var("PATH").unwrap()));
-        command.env("COLUMNS", "100").env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
+        command.env("COLUMNS", "100");
         command
     }
 
