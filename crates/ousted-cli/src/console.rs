@@ -1,5 +1,6 @@
 //! Standard error, for notes, errors and progress, and what is known of the terminal.
 
+use std::cell::RefCell;
 use std::io::{self, IsTerminal, Write};
 use std::sync::Mutex;
 use std::time::Duration;
@@ -11,6 +12,17 @@ use crate::render::escape;
 
 static BAR: Mutex<Option<(ProgressBar, Progress)>> = Mutex::new(None);
 
+thread_local! {
+    static COLLECTED_NOTES: RefCell<Option<Vec<String>>> = const { RefCell::new(None) };
+}
+
+/// Runs `work`, and gives the notes that it would have printed from this thread.
+pub fn collect_notes<T>(work: impl FnOnce() -> T) -> (T, Vec<String>) {
+    COLLECTED_NOTES.set(Some(Vec::new()));
+    let result = work();
+    (result, COLLECTED_NOTES.take().unwrap_or_default())
+}
+
 /// The line must be safe for a terminal already. A closed standard error is no reason to fail.
 pub fn print_line(line: &str) {
     clear_progress();
@@ -18,7 +30,10 @@ pub fn print_line(line: &str) {
 }
 
 pub fn note(text: impl AsRef<str>) {
-    print_line(&format!("note: {}", escape::terminal(text.as_ref())));
+    COLLECTED_NOTES.with_borrow_mut(|collected| match collected {
+        Some(notes) => notes.push(text.as_ref().into()),
+        None => print_line(&format!("note: {}", escape::terminal(text.as_ref()))),
+    });
 }
 
 /// Says what was read and assumed.

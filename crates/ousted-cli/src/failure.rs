@@ -1,7 +1,6 @@
 //! The one way out: what a failure says, and its exit status.
 
 use std::io;
-use std::process::ExitCode;
 
 use crate::console::print_line;
 use crate::render::escape;
@@ -12,10 +11,10 @@ const BAD_USAGE: u8 = 2;
 /// A failure as the user sees it. Any other error becomes one on the way out.
 #[derive(Debug)]
 pub struct Failure {
-    problem: String,
-    help: String,
+    pub problem: String,
+    pub help: String,
     status: u8,
-    io_kind: Option<io::ErrorKind>,
+    pub io_kind: Option<io::ErrorKind>,
 }
 
 impl std::fmt::Display for Failure {
@@ -71,11 +70,11 @@ pub fn while_writing(name: impl std::fmt::Display, error: anyhow::Error) -> anyh
 }
 
 /// Prints the error, unless it is a closed pipe, which ends the run quietly.
-pub fn report(error: anyhow::Error) -> ExitCode {
+pub fn report(error: anyhow::Error) -> u8 {
     if let Some(usage) = error.downcast_ref::<clap::Error>() {
         // It quotes the arguments, which are the user's text.
         usage.to_string().lines().for_each(|line| print_line(&escape::terminal(line)));
-        return BAD_USAGE.into();
+        return BAD_USAGE;
     }
     let mut failure: Failure = error.downcast().unwrap_or_else(|error: anyhow::Error| {
         match (error.downcast_ref::<ousted::Error>(), error.downcast_ref::<io::Error>()) {
@@ -94,7 +93,7 @@ pub fn report(error: anyhow::Error) -> ExitCode {
         }
     });
     if failure.io_kind == Some(io::ErrorKind::BrokenPipe) {
-        return ExitCode::SUCCESS;
+        return 0;
     }
     // A failed write's usual cure, more room, would not help here.
     if failure.io_kind == Some(io::ErrorKind::FileTooLarge) {
@@ -105,5 +104,5 @@ pub fn report(error: anyhow::Error) -> ExitCode {
         failure.help = "raise the ulimit, or write a file that is not compressed".into();
     }
     print_problem(&failure.problem, &failure.help);
-    failure.status.into()
+    failure.status
 }

@@ -17,7 +17,12 @@ pub fn survive_file_size_limit() -> io::Result<()> {
 }
 
 /// Calls `clean_up` before a signal ends the process, and holds what it returns until then.
+///
+/// Where a command runs inside another program, the signals are that program's, and are left alone.
 pub fn before_ending<Held: 'static>(clean_up: fn() -> Held) -> io::Result<()> {
+    if crate::arguments().is_empty() {
+        return Ok(());
+    }
     let mut signals = Signals::new(signals_to_catch())?;
     let watch = move || {
         if let Some(signal) = signals.forever().next() {

@@ -1,6 +1,6 @@
 //! The command line: one file a command.
 
-mod cache;
+pub mod cache;
 mod manual;
 mod race;
 mod rank;

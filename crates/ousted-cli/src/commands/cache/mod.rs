@@ -1,6 +1,6 @@
 //! `ousted cache`.
 
-mod args;
+pub mod args;
 mod compare;
 mod convert;
 mod curve;
@@ -14,7 +14,7 @@ mod report;
 mod simulate;
 mod size;
 mod solve;
-mod trace_args;
+pub mod trace_args;
 
 use std::io::Write;
 

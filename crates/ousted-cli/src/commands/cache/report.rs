@@ -53,6 +53,7 @@ impl Report {
 
 /// This command again, quoted for a POSIX shell.
 fn command_line() -> Result<String> {
-    let arguments: Vec<String> = std::env::args_os().skip(1).map(|it| it.to_string_lossy().into()).collect();
+    let arguments: Vec<String> =
+        crate::arguments().iter().skip(1).map(|it| it.to_string_lossy().into()).collect();
     Ok(format!("ousted {}", shlex::try_join(arguments.iter().map(String::as_str))?))
 }
