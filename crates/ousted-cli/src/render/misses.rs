@@ -1,4 +1,4 @@
-//! Tables of results under the page model: misses, write-backs, and the gap to OPT.
+//! Tables of results under the page model: misses, hit ratios, write-backs, and the gap to OPT.
 
 use std::io::{self, Write};
 
@@ -6,7 +6,8 @@ use ousted::cache::Outcome;
 
 use super::matrix::{Matrix, full_label};
 use super::numbers::{
-    byte_miss_ratio, capacity, count, count_in, miss_rate, miss_ratio, write_sample_legend,
+    byte_miss_ratio, capacity, count, count_in, fine_byte_hits, fine_hits, miss_rate, miss_ratio,
+    write_sample_legend,
 };
 use super::table::Table;
 
@@ -34,11 +35,12 @@ fn list(matrix: &Matrix<'_>) -> Table {
     let columns = [
         ("policy", true),
         ("capacity", true),
-        ("misses", true),
-        (if has_sizes { "request miss ratio " } else { "miss ratio " }, true),
+        ("misses ", true),
+        ("hit ratio", true),
+        (if has_sizes { "request miss ratio" } else { "miss ratio" }, true),
         ("byte miss ratio", has_sizes),
         ("above OPT", matrix.opt().is_some() && matrix.rows.len() > 1),
-        ("write-backs", true),
+        ("write-backs", matrix.trace.writes > 0),
         ("misses/s (peak)", matrix.trace.seconds.is_some()),
     ];
     let results = matrix.rows.iter().flat_map(|row| row.iter().enumerate());
@@ -49,8 +51,9 @@ fn list(matrix: &Matrix<'_>) -> Table {
             [
                 it.policy.to_string(),
                 matrix.trace.capacity_in_words(it.capacity, it.unit),
-                count_in(it, it.misses),
-                miss_ratio(it) + matrix.mark(it, column),
+                count_in(it, it.misses) + matrix.mark(it, column),
+                fine_hits(it),
+                miss_ratio(it),
                 byte_miss_ratio(it),
                 above_opt(matrix, it, column).unwrap_or_default(),
                 count_in(it, it.write_backs),
@@ -78,29 +81,35 @@ pub fn grid(matrix: &Matrix<'_>, title: &str, cell: impl Fn(&Outcome, usize) -> 
     table
 }
 
-fn write_grids(out: &mut dyn Write, matrix: &Matrix<'_>, width: usize) -> io::Result<()> {
-    let title = if matrix.has_sizes() { "request miss ratio at" } else { "miss ratio at" };
-    let marked = |it: &Outcome, column| miss_ratio(it) + matrix.mark(it, column);
-    let mut table =
-        grid(matrix, title, |it, column| format!("({}) {}", count_in(it, it.misses), marked(it, column)));
-    if table.width() > width {
-        table = grid(matrix, title, marked);
-    }
+/// A grid whose last row says how many more misses the best real policy has than OPT.
+fn grid_of_misses(matrix: &Matrix<'_>, title: &str, cell: impl Fn(&Outcome) -> String) -> Table {
+    let mut table = grid(matrix, title, |it, column| cell(it) + matrix.mark(it, column));
     let gap = |column: usize| {
-        let best = matrix.rivals(&matrix.rows[0][0], column).min_by_key(|it| it.misses)?;
-        Some(above_opt(matrix, best, column)? + " ")
+        let best = matrix.rivals(&matrix.rows[0][0], column).map(|it| it.misses).min()?;
+        let opt = matrix.opt()?[column].misses;
+        Some(format!("{}{} ", if best < opt { "-" } else { "+" }, count(best.abs_diff(opt))))
     };
     let gaps: Option<Vec<String>> = (0..matrix.columns()).map(gap).collect();
-    table.rows(gaps.map(|gaps| ["best, above OPT".into()].into_iter().chain(gaps)));
-    table.write_wrapped(out, width)?;
+    table.rows(gaps.map(|gaps| ["best, misses above OPT".into()].into_iter().chain(gaps)));
+    table
+}
+
+fn write_grids(out: &mut dyn Write, matrix: &Matrix<'_>, width: usize) -> io::Result<()> {
+    let misses = |it: &Outcome| count_in(it, it.misses);
+    let both = |it: &Outcome| format!("{} {:>8}", misses(it), format!("({})", fine_hits(it)));
+    let together = grid_of_misses(matrix, "misses (hit ratio) at", both);
+    let is_too_wide = together.width() > width;
+    let first = if is_too_wide { grid_of_misses(matrix, "misses at", misses) } else { together };
+    first.write_wrapped(out, width)?;
 
     let trace = matrix.trace;
+    let hits = is_too_wide.then(|| grid(matrix, "hit ratio at", |it, _| fine_hits(it) + " "));
     let bytes =
-        matrix.has_sizes().then(|| grid(matrix, "byte miss ratio at", |it, _| byte_miss_ratio(it) + " "));
+        matrix.has_sizes().then(|| grid(matrix, "byte hit ratio at", |it, _| fine_byte_hits(it) + " "));
     let write_backs = (trace.writes > 0)
         .then(|| grid(matrix, "write-backs at", |it, _| count_in(it, it.write_backs) + " "));
     let rates = trace.seconds.map(|_| grid(matrix, "misses/s (peak) at", |it, _| miss_rate(it) + " "));
-    for table in [bytes, write_backs, rates].into_iter().flatten() {
+    for table in [hits, bytes, write_backs, rates].into_iter().flatten() {
         writeln!(out)?;
         table.write_wrapped(out, width)?;
     }

@@ -35,6 +35,21 @@ pub fn byte_hits(outcome: &Outcome) -> String {
     percent(1.0 - missed) + &margin(outcome, missed, outcome.byte_miss_ratio_interval, points)
 }
 
+/// The hit ratio in percent, with as many digits as `miss_ratio` has.
+pub fn fine_hits(outcome: &Outcome) -> String {
+    fine_hits_of(outcome, outcome.miss_ratio(), outcome.miss_ratio_interval)
+}
+
+pub fn fine_byte_hits(outcome: &Outcome) -> String {
+    let Some(missed) = outcome.byte_miss_ratio() else { return "-".into() };
+    fine_hits_of(outcome, missed, outcome.byte_miss_ratio_interval)
+}
+
+fn fine_hits_of(outcome: &Outcome, missed: f64, interval: Option<Interval>) -> String {
+    let fine_points = |value: f64| format!("{:.2}", value * 100.0);
+    format!("{}%{}", fine_points(1.0 - missed), margin(outcome, missed, interval, fine_points))
+}
+
 fn points(value: f64) -> String {
     format!("{:.1}", value * 100.0)
 }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use ousted::cache::{
-    ByteSize, Capacity, DefaultPolicies, PolicyChoice, ReplayOptions, Sample, Share, Trace, Unit, Warmup,
-    default_unit,
+    AskedCapacity, ByteSize, Capacity, CapacityList, DefaultPolicies, PolicyChoice, ReplayOptions, Sample,
+    Share, Trace, Unit, Warmup, default_unit,
 };
 
 use crate::console;
@@ -95,6 +95,11 @@ pub fn policy_help(default: DefaultPolicies) -> String {
         "Policies, each as name:option=value, or all; `ousted cache policies` lists them, and option=1/2/3 tries each value [default: {}, or Redis's own for its log]",
         default.names().join(",")
     )
+}
+
+/// The capacities of every `--capacity` flag, in order.
+pub fn capacities(lists: Vec<CapacityList>) -> Vec<AskedCapacity> {
+    lists.into_iter().flatten().collect()
 }
 
 /// The capacity to use when none is given, for a command that needs exactly one.

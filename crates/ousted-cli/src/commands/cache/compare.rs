@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use ousted::cache::{
-    self, AskedCapacity, CompareOptions, Comparison, DefaultPolicies, PolicyChoice, PolicySpec, Trace,
+    self, CapacityList, CompareOptions, Comparison, DefaultPolicies, PolicyChoice, PolicySpec, Trace,
 };
 
-use super::args::{ReplayArgs, policy_help};
+use super::args::{ReplayArgs, capacities, policy_help};
 use super::trace_args::TraceOptionArgs;
 use crate::args::{Format, FormatArgs, open};
 use crate::console;
@@ -31,8 +31,8 @@ pub struct Compare {
     #[arg(long, value_delimiter = ',', help = policy_help(DefaultPolicies::Several))]
     policy: Vec<PolicyChoice>,
     /// Capacities: a share of each trace's keys (10%) or of its bytes (10%bytes), objects or bytes [default: 10%]
-    #[arg(long, value_delimiter = ',')]
-    capacity: Vec<AskedCapacity>,
+    #[arg(long)]
+    capacity: Vec<CapacityList>,
     /// The policy that reductions are from [default: fifo]
     #[arg(long, value_name = "POLICY")]
     baseline: Option<PolicySpec>,
@@ -55,7 +55,9 @@ impl Compare {
         let inputs = self.traces.iter().map(PathBuf::as_path);
         let figure = self.plot.map(|path| OutputFile::create_svg(&path, inputs)).transpose()?;
         let mut wanted = CompareOptions::default();
-        (wanted.policies, wanted.capacities, wanted.baseline) = (self.policy, self.capacity, self.baseline);
+        wanted.policies = self.policy;
+        wanted.capacities = capacities(self.capacity);
+        wanted.baseline = self.baseline;
         let reading = self.reading.options();
         let open = |path: &PathBuf| Trace::open(open(path)?, &reading);
         let found = cache::compare(&self.traces, open, &wanted, &self.replay.options())?;

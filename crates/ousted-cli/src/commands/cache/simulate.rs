@@ -4,9 +4,9 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use ousted::cache::{self, AskedCapacity, DefaultPolicies, Model, PolicyChoice};
+use ousted::cache::{self, AskedCapacity, CapacityList, DefaultPolicies, Model, PolicyChoice};
 
-use super::args::{SampledReplayArgs, policy_help};
+use super::args::{SampledReplayArgs, capacities, policy_help};
 use super::trace_args::TraceArgs;
 use crate::args::{Format, FormatArgs};
 use crate::console;
@@ -24,10 +24,10 @@ use crate::render::{csv, hits, json, misses};
 pub struct Simulate {
     #[arg(long, value_delimiter = ',', help = policy_help(DefaultPolicies::Several))]
     policy: Vec<PolicyChoice>,
-    /// Capacities: objects (1000), a share of the keys (10%), bytes (64MiB) or a share of them (10%bytes)
+    /// Capacities: objects (1000), a range (1..7), a share of the keys (10%), bytes (64MiB) or a share of them (10%bytes)
     /// [default: a few, chosen from the trace]
-    #[arg(long, value_delimiter = ',')]
-    capacity: Vec<AskedCapacity>,
+    #[arg(long)]
+    capacity: Vec<CapacityList>,
     /// Write a figure of the results against capacity
     #[arg(long, value_name = "F.svg")]
     plot: Option<PathBuf>,
@@ -41,8 +41,9 @@ pub struct Simulate {
 
 impl Simulate {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
+        let capacities = capacities(self.capacity);
         let unit = |asked: &AskedCapacity| asked.capacity().unit();
-        if self.plot.is_some() && self.capacity.iter().any(|asked| unit(asked) != unit(&self.capacity[0])) {
+        if self.plot.is_some() && capacities.iter().any(|asked| unit(asked) != unit(&capacities[0])) {
             return Err(misuse(
                 "a figure has one axis of capacities",
                 "give them all in objects, or all in bytes",
@@ -52,7 +53,7 @@ impl Simulate {
         let run = cache::simulate_with_defaults(
             self.trace.open()?,
             &self.policy,
-            &self.capacity,
+            &capacities,
             &self.replay.options()?,
         )?;
         let matrix = Matrix::new(&run);

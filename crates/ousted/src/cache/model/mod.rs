@@ -3,6 +3,7 @@
 mod amounts;
 mod batch;
 mod capacity;
+mod capacity_list;
 mod contest;
 mod entry;
 mod extent;
@@ -19,6 +20,7 @@ pub(super) use batch::{
     BATCH_LEN, Batch, NEVER, NO_TTL_GIVEN, Owned, Requests, Storage, UNKNOWN_SIZE, map_columns,
 };
 pub use capacity::{AskedCapacity, Capacity, Unit};
+pub use capacity_list::CapacityList;
 pub(super) use contest::PROBLEM;
 pub(super) use entry::{Entry, ServerFacts, ValueKind};
 pub(super) use extent::{Extent, SizeClasses};
