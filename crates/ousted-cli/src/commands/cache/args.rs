@@ -124,6 +124,10 @@ pub struct UnitArgs {
 }
 
 impl UnitArgs {
+    pub fn is_given(&self) -> bool {
+        self.unit.is_some()
+    }
+
     pub fn get(&self, trace: &Trace, policies: &[PolicyChoice]) -> Unit {
         match self.unit {
             Some(UnitName::Objects) => Unit::Objects,

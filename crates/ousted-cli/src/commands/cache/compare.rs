@@ -9,6 +9,7 @@ use ousted::cache::{
 };
 
 use super::args::{ReplayArgs, capacities, policy_help};
+use super::figure_args::TitleArgs;
 use super::trace_args::TraceOptionArgs;
 use crate::args::{Format, FormatArgs, open};
 use crate::console;
@@ -40,6 +41,8 @@ pub struct Compare {
     #[arg(long, value_name = "F.svg")]
     plot: Option<PathBuf>,
     #[command(flatten)]
+    title: TitleArgs,
+    #[command(flatten)]
     output: FormatArgs,
     #[command(flatten)]
     reading: TraceOptionArgs,
@@ -52,6 +55,7 @@ impl Compare {
         if self.traces.iter().filter(|path| *path == "-").count() > 1 {
             return Err(misuse("standard input is named twice", "give - at most once"));
         }
+        self.title.check(self.plot.is_some())?;
         let inputs = self.traces.iter().map(PathBuf::as_path);
         let figure = self.plot.map(|path| OutputFile::create_svg(&path, inputs)).transpose()?;
         let mut wanted = CompareOptions::default();
@@ -66,7 +70,7 @@ impl Compare {
         found.failures.iter().for_each(failure::print);
         if !found.traces.is_empty() {
             if let Some(figure) = figure {
-                figure.write_text(&box_plot(&found))?;
+                figure.write_text(&box_plot(&found, self.title.get()))?;
             }
             match self.output.format {
                 Format::Table => write_table(out, &found),

@@ -4,18 +4,19 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use ousted::cache::{self, DefaultPolicies, Model, Outcome, Points, PolicyChoice, Simulation};
+use ousted::cache::{self, CurveOptions, DefaultPolicies, Model, Outcome, Points, PolicyChoice, Reference, Simulation};
 
-use super::args::{SampledReplayArgs, UnitArgs, policy_help};
+use super::args::{SampledReplayArgs, policy_help};
+use super::figure_args::CurveArgs;
 use super::trace_args::TraceArgs;
 use crate::args::{Format, FormatArgs};
 use crate::console;
 use crate::output_file::OutputFile;
 use crate::render::matrix::{Matrix, full_label};
 use crate::render::numbers::{count, hits, miss_ratio, write_sample_legend};
-use crate::render::plot::{Size, charts};
+use crate::render::plot::{Chart, Measure, Size, charts};
 use crate::render::table::{Table, write_paragraph};
-use crate::render::{csv, json};
+use crate::render::{csv, escape, json};
 
 const MAX_ANOMALY_NOTES: usize = 5;
 
@@ -27,13 +28,13 @@ const MAX_ANOMALY_NOTES: usize = 5;
 pub struct Curve {
     #[arg(long, value_delimiter = ',', help = policy_help(DefaultPolicies::One))]
     policy: Vec<PolicyChoice>,
-    /// How many capacities, on a log scale, or all for every one
+    #[command(flatten)]
+    curves: CurveArgs,
+    /// How many capacities to choose, on a log scale, or all for every one
     #[arg(long, value_name = "N|all", default_value = "30")]
     points: Points,
-    #[command(flatten)]
-    unit: UnitArgs,
-    /// Write a figure, with OPT or an unbounded cache as its reference line
-    #[arg(long, value_name = "F.svg")]
+    /// Write the curves as a figure
+    #[arg(long, value_name = "F.svg", help_heading = "Figure options")]
     plot: Option<PathBuf>,
     #[command(flatten)]
     output: FormatArgs,
@@ -45,24 +46,31 @@ pub struct Curve {
 
 impl Curve {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
-        let figure = self.plot.map(|path| OutputFile::create_svg(&path, self.trace.path())).transpose()?;
+        let file = self.plot.map(|path| OutputFile::create_svg(&path, self.trace.path())).transpose()?;
         let (mut trace, options) = (self.trace.open()?, self.replay.options()?);
-        let unit = self.unit.get(&trace, &self.policy);
-        let policies = cache::choose_policies(&mut trace, &self.policy, DefaultPolicies::One, unit)?;
-        let run = match figure {
-            None => cache::curve(trace, &policies, self.points, unit, &options)?,
-            Some(figure) => {
-                let (run, reference) =
-                    cache::curve_with_reference(trace, &policies, self.points, unit, &options)?;
-                let mut matrix = Matrix::new(&run);
-                matrix.rows.extend(Some(&reference[..]).filter(|line| !line.is_empty()));
-                figure.write_text(&charts::curves(&matrix).to_svg(Size::Figure))?;
-                run
-            }
+        // OPT takes time and memory, so the terminal's chart alone is no reason to run it.
+        let shows_bound = file.is_some() || trace.model() == Model::Kv;
+        let usual_reference = if shows_bound { Reference::Auto } else { Reference::None };
+        let mut wanted = CurveOptions::default();
+        wanted.capacities = self.curves.capacities();
+        wanted.points = self.points;
+        wanted.unit = self.curves.unit(&trace, &self.policy)?;
+        wanted.reference = self.curves.reference.unwrap_or(usual_reference);
+        let policies = cache::choose_policies(&mut trace, &self.policy, DefaultPolicies::One, wanted.unit)?;
+        let (run, reference) = cache::curve_with_reference(trace, &policies, &wanted, &options)?;
+
+        let title = self.curves.title.get();
+        let chart = || {
+            let mut matrix = Matrix::new(&run);
+            matrix.rows.extend(reference.chunk_by(|one, next| one.ttl == next.ttl));
+            charts::curves(&matrix, Measure::usual_for(&matrix), &wanted.reference).titled(title)
         };
+        if let Some(file) = file {
+            file.write_text(&chart().to_svg(Size::Figure))?;
+        }
         console::tell(&run.trace);
         Ok(match self.output.format {
-            Format::Table => write_table(out, &run),
+            Format::Table => write_table(out, &run, &chart(), title),
             Format::Json => json::write(out, &run),
             Format::Csv => {
                 anomalies_in_words(&run).into_iter().for_each(console::note);
@@ -90,12 +98,15 @@ fn anomalies_in_words(run: &Simulation) -> Vec<String> {
     named.chain(rest).collect()
 }
 
-fn write_table(out: &mut dyn Write, run: &Simulation) -> io::Result<()> {
-    let (matrix, width, is_kv) = (Matrix::new(run), console::width(), run.trace.model == Model::Kv);
-    let title = if is_kv { "hit ratio at" } else { "miss ratio at" };
-    let cell = |it: &Outcome| if is_kv { hits(it) } else { miss_ratio(it) };
+fn write_table(out: &mut dyn Write, run: &Simulation, chart: &Chart, title: Option<&str>) -> io::Result<()> {
+    let (matrix, width) = (Matrix::new(run), console::width());
+    let (corner, cell): (&str, fn(&Outcome) -> String) = match Measure::usual_for(&matrix) {
+        Measure::Faults => ("faults (miss ratio) at", |it| format!("{} ({})", it.misses, miss_ratio(it))),
+        Measure::MissRatio => ("miss ratio at", miss_ratio),
+        Measure::HitRatio => ("hit ratio at", hits),
+    };
     let mut table = Table::new(">");
-    table.row([title.into()].into_iter().chain(matrix.rows.iter().map(|row| full_label(&row[0]))));
+    table.row([corner.into()].into_iter().chain(matrix.rows.iter().map(|row| full_label(&row[0]))));
     for (column, it) in matrix.rows[0].iter().enumerate() {
         let capacity = run.trace.capacity_in_words(it.capacity, it.unit);
         table.row([capacity].into_iter().chain(matrix.rows.iter().map(|row| cell(&row[column]))));
@@ -103,7 +114,10 @@ fn write_table(out: &mut dyn Write, run: &Simulation) -> io::Result<()> {
     table.write_wrapped(out, width)?;
     write_sample_legend(out, &run.trace)?;
     writeln!(out)?;
-    charts::curves(&matrix).write_text(out, width, console::has_colour())?;
+    if let Some(title) = title {
+        writeln!(out, "{}", escape::terminal(title))?;
+    }
+    chart.write_text(out, width, console::has_colour())?;
     if let Some(advice) = run.advice() {
         writeln!(out)?;
         write_paragraph(out, &advice.to_string(), width)?;

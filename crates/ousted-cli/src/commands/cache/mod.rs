@@ -5,6 +5,7 @@ mod compare;
 mod convert;
 mod curve;
 mod explain;
+mod figure_args;
 mod formats;
 mod generate;
 mod inspect;

@@ -4,16 +4,17 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use ousted::cache::{self, AskedCapacity, CapacityList, DefaultPolicies, Model, PolicyChoice};
+use ousted::cache::{self, AskedCapacity, CapacityList, DefaultPolicies, Model, PolicyChoice, Reference};
 
 use super::args::{SampledReplayArgs, capacities, policy_help};
+use super::figure_args::TitleArgs;
 use super::trace_args::TraceArgs;
 use crate::args::{Format, FormatArgs};
 use crate::console;
 use crate::failure::misuse;
 use crate::output_file::OutputFile;
 use crate::render::matrix::Matrix;
-use crate::render::plot::{Size, charts};
+use crate::render::plot::{Measure, Size, charts};
 use crate::render::{csv, hits, json, misses};
 
 /// Count the misses of some policies at some capacities
@@ -32,6 +33,8 @@ pub struct Simulate {
     #[arg(long, value_name = "F.svg")]
     plot: Option<PathBuf>,
     #[command(flatten)]
+    title: TitleArgs,
+    #[command(flatten)]
     output: FormatArgs,
     #[command(flatten)]
     trace: TraceArgs,
@@ -49,6 +52,7 @@ impl Simulate {
                 "give them all in objects, or all in bytes",
             ));
         }
+        self.title.check(self.plot.is_some())?;
         let figure = self.plot.map(|path| OutputFile::create_svg(&path, self.trace.path())).transpose()?;
         let run = cache::simulate_with_defaults(
             self.trace.open()?,
@@ -58,7 +62,8 @@ impl Simulate {
         )?;
         let matrix = Matrix::new(&run);
         if let Some(figure) = figure {
-            figure.write_text(&charts::curves(&matrix).to_svg(Size::Figure))?;
+            let chart = charts::curves(&matrix, Measure::usual_for(&matrix), &Reference::Auto);
+            figure.write_text(&chart.titled(self.title.get()).to_svg(Size::Figure))?;
         }
         console::tell(&run.trace);
         Ok(match self.output.format {

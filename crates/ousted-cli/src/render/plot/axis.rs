@@ -12,6 +12,9 @@ const DAY: u64 = 24 * HOUR;
 pub enum Scale {
     /// Whole numbers, evenly spaced.
     Count,
+    /// As `Count`, from 0.
+    Tally,
+    Bytes,
     LogCount,
     LogBytes,
     /// From 0 to at most 1.
@@ -46,6 +49,10 @@ impl Axis {
                 let steps = (high / step).ceil().max(1.0);
                 0.0..(steps * step).min(1.0)
             }
+            Scale::Tally => {
+                let step = round_step(high.max(5.0) / 5.0);
+                0.0..(high / step).ceil().max(1.0) * step
+            }
             Scale::Change => {
                 let (low, high) = (low.min(0.0), high.max(1e-3));
                 let step = round_step((high - low) / 8.0);
@@ -53,7 +60,7 @@ impl Axis {
             }
             Scale::Position => high + 0.5..0.5,
             Scale::Seconds if high > low => low..high,
-            Scale::Count | Scale::Seconds => low..high.max(low + 1.0),
+            Scale::Count | Scale::Bytes | Scale::Seconds => low..high.max(low + 1.0),
             Scale::LogCount | Scale::LogBytes => low..high.max(low * 2.0),
         };
         Self { title: title.into(), scale, start: ends.start, end: ends.end }
@@ -77,7 +84,8 @@ impl Axis {
         let min_step = (self.end - self.start).abs() / max_ticks as f64;
         let from_fine_to_coarse = match self.scale {
             Scale::Ratio | Scale::Percent | Scale::Change => return self.multiples_of(round_step(min_step)),
-            Scale::Count | Scale::Position => return self.multiples_of(round_step(min_step).max(1.0)),
+            Scale::Count | Scale::Tally | Scale::Position => return self.multiples_of(round_step(min_step).max(1.0)),
+            Scale::Bytes => return self.multiples_of((min_step.ceil() as u64).next_power_of_two() as f64),
             Scale::Seconds => return self.multiples_of(round_time_step(min_step)),
             Scale::LogCount if self.end <= 10.0 => {
                 vec![self.multiples_of(1.0), self.powers(10.0, &[1., 2., 5.])]
@@ -115,8 +123,8 @@ impl Axis {
     /// A tick's text, kept short.
     pub fn label(&self, value: f64) -> String {
         match self.scale {
-            Scale::Count | Scale::LogCount => count_label(value),
-            Scale::LogBytes => ByteSize(value.round() as u64).to_string(),
+            Scale::Count | Scale::Tally | Scale::LogCount => count_label(value),
+            Scale::Bytes | Scale::LogBytes => ByteSize(value.round() as u64).to_string(),
             Scale::Ratio | Scale::Position => tidy(value).to_string(),
             Scale::Percent | Scale::Change => format!("{}%", tidy(value * 100.0)),
             Scale::Seconds => time_label(value),
@@ -128,8 +136,8 @@ impl Axis {
         match self.scale {
             Scale::Ratio => ratio(value),
             Scale::Percent | Scale::Change => percent(value),
-            Scale::LogBytes | Scale::Seconds => self.label(value),
-            Scale::Count | Scale::LogCount | Scale::Position => count(value.round() as u64),
+            Scale::Bytes | Scale::LogBytes | Scale::Seconds => self.label(value),
+            Scale::Count | Scale::Tally | Scale::LogCount | Scale::Position => count(value.round() as u64),
         }
     }
 }
@@ -202,6 +210,8 @@ mod tests {
             (Scale::Percent, 0.0, 0.014, "0% 0.5% 1% 1.5%"),
             (Scale::Ratio, 0.1, 0.29, "0 0.1 0.2 0.3"),
             (Scale::Count, 100.0, 6000.0, "2k 4k 6k"),
+            (Scale::Tally, 6.0, 17.0, "0 5 10 15 20"),
+            (Scale::Bytes, 1000.0, 5000.0, "1 KiB 2 KiB 3 KiB 4 KiB"),
             (Scale::LogCount, 1.0, 4.0, "1 2 3 4"),
             (Scale::LogCount, 1.0, 2000.0, "1 10 100 1k"),
             (Scale::LogBytes, 1000.0, 20_000.0, "1 KiB 2 KiB 4 KiB 8 KiB 16 KiB"),

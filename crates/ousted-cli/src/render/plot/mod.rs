@@ -2,10 +2,15 @@
 
 mod axis;
 pub mod charts;
+mod style;
 mod svg;
 mod terminal;
 
+use std::ops::Range;
+
 pub use axis::{Axis, Scale};
+pub use charts::Measure;
+use style::Style;
 pub use svg::{Size, box_plot};
 
 pub struct Chart {
@@ -13,6 +18,16 @@ pub struct Chart {
     pub x: Axis,
     pub y: Axis,
     pub lines: Vec<Line>,
+    /// A stretch of the x axis to draw attention to.
+    pub shaded: Option<Range<f64>>,
+}
+
+impl Chart {
+    /// With the user's title in place of its own, if there is one.
+    pub fn titled(mut self, title: Option<&str>) -> Self {
+        self.title = title.map_or(self.title, String::from);
+        self
+    }
 }
 
 pub struct Line {
@@ -21,6 +36,5 @@ pub struct Line {
     pub points: Vec<(f64, f64)>,
     /// For an estimate, the outline of its interval: along one edge, and back along the other.
     pub band: Vec<(f64, f64)>,
-    /// A bound that the other lines are measured against, drawn apart from them.
-    pub is_reference: bool,
+    style: Style,
 }

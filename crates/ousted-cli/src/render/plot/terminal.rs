@@ -2,22 +2,13 @@
 
 use std::io::{self, Write};
 
-use anstyle::{AnsiColor, Style};
+use anstyle::{Ansi256Color, Style};
 
 use super::Chart;
 use crate::render::escape;
 
 const HEIGHT: usize = 16;
 const MARGIN: usize = 7;
-const SYMBOLS: &str = "ox+#*@%=abcdefghijklmnpqrstuvwyz";
-const COLOURS: [AnsiColor; 6] = [
-    AnsiColor::Blue,
-    AnsiColor::Red,
-    AnsiColor::Green,
-    AnsiColor::Magenta,
-    AnsiColor::Cyan,
-    AnsiColor::Yellow,
-];
 
 impl Chart {
     pub fn write_text(&self, out: &mut dyn Write, width: usize, has_colour: bool) -> io::Result<()> {
@@ -25,13 +16,10 @@ impl Chart {
         let row_of = |place: f64| ((1.0 - place) * (HEIGHT - 1) as f64).round() as usize;
         let mut cells = vec![vec![String::from(" "); HEIGHT]; columns];
         let mut legend = Vec::new();
-        for (index, (line, symbol)) in self.lines.iter().zip(SYMBOLS.chars().cycle()).enumerate() {
-            let style = if has_colour && !line.is_reference {
-                COLOURS[index % COLOURS.len()].on_default()
-            } else {
-                Style::new()
-            };
-            let symbol = format!("{style}{}{style:#}", if line.is_reference { '.' } else { symbol });
+        for (index, line) in self.lines.iter().enumerate() {
+            let colour = line.style.colour().filter(|_| has_colour);
+            let style = colour.map_or(Style::new(), |colour| Ansi256Color(colour.terminal).on_default());
+            let symbol = format!("{style}{}{style:#}", line.style.symbol());
             let points: Vec<(f64, f64)> = line
                 .points
                 .iter()

@@ -7,17 +7,15 @@ use super::grid::log_grid;
 use super::simulate::Simulation;
 use crate::cache::catalog::PolicySpec;
 use crate::cache::engine::{LruCurve, LruStack};
-use crate::cache::model::{Extent, Model, ReplayOptions, Unit};
+use crate::cache::model::{Extent, ReplayOptions, Unit};
 use crate::cache::replay::{
     Job, MIN_SAMPLED_OBJECTS, Outcome, Recording, Series, Streaming, Window, check_request,
 };
 use crate::cache::trace::{BorrowedTrace, TraceSummary};
-use crate::error::{Error, ErrorKind, Result, quote};
+use crate::error::{Error, Result, quote};
 use crate::message::{message, setting};
 use crate::words::grouped;
 
-/// How many points OPT's line has beside a curve at every capacity.
-const REFERENCE_POINTS: Points = Points::Grid(30);
 /// The most points on a curve that needs no simulation for each.
 const MAX_POINTS: u64 = 100_000_000;
 /// What a point takes, with room to show it in a table.
@@ -50,16 +48,16 @@ impl FromStr for Points {
 
 /// What a curve is asked for.
 #[derive(Clone, Copy)]
-struct Plan<'a> {
-    policies: &'a [PolicySpec],
-    points: Points,
-    unit: Unit,
-    options: &'a ReplayOptions,
+pub(super) struct Plan<'a> {
+    pub(super) policies: &'a [PolicySpec],
+    pub(super) points: Points,
+    pub(super) unit: Unit,
+    pub(super) options: &'a ReplayOptions,
 }
 
 impl Plan<'_> {
     /// Checks the request, and gives its capacities. Before the trace is read, it checks what it can.
-    fn capacities(self, trace: &TraceSummary, full_size: u64) -> Result<Vec<u64>> {
+    pub(super) fn capacities(self, trace: &TraceSummary, full_size: u64) -> Result<Vec<u64>> {
         let (high, count) = match (self.points, self.unit) {
             (Points::Grid(count), _) => (full_size, full_size.min(count.into())),
             (Points::All, Unit::Objects) => (trace.distinct_keys, trace.distinct_keys),
@@ -114,7 +112,7 @@ impl Plan<'_> {
     }
 
     /// Stores the trace, with room foreseen for these curves, and for those of `more` policies.
-    fn record(self, trace: BorrowedTrace<'_>, more: &[PolicySpec]) -> Result<Recording> {
+    pub(super) fn record(self, trace: BorrowedTrace<'_>, more: &[PolicySpec]) -> Result<Recording> {
         let mut all = Series::all(&[self.policies, more].concat(), trace.start());
         let count = all.len();
         all.retain(|series| !series.has_one_pass(self.unit));
@@ -169,33 +167,6 @@ pub fn curve(
         return Ok(Simulation::new(summary, results, capacities.len(), Vec::new()));
     }
     plan.record(trace, &[])?.curve(policies, points, unit)
-}
-
-/// As [`curve`], and a bound's curve too, as the reference line of a figure: `opt` in objects, and `pfoo-l` in
-/// bytes.
-///
-/// That line is empty if a bound is among the policies, under the kv model, or if `pfoo-l` would pass the memory
-/// limit.
-pub fn curve_with_reference(
-    trace: BorrowedTrace<'_>,
-    policies: &[PolicySpec],
-    points: Points,
-    unit: Unit,
-    options: &ReplayOptions,
-) -> Result<(Simulation, Vec<Outcome>)> {
-    let plan = Plan { policies, points, unit: unit_of_run(trace.start(), unit)?, options };
-    if trace.model() != Model::Page || policies.iter().any(PolicySpec::is_bound) {
-        return Ok((curve(trace, policies, points, unit, options)?, Vec::new()));
-    }
-    let is_in_bytes = plan.unit == Unit::Bytes;
-    let bound = [if is_in_bytes { "pfoo-l" } else { "opt" }.parse()?];
-    let mut recording = plan.record(trace, if is_in_bytes { &[] } else { &bound })?;
-    let run = recording.curve(policies, points, unit)?;
-    let points = if points == Points::All { REFERENCE_POINTS } else { points };
-    match recording.curve(&bound, points, unit) {
-        Err(error) if is_in_bytes && error.kind() == ErrorKind::Limit => Ok((run, Vec::new())),
-        reference => Ok((run, reference?.results)),
-    }
 }
 
 impl Recording {

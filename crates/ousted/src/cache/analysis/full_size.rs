@@ -1,6 +1,6 @@
 //! The capacity at which a cache never has to evict: the far end of a curve or a search.
 
-use crate::cache::catalog::{PolicySpec, base_memory};
+use crate::cache::catalog::PolicySpec;
 use crate::cache::model::{Capacity, Unit};
 use crate::cache::replay::{Job, Outcome, Recording, check_request, resolve};
 use crate::cache::trace::TraceSummary;
@@ -20,10 +20,9 @@ pub(super) fn unit_of_run(trace: &TraceSummary, asked: Unit) -> Result<Unit> {
     Ok(resolve(any, trace)?.1)
 }
 
-/// What a cache of these policies takes before it holds anything.
+/// The least that a cache of any of these policies takes before it holds anything.
 pub(super) fn empty_size(policies: &[PolicySpec], trace: &TraceSummary) -> u64 {
-    let are_all_redis = !policies.is_empty() && policies.iter().all(PolicySpec::is_redis);
-    if are_all_redis { base_memory(trace.server.unwrap_or_default()) } else { 0 }
+    policies.iter().map(|policy| policy.base_memory(trace.server.unwrap_or_default())).min().unwrap_or(0)
 }
 
 impl Recording {

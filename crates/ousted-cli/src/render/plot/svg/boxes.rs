@@ -8,7 +8,7 @@ use super::axes::{GRID, horizontal, vertical};
 use super::layout::Point;
 use super::{INK, figure, text};
 use crate::render::numbers::counted;
-use crate::render::plot::{Axis, Scale};
+use crate::render::plot::{Axis, Scale, Style};
 
 const WIDTH: i32 = 760;
 const MARGIN: i32 = 30;
@@ -33,7 +33,7 @@ impl Ruler {
     }
 }
 
-pub fn box_plot(found: &Comparison) -> String {
+pub fn box_plot(found: &Comparison, title: Option<&str>) -> String {
     let baseline = text::fitted(&found.baseline.short_name(), MAX_NAME_LETTERS);
     let values = found.summary.iter().flat_map(|it| [it.p10, it.p90, it.mean]);
     let axis = Axis::covering(
@@ -60,8 +60,8 @@ pub fn box_plot(found: &Comparison) -> String {
     panels.append(text::centred(&ruler.axis.title, Point { x: middle, y: bottom + 38 }));
     let key = text::centred(KEY, Point { x: WIDTH / 2, y: bottom + 64 });
     panels.append(key.set("font-size", 12).set("xml:space", "preserve"));
-    let title = format!("Reduction in misses over {}", counted(found.traces.len() as u64, "trace"));
-    format!("{}\n", figure(WIDTH, bottom + FOOT_HEIGHT, Some(&title)).add(panels))
+    let own_title = format!("Reduction in misses over {}", counted(found.traces.len() as u64, "trace"));
+    format!("{}\n", figure(WIDTH, bottom + FOOT_HEIGHT, title.or(Some(&own_title))).add(panels))
 }
 
 fn name(spread: &Spread) -> String {
@@ -89,7 +89,7 @@ fn panel(ruler: &Ruler, rows: &[&Spread], top: i32) -> Group {
 fn one_box(ruler: &Ruler, spread: &Spread, y: i32) -> Group {
     let [p10, p25, median, p75, p90, mean] =
         [spread.p10, spread.p25, spread.median, spread.p75, spread.p90, spread.mean].map(|it| ruler.x(it));
-    let fill = if spread.policy.is_bound() { GRID } else { "#56B4E9" };
+    let fill = Style::of(&spread.policy).colour().map_or(GRID, |colour| colour.svg);
     let quartiles = Rectangle::new()
         .set("x", p25)
         .set("y", y - HALF_BOX)

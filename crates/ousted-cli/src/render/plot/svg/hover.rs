@@ -45,7 +45,7 @@ fn values_at(chart: &Chart, x: f64) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::render::plot::{Axis, Scale, Size};
+    use crate::render::plot::{Axis, Scale, Size, Style};
 
     #[test]
     fn a_band_lists_the_lines_that_have_a_point_there() {
@@ -53,10 +53,11 @@ mod tests {
             name: name.into(),
             points: points.into(),
             band: Vec::new(),
-            is_reference: false,
+            style: Style::nth(0),
         };
         let chart = Chart {
             title: String::new(),
+            shaded: None,
             x: Axis::covering("time", Scale::Seconds, [60.0, 90.0].into_iter()),
             y: Axis::covering("hit ratio", Scale::Percent, [1.0].into_iter()),
             lines: vec![line("<a>\x1b", &[(90.0, 0.5)]), line("b", &[(60.0, 0.25), (90.0, 1.0)])],

@@ -1,7 +1,7 @@
 //! Where each part of a chart goes, in pixels from the top left corner.
 
 use super::text::{self, ROW_HEIGHT};
-use super::{Chart, Size, legend};
+use super::{Chart, Scale, Size, legend};
 
 /// The room below the plot for the x axis's labels and title.
 pub const X_AXIS_HEIGHT: i32 = 56;
@@ -44,7 +44,7 @@ impl<'a> Layout<'a> {
             right: room.width - room.right_margin,
             top,
             bottom,
-            x_ticks: chart.x.ticks(if size == Size::Narrow { 4 } else { 8 }),
+            x_ticks: chart.x.ticks(max_x_ticks(chart, size)),
             y_ticks,
         }
     }
@@ -60,6 +60,13 @@ impl<'a> Layout<'a> {
     pub fn pixel(&self, (x, y): (f64, f64)) -> Point {
         Point { x: self.x_pixel(x), y: self.y_pixel(y) }
     }
+}
+
+fn max_x_ticks(chart: &Chart, size: Size) -> usize {
+    // Frames of a textbook's string each get a tick, as their labels are short.
+    let has_short_labels = chart.x.scale == Scale::Count && chart.x.ends().end < 100.0;
+    let max_ticks = if size == Size::Narrow { 4 } else { 8 };
+    if has_short_labels { 2 * max_ticks } else { max_ticks }
 }
 
 /// The measures that depend on where the legend goes.

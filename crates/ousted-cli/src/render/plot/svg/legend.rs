@@ -40,10 +40,10 @@ pub fn draw(layout: &Layout<'_>) -> Group {
     let chart = layout.chart;
     let starts = if chart.is_race() { places_beside_lines(layout) } else { places_in_grid(layout) };
     let mut legend = Group::new();
-    for (index, (line, start)) in chart.lines.iter().zip(starts).enumerate() {
+    for (line, start) in chart.lines.iter().zip(starts) {
         let along = |offset: i32| Point { x: start.x + ENTRY_GAP + offset, y: start.y };
         legend
-            .append(Pen::new(index, line).draw(&[along(0), along(SAMPLE_WIDTH)], &[along(SAMPLE_WIDTH / 2)]));
+            .append(Pen::new(line).draw(&[along(0), along(SAMPLE_WIDTH)], &[along(SAMPLE_WIDTH / 2)]));
         legend.append(text::starting(&name(chart, line), along(SAMPLE_WIDTH + NAME_GAP)));
     }
     legend

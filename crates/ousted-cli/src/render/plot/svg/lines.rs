@@ -7,24 +7,6 @@ use super::INK;
 use super::layout::{Layout, Point};
 use crate::render::plot::Line;
 
-/// Okabe and Ito's colours, which most colour-blind readers can tell apart, each with a dash pattern.
-const STROKES: [(&str, &str); 7] = [
-    ("#0072B2", "none"),
-    ("#D55E00", "9 4"),
-    ("#009E73", "2 3"),
-    ("#CC79A7", "9 3 2 3"),
-    ("#E69F00", "5 3"),
-    ("#56B4E9", "14 4"),
-    ("#8877CC", "6 3 2 3 2 3"),
-];
-/// The corners of a disc, a triangle, a square, a diamond and an upturned triangle.
-const MARKERS: [&[(i32, i32)]; 5] = [
-    &[(-2, -4), (2, -4), (4, -2), (4, 2), (2, 4), (-2, 4), (-4, 2), (-4, -2)],
-    &[(0, -5), (5, 4), (-5, 4)],
-    &[(-4, -4), (4, -4), (4, 4), (-4, 4)],
-    &[(0, -5), (5, 0), (0, 5), (-5, 0)],
-    &[(0, 5), (5, -4), (-5, -4)],
-];
 /// A line with more points than this has a marker only every `MARKER_GAP` pixels.
 const MAX_MARKED_POINTS: usize = 12;
 const MARKER_GAP: i32 = 70;
@@ -40,15 +22,13 @@ pub struct Pen {
 }
 
 impl Pen {
-    pub fn new(index: usize, line: &Line) -> Self {
-        let marker = MARKERS[index % MARKERS.len()];
-        if line.is_reference {
-            // A single point shows only by its marker.
-            let marker = (line.points.len() == 1).then_some(marker);
-            return Self { colour: INK, dashes: "none", width: 3, marker };
+    pub fn new(line: &Line) -> Self {
+        let (dashes, marker) = (line.style.dashes(), line.style.marker());
+        match line.style.colour() {
+            Some(colour) => Self { colour: colour.svg, dashes, width: 2, marker: Some(marker) },
+            // A bound has no markers, unless it is a single point, which shows only by its marker.
+            None => Self { colour: INK, dashes, width: 3, marker: (line.points.len() == 1).then_some(marker) },
         }
-        let (colour, dashes) = STROKES[index % STROKES.len()];
-        Self { colour, dashes, width: 2, marker: Some(marker) }
     }
 
     /// A line through `points`, with a marker at each of `marked`.
@@ -76,9 +56,9 @@ fn coordinates(points: impl Iterator<Item = Point>) -> String {
 
 pub fn draw(layout: &Layout<'_>) -> Group {
     let mut group = Group::new();
-    for (index, line) in layout.chart.lines.iter().enumerate().filter(|(_, line)| !line.band.is_empty()) {
+    for line in layout.chart.lines.iter().filter(|line| !line.band.is_empty()) {
         let outline = coordinates(line.band.iter().map(|&point| layout.pixel(point)));
-        let band = Polygon::new().set("points", outline).set("fill", Pen::new(index, line).colour);
+        let band = Polygon::new().set("points", outline).set("fill", Pen::new(line).colour);
         group.append(band.set("fill-opacity", 0.15));
     }
     for (index, line) in layout.chart.lines.iter().enumerate() {
@@ -89,7 +69,7 @@ pub fn draw(layout: &Layout<'_>) -> Group {
         } else {
             points_to_mark(index, &points)
         };
-        group.append(Pen::new(index, line).draw(&points, &marked));
+        group.append(Pen::new(line).draw(&points, &marked));
     }
     group
 }

@@ -12,13 +12,16 @@ mod text;
 
 use svg::Document;
 use svg::node::element::Rectangle;
+use unicode_width::UnicodeWidthStr;
 
 use super::{Chart, Scale};
 pub use boxes::box_plot;
 use layout::{Layout, Point};
 
 const INK: &str = "#000000";
-const MAX_TITLE_LETTERS: usize = 64;
+const TITLE_SIZE: i32 = 16;
+/// A longer title is set smaller, and one of twice the length is cut short.
+const FULL_SIZE_TITLE_LETTERS: usize = 72;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Size {
@@ -55,6 +58,8 @@ fn figure(width: i32, height: i32, title: Option<&str>) -> Document {
         .set("font-size", text::FONT_SIZE);
     let Some(title) = title else { return document };
     let paper = Rectangle::new().set("width", "100%").set("height", "100%").set("fill", "#FFFFFF");
-    let heading = text::centred(&text::fitted(title, MAX_TITLE_LETTERS), Point { x: width / 2, y: 20 });
-    document.add(paper).add(heading.set("font-size", 16))
+    let title = text::fitted(title, 2 * FULL_SIZE_TITLE_LETTERS);
+    let size = TITLE_SIZE as usize * FULL_SIZE_TITLE_LETTERS / title.width().max(FULL_SIZE_TITLE_LETTERS);
+    let heading = text::centred(&title, Point { x: width / 2, y: 20 });
+    document.add(paper).add(heading.set("font-size", size))
 }

@@ -1,0 +1,63 @@
+//! The flags of the commands that draw figures.
+
+use anyhow::Result;
+use clap::Args;
+use ousted::cache::{AskedCapacity, CapacityList, PolicyChoice, Reference, Trace, Unit};
+
+use super::args::{UnitArgs, capacities};
+use crate::failure::misuse;
+
+#[derive(Args)]
+pub struct TitleArgs {
+    /// The title, in place of one made from the trace's name
+    #[arg(long, value_name = "TEXT", help_heading = "Figure options")]
+    title: Option<String>,
+}
+
+impl TitleArgs {
+    pub fn get(&self) -> Option<&str> {
+        self.title.as_deref()
+    }
+
+    /// For a command that draws nothing without `--plot`.
+    pub fn check(&self, has_plot: bool) -> Result<()> {
+        if self.title.is_some() && !has_plot {
+            return Err(misuse("--title is for a figure, and none was asked for", "give --plot F.svg too"));
+        }
+        Ok(())
+    }
+}
+
+/// What the curves of `curve` and `report` show.
+#[derive(Args)]
+pub struct CurveArgs {
+    /// Capacities: objects (1000), a range (1..7), a share of the keys (10%) or bytes (64MiB)
+    /// [default: chosen from the trace]
+    #[arg(long, conflicts_with = "points")]
+    capacity: Vec<CapacityList>,
+    #[command(flatten)]
+    unit: UnitArgs,
+    #[command(flatten)]
+    pub title: TitleArgs,
+    /// The line to measure the curves against: a policy such as opt, unbounded (a cache that never evicts), or none
+    /// [default: auto, a bound that suits the trace]
+    #[arg(long, value_name = "POLICY|unbounded|none", help_heading = "Figure options")]
+    pub reference: Option<Reference>,
+}
+
+impl CurveArgs {
+    pub fn capacities(&self) -> Vec<AskedCapacity> {
+        capacities(self.capacity.clone())
+    }
+
+    /// The unit of the capacities, or else the one to choose them in.
+    pub fn unit(&self, trace: &Trace, policies: &[PolicyChoice]) -> Result<Unit> {
+        let unit = self.unit.get(trace, policies);
+        let Some(first) = self.capacities().first().map(AskedCapacity::capacity) else { return Ok(unit) };
+        if self.unit.is_given() && first.unit() != unit {
+            let problem = format!("--unit says {unit}, but the capacity {first} is in {}", first.unit());
+            return Err(misuse(problem, "leave out --unit, and write capacities in bytes as in 64MiB"));
+        }
+        Ok(first.unit())
+    }
+}
