@@ -1,5 +1,6 @@
-"""Loads a report in headless Chromium: its curves are drawn, with no error and no network request."""
+"""Loads a report in headless Chromium: its curves and winners show, with no error and no network request."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -26,7 +27,10 @@ def check(browser: Browser, report: Path, width: int) -> None:
     curves = [box for box in boxes if box and box["width"] > width / 3 and box["height"] > 50]
     assert len(curves) == POLICIES, f"{len(curves)} curves are drawn at width {width}"
     figure.locator("svg:visible .band").nth(5).hover()
-    assert "lru 0." in figure.locator("figcaption").inner_text(), "hovering shows no values"
+    assert re.search(r"lru [\d.]+%", figure.locator("figcaption").inner_text()), "hovering shows no values"
+    for selector in (".answer", "#ranking td:last-child", "#results td"):
+        box = page.locator(selector).first.bounding_box()
+        assert box and box["x"] + box["width"] <= width, f"{selector} is cut off at width {width}"
     assert page.evaluate("document.documentElement.scrollWidth") <= width, "the page scrolls sideways"
     assert not problems, problems
 

@@ -6,6 +6,7 @@ mod columns;
 mod comparing;
 mod docs;
 mod explanations;
+mod figures;
 mod files;
 mod formats;
 mod limits;

@@ -4,7 +4,9 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use ousted::cache::{self, CurveOptions, DefaultPolicies, Model, Outcome, Points, PolicyChoice, Reference, Simulation};
+use ousted::cache::{
+    self, CurveOptions, DefaultPolicies, Model, Outcome, Points, PolicyChoice, Reference, Simulation,
+};
 
 use super::args::{SampledReplayArgs, policy_help};
 use super::figure_args::CurveArgs;

@@ -6,13 +6,14 @@ use std::path::PathBuf;
 use anyhow::Result;
 use ousted::cache::{self, DefaultPolicies, PolicyChoice, ReportOptions, Share};
 
-use super::args::{SampledReplayArgs, UnitArgs, policy_help};
+use super::args::{SampledReplayArgs, policy_help};
+use super::figure_args::CurveArgs;
 use super::trace_args::TraceArgs;
 use crate::console;
 use crate::output_file::OutputFile;
-use crate::render::report;
+use crate::render::report::{self, Extras};
 
-/// Write one self-contained page: the answer, curves, tables and assumptions
+/// Write one self-contained page: which policy to use, how much memory, and why
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ousted cache report examples/web.csv --output report.html")]
 pub struct Report {
@@ -21,14 +22,14 @@ pub struct Report {
     output: PathBuf,
     #[arg(long, value_delimiter = ',', help = policy_help(DefaultPolicies::Several))]
     policy: Vec<PolicyChoice>,
-    /// How many capacities, on a log scale
-    #[arg(long, value_name = "N", default_value_t = ReportOptions::default().points, value_parser = clap::value_parser!(u32).range(2..=1000))]
-    points: u32,
-    /// The hit ratios to find a capacity for [default: 50%,80%,90%,99%]
+    /// The hit ratios to find a capacity for [default: three that can be reached]
     #[arg(long, value_name = "P%", value_delimiter = ',')]
     hit_ratio: Vec<Share>,
+    /// How many capacities to choose [default: 30, or 12 from a million requests up]
+    #[arg(long, value_name = "N", hide_short_help = true, value_parser = clap::value_parser!(u32).range(2..=1000))]
+    points: Option<u32>,
     #[command(flatten)]
-    unit: UnitArgs,
+    curves: CurveArgs,
     #[command(flatten)]
     trace: TraceArgs,
     #[command(flatten)]
@@ -39,13 +40,18 @@ impl Report {
     pub fn run(self, _: &mut dyn Write) -> Result<()> {
         let file = OutputFile::create(&self.output, self.trace.path())?;
         let (mut trace, mut wanted) = (self.trace.open()?, ReportOptions::default());
-        wanted.points = self.points;
+        wanted.points = self.points.unwrap_or(wanted.points);
         wanted.hit_ratios = self.hit_ratio;
-        wanted.unit = self.unit.get(&trace, &self.policy);
+        wanted.capacities = self.curves.capacities();
+        wanted.unit = self.curves.unit(&trace, &self.policy)?;
+        wanted.reference = self.curves.reference.unwrap_or_default();
         let policies =
             cache::choose_policies(&mut trace, &self.policy, DefaultPolicies::Several, wanted.unit)?;
         let found = cache::report(trace, &policies, &wanted, &self.replay.options()?)?;
-        file.write_text(&report::page(&found, &command_line()?)?)?;
+        let command = command_line()?;
+        let extras =
+            Extras { title: self.curves.title.get(), reference: wanted.reference, command: &command };
+        file.write_text(&report::page(&found, &extras)?)?;
         console::tell(&found.curves.trace);
         Ok(())
     }

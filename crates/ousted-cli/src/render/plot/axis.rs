@@ -84,7 +84,9 @@ impl Axis {
         let min_step = (self.end - self.start).abs() / max_ticks as f64;
         let from_fine_to_coarse = match self.scale {
             Scale::Ratio | Scale::Percent | Scale::Change => return self.multiples_of(round_step(min_step)),
-            Scale::Count | Scale::Tally | Scale::Position => return self.multiples_of(round_step(min_step).max(1.0)),
+            Scale::Count | Scale::Tally | Scale::Position => {
+                return self.multiples_of(round_step(min_step).max(1.0));
+            }
             Scale::Bytes => return self.multiples_of((min_step.ceil() as u64).next_power_of_two() as f64),
             Scale::Seconds => return self.multiples_of(round_time_step(min_step)),
             Scale::LogCount if self.end <= 10.0 => {

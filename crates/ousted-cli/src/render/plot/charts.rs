@@ -60,7 +60,9 @@ impl Measure {
             (Self::Faults, _) => ("page faults", Scale::Tally),
             (Self::MissRatio, None) => ("miss ratio (misses / requests)", Scale::Ratio),
             (Self::MissRatio, Some(_)) => ("estimated miss ratio, with 95% intervals", Scale::Ratio),
-            (Self::HitRatio, None) if trace.model == Model::Kv => ("hit ratio (hits / reads)", Scale::Percent),
+            (Self::HitRatio, None) if trace.model == Model::Kv => {
+                ("hit ratio (hits / reads)", Scale::Percent)
+            }
             (Self::HitRatio, None) => ("hit ratio (hits / requests)", Scale::Percent),
             (Self::HitRatio, Some(_)) => ("estimated hit ratio, with 95% intervals", Scale::Percent),
         }
@@ -90,7 +92,9 @@ fn styles(matrix: &Matrix<'_>) -> Vec<Style> {
     }
     // Where two look alike, a policy with its default options is the one that keeps its style.
     let mut order: Vec<usize> = (0..styles.len()).collect();
-    order.sort_by_key(|&row| (matrix.rows[row][0].policy.short_name().contains(':'), matrix.rows[row][0].ttl != ttls[0]));
+    order.sort_by_key(|&row| {
+        (matrix.rows[row][0].policy.short_name().contains(':'), matrix.rows[row][0].ttl != ttls[0])
+    });
     let mut taken = Vec::new();
     for row in order {
         styles[row] = styles[row].apart_from(&taken);

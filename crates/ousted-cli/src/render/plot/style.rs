@@ -126,7 +126,8 @@ mod tests {
     #[test]
     fn the_usual_sets_differ_in_colour() {
         let of_redis: Vec<&str> = redis_policies().iter().map(|info| info.name).collect();
-        let textbook = ["fifo", "lru", "clock", "lfu", "mru", "lifo", "random", "mfu", "enhanced-clock", "opt"];
+        let textbook =
+            ["fifo", "lru", "clock", "lfu", "mru", "lifo", "random", "mfu", "enhanced-clock", "opt"];
         for names in [DefaultPolicies::Several.names(), &of_redis, &textbook] {
             let colours: std::collections::HashSet<_> = names.iter().map(|name| style(name).colour).collect();
             assert_eq!(colours.len(), names.len(), "{names:?}");

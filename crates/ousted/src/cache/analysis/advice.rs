@@ -9,7 +9,7 @@ use crate::message::{Message, message, setting};
 use crate::words::{grouped, percent};
 
 /// Memory is said not to help once evictions cause less than this share of the requests to miss.
-const NEGLIGIBLE: f64 = 0.005;
+pub(super) const NEGLIGIBLE: f64 = 0.005;
 
 fn share(outcome: &Outcome, misses: u64) -> f64 {
     misses as f64 / outcome.requests as f64
@@ -24,21 +24,25 @@ pub(super) fn with_ttl(outcome: &Outcome) -> String {
     }
 }
 
+/// Three times the outcome's TTL.
+pub(super) fn longer_ttl(outcome: &Outcome) -> Ttl {
+    match outcome.ttl {
+        Some(Ttl::Fixed(span)) => Ttl::Fixed(Span(span.0.saturating_mul(3))),
+        Some(Ttl::Factor(factor)) => Ttl::Factor(factor * 3.0),
+        None => Ttl::Factor(3.0),
+    }
+}
+
 /// What would cure the largest cause of misses that memory cannot.
 fn besides_memory(outcome: &Outcome) -> Message {
     let of_reads = |misses| percent(share(outcome, misses));
     let (cold, expired, deleted) = (outcome.cold_misses, outcome.expired_misses, outcome.deleted_misses);
-    let longer = match outcome.ttl {
-        Some(Ttl::Fixed(span)) => Ttl::Fixed(Span(span.0.saturating_mul(3))),
-        Some(Ttl::Factor(factor)) => Ttl::Factor(factor * 3.0),
-        None => Ttl::Factor(3.0),
-    };
     let mut cures = [
         (
             expired,
             message!(
                 format!(" {} of reads find their object expired: a longer TTL may help, and ", of_reads(expired)),
-                setting("ttl").to(longer),
+                setting("ttl").to(longer_ttl(outcome)),
                 " shows by how much."
             ),
         ),

@@ -173,19 +173,28 @@ impl Recording {
     /// As [`curve`], on the stored trace.
     pub fn curve(&mut self, policies: &[PolicySpec], points: Points, unit: Unit) -> Result<Simulation> {
         let full = self.full_size(policies, unit)?;
-        self.curve_up_to(full, policies, points)
+        let plan = Plan { policies, points, unit: full.unit, options: &self.options };
+        let capacities = plan.capacities(&self.summary, full.capacity)?;
+        self.curve_at(full, policies, &capacities)
     }
 
-    pub(super) fn curve_up_to(
+    pub(super) fn curve_at(
         &mut self,
         full: FullSize,
         policies: &[PolicySpec],
-        points: Points,
+        capacities: &[u64],
     ) -> Result<Simulation> {
-        let FullSize { capacity: full_size, unit, unbounded } = full;
-        let plan = Plan { policies, points, unit, options: &self.options };
-        let capacities = plan.capacities(&self.summary, full_size)?;
-        let all_series = Series::all(policies, &self.summary);
+        let results = self.results_at(&Series::all(policies, &self.summary), capacities, full.unit)?;
+        Ok(Simulation::new(self.summary.clone(), results, capacities.len(), full.unbounded))
+    }
+
+    /// Series by series, and within a series in the order of the capacities.
+    pub(super) fn results_at(
+        &mut self,
+        all_series: &[Series],
+        capacities: &[u64],
+        unit: Unit,
+    ) -> Result<Vec<Outcome>> {
         let points_memory = (capacities.len() * all_series.len()) as u64 * POINT_MEMORY;
         let fewer = message!("give fewer ", setting("points"));
         self.room_for(points_memory + LruCurve::memory_for(&self.extent))
@@ -196,13 +205,13 @@ impl Recording {
             .flat_map(|series| capacities.iter().map(|&capacity| series.at(capacity, unit)))
             .collect();
         let (mut simulated, mut results) = (self.run(&jobs)?.into_iter(), Vec::new());
-        for series in &all_series {
+        for series in all_series {
             if series.has_one_pass(unit) {
-                results.extend(from_one_pass(&self.lru_curve()?, series, &capacities, &self.window));
+                results.extend(from_one_pass(&*self.lru_curve()?, series, capacities, &self.window));
             } else {
                 results.extend(simulated.by_ref().take(capacities.len()));
             }
         }
-        Ok(Simulation::new(self.summary.clone(), results, capacities.len(), unbounded))
+        Ok(results)
     }
 }

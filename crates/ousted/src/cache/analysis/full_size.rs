@@ -25,6 +25,13 @@ pub(super) fn empty_size(policies: &[PolicySpec], trace: &TraceSummary) -> u64 {
     policies.iter().map(|policy| policy.base_memory(trace.server.unwrap_or_default())).min().unwrap_or(0)
 }
 
+/// The hit ratio of a cache that never evicts, under the outcome's TTL.
+pub(super) fn max_hit_ratio(outcome: &Outcome, unbounded: &[Outcome]) -> f64 {
+    let unavoidable =
+        unbounded.iter().find(|it| it.ttl == outcome.ttl).map_or(outcome.cold_misses, |it| it.misses);
+    1.0 - unavoidable as f64 / outcome.requests as f64
+}
+
 impl Recording {
     pub(super) fn full_size(&mut self, policies: &[PolicySpec], asked: Unit) -> Result<FullSize> {
         let unit = unit_of_run(&self.summary, asked)?;

@@ -1,4 +1,6 @@
-//! Capacities that are evenly spaced on a log scale.
+//! Capacities that are evenly spaced on a log scale, and round ones.
+
+use crate::cache::model::Unit;
 
 /// Up to `count` rising integers from `low` to `high`, spaced as evenly on a log scale as integers can be.
 /// Those between the ends keep three significant digits where that leaves them apart.
@@ -15,9 +17,32 @@ pub(super) fn log_grid(low: u64, high: u64, count: u64) -> Vec<u64> {
     grid
 }
 
+/// The capacity from `low` to `high` that has the fewest significant digits: in bytes, those of its KiB, MiB and so
+/// on. Of several, the one nearest the middle.
+pub(super) fn round_between(low: u64, high: u64, unit: Unit) -> u64 {
+    let middle = low.midpoint(high).max(1);
+    let prefix: u64 = if unit == Unit::Bytes { 1 << (middle.ilog2() / 10 * 10) } else { 1 };
+    let coarsest = prefix as f64 * 10u64.pow((middle / prefix).ilog10()) as f64;
+    let steps =
+        [1.0, 0.5, 0.1, 0.05, 0.01].map(|share| share * coarsest).into_iter().filter(|&step| step >= 1.0);
+    let mut rounded = steps.map(|step| ((middle as f64 / step).round() * step).round() as u64);
+    rounded.find(|capacity| (low..=high).contains(capacity)).unwrap_or(middle)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_round_capacity_has_as_few_digits_as_fit() {
+        for (low, high, round) in
+            [(7, 7, 7), (900, 1300, 1000), (130_000, 170_000, 150_000), (1210, 1240, 1230)]
+        {
+            assert_eq!(round_between(low, high, Unit::Objects), round);
+        }
+        assert_eq!(round_between(2_900_000, 3_500_000, Unit::Bytes), 3 << 20);
+        assert_eq!(round_between(1400, 1700, Unit::Bytes), 1536);
+    }
 
     #[test]
     fn a_grid_rises_to_its_end_with_as_many_points_as_fit() {

@@ -9,14 +9,18 @@ mod curve;
 mod defaults;
 mod explain;
 mod figure;
+mod findings;
 mod full_size;
 mod generate;
 mod grid;
 mod inspect;
+mod judging;
+mod levers;
 #[cfg(test)]
 mod memory_tests;
 mod narrator;
 mod redis_conf;
+mod refine;
 mod report;
 #[cfg(feature = "serde")]
 mod schema;
@@ -30,6 +34,7 @@ mod step;
 mod tests;
 mod timeline;
 mod trace_writer;
+mod verdict;
 
 pub use compare::{CompareOptions, Comparison, Reduction, compare};
 pub use conventions::{Convention, Counting};
@@ -39,9 +44,12 @@ pub use defaults::{DefaultPolicies, PolicyChoice, choose_policies, default_unit,
 pub(super) use explain::DEFAULT_STEPS;
 pub use explain::{ExplainOptions, Explanation, explain};
 pub use figure::{CurveOptions, Reference, curve_with_reference};
+pub use findings::Findings;
 pub use generate::{Pattern, generate};
 pub use inspect::{HotKey, Inspection, SizeClass, inspect};
-pub use report::{Findings, Report, ReportOptions, report};
+pub use judging::Standing;
+pub use levers::Lever;
+pub use report::{Report, ReportOptions, report};
 pub use simulate::{Simulation, check_policies, simulate};
 pub use sizing::{Size, Sizing};
 pub use spread::Spread;

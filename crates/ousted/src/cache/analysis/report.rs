@@ -1,155 +1,205 @@
 //! Everything that a report on one trace says.
 
-use super::curve::Points;
-use super::simulate::Simulation;
+use super::figure::{Reference, unit_of_axis};
+use super::findings::Findings;
+use super::full_size::FullSize;
+use super::judging::Contest;
+use super::simulate::{Simulation, jobs};
+use super::size_search::MIN_LONG_TRACE;
 use super::sizing::Sizing;
 use super::timeline::Period;
 use crate::cache::catalog::PolicySpec;
-use crate::cache::model::{Capacity, ReplayOptions, Share, Unit};
-use crate::cache::replay::{Outcome, Recording};
+use crate::cache::model::{AskedCapacity, Capacity, ReplayOptions, Share, Unit};
+use crate::cache::replay::{Outcome, Recording, Series, resolve};
 use crate::cache::trace::BorrowedTrace;
 use crate::error::{Error, Result};
-use crate::words::percent;
 
+const USUAL_POINTS: u32 = 30;
+const POINTS_ON_LONG_TRACE: u32 = 12;
+/// Of these hit ratios, a report takes the highest few that can be reached.
+const ROUND_TARGETS: [&str; 15] =
+    ["1%", "2%", "5%", "10%", "20%", "30%", "40%", "50%", "60%", "70%", "80%", "90%", "95%", "99%", "99.9%"];
+const TARGETS: usize = 3;
 /// The timeline has at most this many periods, each of at least so many requests where the trace allows.
 const MAX_PERIODS: u64 = 25;
 const MIN_PERIOD: u64 = 5;
-/// Memory has stopped helping once this share of all that it can gain is left.
-const LITTLE_LEFT: f64 = 0.02;
 
 /// What [`report`] should work out.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct ReportOptions {
-    /// How many capacities the curves have. The default is 30.
+    /// How many capacities to choose for the curves. The default, 0, means 30, or 12 on a long trace.
     pub points: u32,
-    /// The hit ratios to find a capacity for. If it is empty, they are 50%, 80%, 90% and 99%.
+    /// The hit ratios to find a capacity for. If it is empty, they are three round ones that can be reached.
     pub hit_ratios: Vec<Share>,
-    /// What capacities count.
+    /// What the chosen capacities count.
     pub unit: Unit,
-}
-
-impl Default for ReportOptions {
-    fn default() -> Self {
-        Self { points: 30, hit_ratios: Vec::new(), unit: Unit::Objects }
-    }
+    /// The capacities to simulate and to judge by, all in objects or all in bytes. If it is empty, they are chosen.
+    pub capacities: Vec<AskedCapacity>,
+    /// Unless it is [`Reference::Auto`], it takes the place of any bound among the policies.
+    pub reference: Reference,
 }
 
 /// The answers to the usual questions about one trace.
+///
+/// A *long* trace has a million requests or more to simulate. To save time on one, only the
+/// [featured](Findings::featured) policies get a timeline, and a search for hit ratios that were not asked for.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Report {
-    /// Each policy's misses against capacity.
+    /// Each policy's misses, at rising capacities.
     pub curves: Simulation,
     /// What those curves say.
     pub findings: Findings,
-    /// The capacities that reach the hit ratios.
+    /// The hit ratios that `sizing` is for.
+    pub targets: Vec<Share>,
+    /// The capacities that reach them.
     pub sizing: Sizing,
     /// For each row of the curves, its misses over the trace at the capacity of [`Findings::middle`].
     pub timelines: Vec<Vec<Period>>,
 }
 
-/// What curves say, in the terms of someone who buys memory. Each outcome is of the real policy that has the
-/// fewest misses over all capacities.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Findings {
-    /// The last point before a quarter of what memory can gain has been gained.
-    pub start: Outcome,
-    /// The first point that has half of it.
-    pub middle: Outcome,
-    /// The first point that has nearly all of it.
-    pub enough: Outcome,
-    /// All that in a sentence.
-    pub summary: String,
-}
-
 /// Works out the curves, sizes and timeline of one trace, from one reading.
+///
+/// ```
+/// use ousted::cache::{ReplayOptions, ReportOptions, Trace, TraceOptions, report};
+///
+/// let trace = Trace::from_refs(&"1 2 3 4 5 6 ".repeat(9), &TraceOptions::default())?;
+/// let policies = ["lru".parse()?, "mru".parse()?];
+/// let found = report(trace, &policies, &ReportOptions::default(), &ReplayOptions::default())?;
+/// assert!(found.findings.headline.starts_with("The best policy is mru."));
+/// # Ok::<(), ousted::Error>(())
+/// ```
 pub fn report(
     trace: BorrowedTrace<'_>,
     policies: &[PolicySpec],
     wanted: &ReportOptions,
     options: &ReplayOptions,
 ) -> Result<Report> {
-    let mut recording = Recording::for_policies(trace, policies, wanted.unit, options)?;
-    let full = recording.full_size(policies, wanted.unit)?;
-    let curves = recording.curve_up_to(full.clone(), policies, Points::Grid(wanted.points))?;
-    let findings = Findings::of(&curves)?;
-
-    let usual_targets =
-        ["50%", "80%", "90%", "99%"].into_iter().map(str::parse).collect::<Result<Vec<Share>>>()?;
-    let targets = if wanted.hit_ratios.is_empty() { &usual_targets } else { &wanted.hit_ratios };
-    let sizing = recording.size_beside(&curves, policies, targets, full)?;
-
-    let Outcome { capacity, unit, requests, .. } = findings.middle;
-    let capacity = if unit == Unit::Bytes { Capacity::Bytes(capacity) } else { Capacity::Objects(capacity) };
-    let periods = (requests / MIN_PERIOD).clamp(2, MAX_PERIODS) as u32;
-    let timelines = recording.timeline_by_clock(policies, capacity, periods)?;
-    Ok(Report { curves, findings, sizing, timelines })
-}
-
-impl Findings {
-    fn of(curves: &Simulation) -> Result<Self> {
-        let rivals: Vec<&[Outcome]> = curves.rows().filter(|row| !row[0].policy.is_bound()).collect();
-        let total_misses = |row: &&[Outcome]| row.iter().map(|it| u128::from(it.misses)).sum::<u128>();
-        let best = rivals.iter().copied().min_by_key(total_misses).or(curves.rows().next());
-        let best = best.ok_or_else(|| {
-            Error::usage("a report needs a policy and a point", "give at least one of each")
-        })?;
-
-        let fewest = best.iter().map(|it| it.misses).min().unwrap_or(0);
-        let first_with_left = |share: f64| {
-            let allowed = share * (best[0].misses - fewest) as f64;
-            best.iter().position(|it| (it.misses - fewest) as f64 <= allowed).unwrap_or(0)
-        };
-        let start = &best[first_with_left(0.75).saturating_sub(1)];
-        let enough = &best[first_with_left(LITTLE_LEFT)];
-        let caveat = curves.trace.sample.map_or(String::new(), |share| {
-            format!(" All figures are estimates, from a sample of {share} of the keys.")
-        });
-        Ok(Self {
-            start: start.clone(),
-            middle: best[first_with_left(0.5)].clone(),
-            enough: enough.clone(),
-            summary: format!(
-                "{}: {}.{caveat}",
-                verdict(best, &rivals),
-                what_memory_buys(start, enough, curves)
-            ),
-        })
+    let policies = &with_reference(policies, &wanted.reference);
+    if policies.is_empty() {
+        return Err(Error::usage("a report needs a policy", "give at least one"));
     }
-}
+    let unit = unit_of_axis(trace.start(), &wanted.capacities, wanted.unit)?;
+    let given: Vec<Capacity> = wanted.capacities.iter().map(AskedCapacity::capacity).collect();
+    // A request that cannot be served is refused before the trace is read.
+    jobs(policies, &given, trace.start())?;
 
-fn verdict(best: &[Outcome], rivals: &[&[Outcome]]) -> String {
-    let is_level = |row: &[Outcome]| row.iter().zip(best).all(|(one, other)| one.misses == other.misses);
-    let (name, level) = (best[0].label(), rivals.iter().filter(|row| is_level(row)).count());
-    match rivals.len() {
-        0 | 1 => format!("With {name}"),
-        all if all == level => "Every policy does equally well".into(),
-        _ if level == 1 => format!("The best policy overall is {name}"),
-        _ => format!("The best policy overall is {name}, level with {} more", level - 1),
+    let mut recording = Recording::for_policies(trace, policies, unit, options)?;
+    let full = recording.full_size(policies, unit)?;
+    if Series::all(policies, &recording.summary).iter().any(|series| series.has_one_pass(unit)) {
+        recording.keep_lru_curve()?;
     }
-}
+    let curves = recording.curves_for_report(policies, &full, &given, wanted.points)?;
+    let mut findings = Findings::of(&Contest::new(&curves, !given.is_empty()));
+    recording.weigh_levers(&curves, &mut findings)?;
+    findings.write_summary();
 
-fn what_memory_buys(start: &Outcome, enough: &Outcome, curves: &Simulation) -> String {
-    let at = |it: &Outcome| curves.trace.capacity_in_words(it.capacity, it.unit);
-    let (from, to) = (percent(start.miss_ratio()), percent(enough.miss_ratio()));
-    let (floor, why) = match curves.unbounded.iter().find(|it| it.ttl == start.ttl) {
-        Some(unbounded) => (percent(unbounded.miss_ratio()), "miss even in a cache that never evicts"),
-        None => (
-            percent(start.cold_misses as f64 / start.requests as f64),
-            "are first requests that no cache avoids",
-        ),
+    let all = Selection { policies, curves: &curves, places: (0..policies.len()).collect() };
+    let detailed = if recording.is_long() { all.with_rows(&findings.featured) } else { all.clone() };
+    let (targets, sized) = match &wanted.hit_ratios[..] {
+        [] => (reachable_targets(&findings.enough, &curves)?, &detailed),
+        asked => (asked.to_vec(), &all),
     };
-    if from == to {
-        return format!(
-            "more memory buys nothing, as {from} of requests miss at {} and {floor} would with no limit",
-            at(start)
-        );
+    let sizing = recording.size_beside(&sized.curves(), &sized.policies(), &targets, full)?;
+    let timelines = recording.timelines_for_report(&detailed, &findings.middle)?;
+    Ok(Report { curves, findings, targets, sizing, timelines })
+}
+
+fn with_reference(policies: &[PolicySpec], reference: &Reference) -> Vec<PolicySpec> {
+    let mut policies = policies.to_vec();
+    if !matches!(reference, Reference::Auto) {
+        policies.retain(|policy| !policy.is_bound());
     }
-    format!(
-        "growing the cache from {} to {} cuts misses from {from} to {to} of requests, and there it stops helping, as {floor} {why}",
-        at(start),
-        at(enough)
-    )
+    if let Reference::Policy(policy) = reference
+        && policies.iter().all(|other| other.short_name() != policy.short_name())
+    {
+        policies.push(policy.clone());
+    }
+    policies
+}
+
+/// The highest round hit ratios that the chosen policy reaches somewhere on its curve.
+fn reachable_targets(chosen: &Outcome, curves: &Simulation) -> Result<Vec<Share>> {
+    let own = curves.results.iter().filter(|it| it.label() == chosen.label());
+    let fewest_misses = own.map(|it| it.misses).min().unwrap_or(chosen.misses);
+    let mut targets = ROUND_TARGETS.into_iter().map(str::parse).collect::<Result<Vec<Share>>>()?;
+    targets.retain(|target| fewest_misses <= target.complement().of(chosen.requests));
+    Ok(targets.split_off(targets.len().saturating_sub(TARGETS)))
+}
+
+/// Some of the curves' policies, each under every TTL.
+#[derive(Clone)]
+struct Selection<'a> {
+    policies: &'a [PolicySpec],
+    curves: &'a Simulation,
+    /// Their places among `policies`, in rising order.
+    places: Vec<usize>,
+}
+
+impl Selection<'_> {
+    fn ttls(&self) -> usize {
+        self.curves.rows().count() / self.policies.len()
+    }
+
+    fn has_row(&self, row: usize) -> bool {
+        self.places.contains(&(row / self.ttls()))
+    }
+
+    /// Only the policies of these rows.
+    fn with_rows(&self, rows: &[usize]) -> Self {
+        let mut fewer = self.clone();
+        fewer.places.retain(|&place| rows.iter().any(|row| row / self.ttls() == place));
+        fewer
+    }
+
+    fn policies(&self) -> Vec<PolicySpec> {
+        self.places.iter().map(|&place| self.policies[place].clone()).collect()
+    }
+
+    fn curves(&self) -> Simulation {
+        let rows = self.curves.rows().enumerate().filter(|&(row, _)| self.has_row(row));
+        let mut curves = self.curves.clone();
+        curves.results = rows.flat_map(|(_, outcomes)| outcomes).cloned().collect();
+        curves
+    }
+}
+
+impl Recording {
+    fn is_long(&self) -> bool {
+        let requests = self.summary.requests;
+        self.summary.sample.map_or(requests, |share| share.of(requests)) >= MIN_LONG_TRACE
+    }
+
+    fn curves_for_report(
+        &mut self,
+        policies: &[PolicySpec],
+        full: &FullSize,
+        given: &[Capacity],
+        points: u32,
+    ) -> Result<Simulation> {
+        if given.is_empty() {
+            let usual = if self.is_long() { POINTS_ON_LONG_TRACE } else { USUAL_POINTS };
+            return self.curve_where_it_moves(full, policies, if points == 0 { usual } else { points });
+        }
+        let resolved = given.iter().map(|&capacity| Ok(resolve(capacity, &self.summary)?.0));
+        let mut capacities = resolved.collect::<Result<Vec<u64>>>()?;
+        capacities.sort_unstable();
+        capacities.dedup();
+        self.curve_at(full.clone(), policies, &capacities)
+    }
+
+    /// One for each row of the curves. It is empty unless the row is selected.
+    fn timelines_for_report(&mut self, selected: &Selection<'_>, at: &Outcome) -> Result<Vec<Vec<Period>>> {
+        let capacity = if at.unit == Unit::Bytes {
+            Capacity::Bytes(at.capacity)
+        } else {
+            Capacity::Objects(at.capacity)
+        };
+        let periods = (at.requests / MIN_PERIOD).clamp(2, MAX_PERIODS) as u32;
+        let mut timelines = self.timeline_by_clock(&selected.policies(), capacity, periods)?.into_iter();
+        let of_row =
+            |row| if selected.has_row(row) { timelines.next().unwrap_or_default() } else { Vec::new() };
+        Ok((0..selected.curves.rows().count()).map(of_row).collect())
+    }
 }

@@ -1,11 +1,14 @@
 //! A trace stored as ids, to be replayed any number of times.
 
+use std::sync::Arc;
+
 use super::copy::Part;
 use super::job::Series;
 use super::sampling::Sampled;
 use super::store::{InStore, Store};
 use super::window::Window;
 use crate::cache::catalog::PolicySpec;
+use crate::cache::engine::LruCurve;
 use crate::cache::model::{
     BATCH_LEN, Batch, Extent, Need, Owned, ReplayOptions, Requests, Tick, Unit, map_columns,
 };
@@ -67,8 +70,10 @@ pub struct Recording {
     pub(super) other_memory: u64,
     /// If this is set, the summary and the window are estimates for the whole trace, and nothing is stored here.
     pub(super) sampled: Option<Box<Sampled>>,
+    /// LRU at every capacity, if it is [kept](Self::keep_lru_curve).
+    pub(super) kept_lru_curve: Option<Arc<LruCurve>>,
     /// The most that any replay is expected to need.
-    foreseen: u64,
+    pub(super) foreseen: u64,
     enough_to_read: u64,
 }
 
@@ -186,6 +191,7 @@ impl Recording {
             has_next_uses: false,
             other_memory: 0,
             sampled: None,
+            kept_lru_curve: None,
             foreseen: 0,
             enough_to_read: 0,
         }

@@ -3,6 +3,7 @@
 //! Each pass runs through the whole trace before the next starts on its core. That keeps its state in the
 //! processor's cache, and only as many states in memory as there are cores.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
@@ -150,9 +151,21 @@ impl Recording {
     }
 
     /// LRU at every capacity in objects.
-    pub(in crate::cache) fn lru_curve(&self) -> Result<LruCurve> {
+    pub(in crate::cache) fn lru_curve(&self) -> Result<Arc<LruCurve>> {
+        if let Some(kept) = &self.kept_lru_curve {
+            return Ok(Arc::clone(kept));
+        }
         self.room_for(self.lru_memory())?;
-        self.replay_lru_stack(&self.reporter(1))
+        Ok(Arc::new(self.replay_lru_stack(&self.reporter(1))?))
+    }
+
+    /// Works out LRU's curve once for all later questions, if memory is so ample that keeping it fails no replay.
+    pub(in crate::cache) fn keep_lru_curve(&mut self) -> Result<()> {
+        if self.room_for(2 * (self.foreseen + self.lru_memory())).is_ok() {
+            self.kept_lru_curve = Some(self.lru_curve()?);
+            self.other_memory += LruCurve::memory_for(&self.extent);
+        }
+        Ok(())
     }
 
     fn replay_lru_stack(&self, report: Report) -> Result<LruCurve> {

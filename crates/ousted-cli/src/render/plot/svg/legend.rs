@@ -42,8 +42,7 @@ pub fn draw(layout: &Layout<'_>) -> Group {
     let mut legend = Group::new();
     for (line, start) in chart.lines.iter().zip(starts) {
         let along = |offset: i32| Point { x: start.x + ENTRY_GAP + offset, y: start.y };
-        legend
-            .append(Pen::new(line).draw(&[along(0), along(SAMPLE_WIDTH)], &[along(SAMPLE_WIDTH / 2)]));
+        legend.append(Pen::new(line).draw(&[along(0), along(SAMPLE_WIDTH)], &[along(SAMPLE_WIDTH / 2)]));
         legend.append(text::starting(&name(chart, line), along(SAMPLE_WIDTH + NAME_GAP)));
     }
     legend

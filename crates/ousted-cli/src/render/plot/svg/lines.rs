@@ -27,7 +27,9 @@ impl Pen {
         match line.style.colour() {
             Some(colour) => Self { colour: colour.svg, dashes, width: 2, marker: Some(marker) },
             // A bound has no markers, unless it is a single point, which shows only by its marker.
-            None => Self { colour: INK, dashes, width: 3, marker: (line.points.len() == 1).then_some(marker) },
+            None => {
+                Self { colour: INK, dashes, width: 3, marker: (line.points.len() == 1).then_some(marker) }
+            }
         }
     }
 

@@ -1,0 +1,148 @@
+//! The one-page report: the decision, the evidence for it, and last the long table.
+
+mod tables;
+
+use anyhow::Result;
+use askama::Template;
+use ousted::cache::{Findings, Model, Reference, Report};
+
+use super::escape;
+use super::matrix::{Matrix, full_label};
+use super::numbers::{count, miss_rate, percent};
+use super::plot::{Chart, Measure, Size, charts};
+use tables::{Causes, Table};
+
+/// What the page shows besides the report's own results.
+#[derive(Default)]
+pub struct Extras<'a> {
+    pub title: Option<&'a str>,
+    pub reference: Reference,
+    /// What a reader can run to make the page again.
+    pub command: &'a str,
+}
+
+struct Figure {
+    wide: String,
+    narrow: String,
+}
+
+impl Figure {
+    fn new(chart: &Chart) -> Self {
+        Self { wide: chart.to_svg(Size::Wide), narrow: chart.to_svg(Size::Narrow) }
+    }
+}
+
+/// The template escapes every field but the figures, which are escaped as they are drawn.
+#[derive(Template)]
+#[template(path = "report.html")]
+struct Page<'a> {
+    title: String,
+    findings: &'a Findings,
+    /// Under the kv model, why reads miss at a few sizes. Otherwise empty.
+    causes: Vec<Causes>,
+    levers: Table,
+    /// Such as `Hit ratio`.
+    measure: &'static str,
+    how_to_read: String,
+    curves: Figure,
+    ranking: Table,
+    needs: Table,
+    unit: String,
+    max_hit_ratio: String,
+    /// Empty unless the policies are Redis's.
+    redis_conf: String,
+    timeline: Figure,
+    timeline_capacity: String,
+    timeline_rate: Option<String>,
+    facts: Vec<String>,
+    command: String,
+    every_result: Table,
+}
+
+pub fn page(report: &Report, extras: &Extras<'_>) -> Result<String> {
+    let (matrix, findings) = (Matrix::new(&report.curves), &report.findings);
+    let (trace, middle) = (matrix.trace, &findings.middle);
+    let measure =
+        if Measure::usual_for(&matrix) == Measure::Faults { Measure::Faults } else { Measure::HitRatio };
+    let curves = curves(report, &matrix, measure, &extras.reference);
+    let own_title = format!("Cache report: {}", charts::file_name(trace));
+    let page = Page {
+        title: escape::terminal(extras.title.unwrap_or(&own_title)).into(),
+        findings,
+        causes: tables::causes(report),
+        levers: tables::levers(report),
+        measure: measure.name(trace),
+        how_to_read: how_to_read(&matrix, &curves, measure, &extras.reference),
+        curves: Figure::new(&curves),
+        ranking: tables::ranking(findings, &matrix),
+        needs: tables::needs(report, &matrix),
+        unit: if trace.page_size.is_some() { "frames".into() } else { middle.unit.to_string() },
+        max_hit_ratio: percent(report.sizing.max_hit_ratio),
+        redis_conf: report.sizing.redis_conf().join("\n"),
+        timeline: Figure::new(&charts::timeline(
+            &matrix,
+            &report.timelines,
+            &timeline_rows(findings, &matrix),
+        )),
+        timeline_capacity: trace.capacity_in_words(middle.capacity, middle.unit),
+        timeline_rate: middle.misses_per_second.map(|_| miss_rate(middle)),
+        facts: facts(report, &matrix).map(|fact| escape::terminal(&fact).into()).collect(),
+        command: escape::terminal(extras.command).into(),
+        every_result: tables::every_result(findings, &matrix, measure),
+    };
+    Ok(page.render()?)
+}
+
+/// The capacities that are judged are shaded, unless that is all of them or only one.
+fn curves(report: &Report, matrix: &Matrix<'_>, measure: Measure, reference: &Reference) -> Chart {
+    let mut chart = charts::curves(matrix, measure, reference);
+    let judged = &matrix.rows[0][report.findings.judged.clone()];
+    if let [first, .., last] = judged
+        && judged.len() < matrix.columns()
+        && report.findings.ranking.len() > 1
+    {
+        let x = |outcome| charts::capacity_on_axis(outcome, matrix.trace, measure);
+        chart.shaded = Some(x(first)..x(last));
+    }
+    chart
+}
+
+fn how_to_read(matrix: &Matrix<'_>, chart: &Chart, measure: Measure, reference: &Reference) -> String {
+    let has_unbounded = reference.is_unbounded(matrix.trace) && chart.lines.len() > matrix.rows.len();
+    let bound = matrix.rows.iter().map(|row| &row[0]).find(|it| it.policy.is_bound());
+    let sentences = [
+        Some(format!("{} is better.", if measure == Measure::Faults { "Lower" } else { "Higher" })),
+        chart.shaded.as_ref().map(|_| "The shaded sizes are those at which policies are compared.".into()),
+        bound.map(|it| {
+            format!(
+                "The line for {} is only a yardstick: it knows the future, as no real cache does.",
+                it.label()
+            )
+        }),
+        has_unbounded.then(|| "“Unbounded” is a cache with no limit on its memory.".into()),
+    ];
+    sentences.into_iter().flatten().collect::<Vec<String>>().join(" ")
+}
+
+/// The featured policies, and the chosen one under its other TTLs.
+fn timeline_rows(findings: &Findings, matrix: &Matrix<'_>) -> Vec<usize> {
+    let chosen = findings.middle.policy.short_name();
+    let is_shown =
+        |row: &usize| findings.featured.contains(row) || matrix.rows[*row][0].policy.short_name() == chosen;
+    (0..matrix.rows.len()).filter(is_shown).collect()
+}
+
+fn facts(report: &Report, matrix: &Matrix<'_>) -> impl Iterator<Item = String> {
+    let (trace, sizing) = (&report.curves.trace, &report.sizing);
+    let what = if trace.model == Model::Kv { "reads" } else { "requests" };
+    let policies: Vec<String> = matrix.rows.iter().map(|row| full_label(&row[0])).collect();
+    let about = if trace.estimated.contains(&"cold_misses") { "an estimated " } else { "" };
+    let (requests, first_requests) = (count(sizing.requests), count(sizing.cold_misses));
+    [
+        format!("Read {trace}"),
+        format!("Counted {requests} {what}, of which {about}{first_requests} are the first for their key"),
+        format!("Policies: {}", policies.join("; ")),
+    ]
+    .into_iter()
+    .chain(trace.notes.iter().map(|note| format!("Note: {note}")))
+}

@@ -1,0 +1,73 @@
+//! Figures, and the report's page.
+
+use super::*;
+
+/// The colour and dashes of the sample that stands before a name in the legend.
+fn style_of(picture: &str, name: &str) -> String {
+    let before = &picture[..picture.find(&format!(">\n{name}\n<")).expect(name)];
+    let sample = &before[before.rfind("<polyline").unwrap()..];
+    sample[sample.find("stroke=").unwrap()..sample.find("/>").unwrap()].into()
+}
+
+fn figure(shell: &Shell, arguments: &str) -> String {
+    shell.out(&format!("ousted cache {arguments} --plot f.svg > table && cat f.svg"))
+}
+
+#[test]
+fn a_policy_looks_the_same_in_every_figure() {
+    let shell = Shell::new();
+    let one = figure(&shell, &format!("curve {SILBERSCHATZ} --policy lru,fifo,clock,clock:load-bit=0"));
+    let other = figure(&shell, &format!("simulate {SILBERSCHATZ} --policy clock:load-bit=0,arc,clock,lru"));
+    for name in ["lru", "clock", "clock:load-bit=0"] {
+        assert_eq!(style_of(&one, name), style_of(&other, name));
+    }
+    assert_ne!(style_of(&one, "clock"), style_of(&one, "clock:load-bit=0"));
+}
+
+#[test]
+fn a_textbook_string_plots_faults_against_frames() {
+    let picture = figure(&Shell::new(), &format!("curve {SILBERSCHATZ} --title 'A <b> string'"));
+    for text in ["\npage faults\n", "\nframes\n", "A &lt;b&gt; string"] {
+        assert!(picture.contains(text), "{text}: {picture}");
+    }
+}
+
+#[test]
+fn the_reference_line_can_be_chosen() {
+    let shell = Shell::new();
+    for (flag, expected) in [
+        ("", "opt"),
+        ("--reference none", ""),
+        ("--reference unbounded", "unbounded"),
+        ("--reference fifo --capacity 2..4", "fifo"),
+    ] {
+        let picture = figure(&shell, &format!("curve {SILBERSCHATZ} {flag}"));
+        let drawn =
+            ["opt", "unbounded", "fifo"].into_iter().filter(|name| picture.contains(&format!("\n{name}\n")));
+        assert_eq!(drawn.collect::<String>(), expected);
+    }
+    let page = shell.out(&format!("ousted cache report {SILBERSCHATZ} --reference none --output f && cat f"));
+    assert!(page.contains(">lru<") && !page.contains(">opt<"));
+    shell.refuses(&format!("ousted cache curve {SILBERSCHATZ} --reference nil"), 2, "none");
+}
+
+#[test]
+fn curves_take_capacities_on_one_axis() {
+    let shell = Shell::new().with("t.csv", "key,size\na,5\nb,9\n");
+    let run = shell.json(&format!("ousted cache curve {SILBERSCHATZ} --capacity 2..4"));
+    let misses: Vec<&Value> = run["results"].as_array().unwrap().iter().map(|it| &it["misses"]).collect();
+    assert_eq!(misses, [17, 12, 8]);
+    shell.refuses("ousted cache curve t.csv --capacity 1,9B", 2, "one axis");
+    shell.refuses("ousted cache report t.csv --capacity 1 --unit bytes --output f", 2, "leave out --unit");
+    shell.refuses("ousted cache simulate t.csv --title T", 2, "--plot");
+}
+
+#[test]
+fn a_report_has_the_decision_first_and_the_long_table_last() {
+    let flags = "--policy fifo,lru,opt --capacity 4,3 --title Ours --output f";
+    let page = Shell::new().out(&format!("ousted cache report {SILBERSCHATZ} {flags} && cat f"));
+    let parts =
+        ["<h1>Ours</h1>", "The best policy is lru.", "from 3 objects to 4 objects", "<svg", "id=\"results\""];
+    assert!(parts.map(|part| page.find(part).expect(part)).is_sorted());
+    assert!(!page[page.find("id=\"results\"").unwrap()..].contains("<h2>"));
+}
