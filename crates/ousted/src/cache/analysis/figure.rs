@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::curve::{Plan, Points, curve};
 use super::full_size::unit_of_run;
-use super::simulate::{Simulation, check_policies, jobs, simulate};
+use super::simulate::{Simulation, check_policies, simulate};
 use crate::cache::catalog::PolicySpec;
 use crate::cache::model::{AskedCapacity, Capacity, Model, ReplayOptions, Unit};
 use crate::cache::replay::{Outcome, Recording};
@@ -120,8 +120,7 @@ pub fn curve_with_reference(
         return Ok((run.asked_as(asked), Vec::new()));
     };
     let reference = [reference];
-    check_policies(&trace, &reference, unit)?;
-    jobs(policies, &capacities, trace.start())?;
+    check_policies(&trace, &[policies, &reference].concat(), unit)?;
 
     let is_optional = matches!(wanted.reference, Reference::Auto) && unit == Unit::Bytes;
     let required: &[PolicySpec] = if is_optional { &[] } else { &reference };

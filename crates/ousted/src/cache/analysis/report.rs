@@ -4,13 +4,13 @@ use super::figure::{Reference, unit_of_axis};
 use super::findings::Findings;
 use super::full_size::FullSize;
 use super::judging::Contest;
-use super::simulate::{Simulation, jobs};
+use super::simulate::{Simulation, check_policies};
 use super::size_search::MIN_LONG_TRACE;
 use super::sizing::Sizing;
 use super::timeline::Period;
 use crate::cache::catalog::PolicySpec;
 use crate::cache::model::{AskedCapacity, Capacity, ReplayOptions, Share, Unit};
-use crate::cache::replay::{Outcome, Recording, Series, resolve};
+use crate::cache::replay::{Outcome, Recording, Series, check_request, resolve};
 use crate::cache::trace::BorrowedTrace;
 use crate::error::{Error, Result};
 
@@ -83,7 +83,7 @@ pub fn report(
     let unit = unit_of_axis(trace.start(), &wanted.capacities, wanted.unit)?;
     let given: Vec<Capacity> = wanted.capacities.iter().map(AskedCapacity::capacity).collect();
     // A request that cannot be served is refused before the trace is read.
-    jobs(policies, &given, trace.start())?;
+    check_policies(&trace, policies, unit)?;
 
     let mut recording = Recording::for_policies(trace, policies, unit, options)?;
     let full = recording.full_size(policies, unit)?;
@@ -186,6 +186,8 @@ impl Recording {
         let mut capacities = resolved.collect::<Result<Vec<u64>>>()?;
         capacities.sort_unstable();
         capacities.dedup();
+        let simulations = Series::all(policies, &self.summary).len() * capacities.len();
+        check_request(policies, &self.summary, full.unit, simulations as u64)?;
         self.curve_at(full.clone(), policies, &capacities)
     }
 
