@@ -16,6 +16,9 @@ use crate::words::counted;
 
 /// How much is read at a time: small enough to be parsed while it is still in the processor's cache.
 const READ_SIZE: usize = 128 << 10;
+/// Reads land on a multiple of this. Some AMD processors copy five times slower to an address that is a few bytes
+/// out of step with the file's, which is where a large allocation starts.
+const READ_ALIGNMENT: usize = 64;
 const USUAL_BUFFER_SIZE: usize = 4 * READ_SIZE;
 /// How much of an input decides its format.
 const SAMPLE_SIZE: usize = 64 << 10;
@@ -204,12 +207,15 @@ impl Source {
 
     /// Adds to the available bytes, and says whether there were any left to add.
     pub(crate) fn fill(&mut self) -> Result<bool> {
-        if self.start > 0 {
-            self.buffer.copy_within(self.start..self.end, 0);
-            (self.start, self.end) = (0, self.end - self.start);
+        let unread = self.end - self.start;
+        self.grow_buffer(READ_ALIGNMENT + unread + READ_SIZE + PADDING)?;
+        // A long line stays where it is, or else it would be copied again for each read.
+        if self.start >= READ_ALIGNMENT || unread < READ_SIZE {
+            let start = self.buffer[unread..].as_ptr().addr().wrapping_neg() % READ_ALIGNMENT;
+            self.buffer.copy_within(self.start..self.end, start);
+            (self.start, self.end) = (start, start + unread);
         }
         while !self.at_end {
-            self.grow_buffer(self.end + READ_SIZE + PADDING)?;
             match self.reader.read(&mut self.buffer[self.end..][..READ_SIZE]) {
                 Ok(0) => self.at_end = true,
                 Ok(count) => {
