@@ -4,8 +4,16 @@ use std::ops::{Index, IndexMut};
 
 use bytemuck::Pod;
 
-use super::Id;
+use super::{Id, PREFETCH_DISTANCE};
 use crate::machine::{ZeroedVec, prefetch};
+
+/// The id whose state should be fetched while `ids[index]` is served. The processor's own reading ahead stops at
+/// the end of each memory page, so this also fetches the ids further on.
+#[inline(always)]
+pub(crate) fn coming_id(ids: &[Id], index: usize) -> Option<Id> {
+    prefetch(ids, index + 8 * PREFETCH_DISTANCE);
+    ids.get(index + PREFETCH_DISTANCE).copied()
+}
 
 /// One `T` for each id, zero at first.
 pub(crate) struct IdMap<T: Pod>(ZeroedVec<T>);

@@ -5,10 +5,11 @@ mod id_map;
 mod key_load;
 mod keys;
 mod lazy_array;
+mod leaf_table;
 mod names;
 mod rank_set;
 
-pub(crate) use id_map::IdMap;
+pub(crate) use id_map::{IdMap, coming_id};
 pub(crate) use key_load::KeyLoad;
 pub(crate) use keys::{Key, KeyBatch, KeyTable};
 pub(crate) use lazy_array::LazyArray;

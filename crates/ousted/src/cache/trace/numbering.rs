@@ -36,7 +36,7 @@ pub(super) struct Numbering {
 impl Numbering {
     pub(super) fn new(trace: &TraceSummary, has_empty_reads: bool) -> Self {
         Self {
-            table: KeyTable::new(),
+            table: KeyTable::with_leaves(),
             sizes: Sizes::new(trace.model, trace.page_size),
             history: (trace.model == Model::Kv)
                 .then(|| KeyHistory::new(has_empty_reads, trace.server.is_some())),

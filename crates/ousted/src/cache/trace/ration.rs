@@ -89,6 +89,13 @@ impl<'a> Ration<'a> {
         }
     }
 
+    /// Whether the table's leaves fit beside all else. They only save time, so no limit is advised for them.
+    pub(super) fn has_room_for_leaves(&self, numbering: &Numbering, records: &Records) -> bool {
+        let (load, extent) = numbering.after(records);
+        let needed = self.needs(numbering.memory_for(load, &extent), self.windows.reserved(), &extent);
+        needed.saturating_add(numbering.table.leaf_memory_after(&records.keys)) <= self.budget.room()
+    }
+
     /// Whether to forget keys before these records are numbered.
     pub(super) fn should_forget(&self, numbering: &Numbering, records: &Records) -> bool {
         let max_memory = match self.demand.forgetting {

@@ -176,6 +176,10 @@ impl BorrowedTrace<'_> {
                 }
                 numbering.survey(records);
                 if refused_at.is_none() {
+                    // A sample's keys are never close together.
+                    if options.sample.is_some() || !ration.has_room_for_leaves(numbering, records) {
+                        numbering.table.drop_leaves();
+                    }
                     if ration.should_forget(numbering, records) {
                         forget(numbering, ration, &mut parcel, emit)?;
                     }

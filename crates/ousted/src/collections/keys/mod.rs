@@ -1,11 +1,15 @@
 //! Turns keys, numeric or text, into dense ids, a batch at a time.
 
+mod batch;
+
 use std::hash::{BuildHasher, Hasher};
 
 use foldhash::quality::RandomState;
 
+pub(crate) use self::batch::{Key, KeyBatch};
 use super::bucket_table::BucketTable;
 use super::key_load::KeyLoad;
+use super::leaf_table::LeafTable;
 use super::names::{KeyNames, Texts};
 use super::{Id, PREFETCH_DISTANCE};
 use crate::error::{Error, Result};
@@ -15,107 +19,10 @@ use crate::words::grouped;
 /// The most distinct keys in one table. Twice as many must fit a `u32`, for the slots of lists and stamps.
 const MAX_KEYS: usize = 2_000_000_000;
 
-/// A key. Numbers and texts are kept in separate tables, so they never collide.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Key<'a> {
-    Number(u64),
-    /// Never empty.
-    Text(&'a [u8]),
-}
-
-impl std::fmt::Display for Key<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Key::Number(number) => write!(f, "{number}"),
-            // Bytes that are not UTF-8 are spelled out, so that two keys never look like one.
-            Key::Text(text) => text
-                .utf8_chunks()
-                .try_for_each(|chunk| write!(f, "{}{}", chunk.valid(), chunk.invalid().escape_ascii())),
-        }
-    }
-}
-
-/// A sequence of keys, packed.
-#[derive(Default)]
-pub(crate) struct KeyBatch {
-    /// For each key, its number. A text's place holds 0.
-    numbers: Vec<u64>,
-    /// Where each key's text ends; a number's text is empty. It stops at the last text key.
-    text_ends: Vec<usize>,
-    text: Vec<u8>,
-    text_count: usize,
-}
-
-impl KeyBatch {
-    #[inline(always)]
-    pub(crate) fn push(&mut self, key: Key<'_>) {
-        match key {
-            Key::Number(number) => self.numbers.push(number),
-            Key::Text(text) => {
-                self.text_ends.resize(self.numbers.len(), self.text.len());
-                self.text.extend_from_slice(text);
-                self.text_ends.push(self.text.len());
-                self.numbers.push(0);
-                self.text_count += 1;
-            }
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn extend(&mut self, numbers: impl Iterator<Item = u64>) {
-        self.numbers.extend(numbers);
-    }
-
-    #[inline(always)]
-    pub(crate) fn get(&self, index: usize) -> Key<'_> {
-        if let Some(&end) = self.text_ends.get(index) {
-            let start = index.checked_sub(1).map_or(0, |before| self.text_ends[before]);
-            if start < end {
-                return Key::Text(&self.text[start..end]);
-            }
-        }
-        Key::Number(self.numbers[index])
-    }
-
-    #[inline(always)]
-    pub(crate) fn len(&self) -> usize {
-        self.numbers.len()
-    }
-
-    /// The keys, if none is text.
-    pub(crate) fn numbers(&self) -> &[u64] {
-        &self.numbers
-    }
-
-    #[inline(always)]
-    pub(crate) fn text_len(&self) -> usize {
-        self.text.len()
-    }
-
-    pub(crate) fn memory(&self) -> u64 {
-        (size_of_val(&*self.numbers) + size_of_val(&*self.text_ends) + self.text.len()) as u64
-    }
-
-    /// The most that these keys can add to a table.
-    pub(crate) fn load(&self) -> KeyLoad {
-        let texts = self.text_count as u64;
-        KeyLoad {
-            numbers: self.len() as u64 - texts,
-            texts,
-            text_words: self.text.len() as u64 / 4 + 3 * texts,
-        }
-    }
-
-    pub(crate) fn clear(&mut self) {
-        self.numbers.clear();
-        self.text_ends.clear();
-        self.text.clear();
-        self.text_count = 0;
-    }
-}
-
 /// Gives each distinct key the next id, in order of first appearance.
 pub(crate) struct KeyTable {
+    /// While there is one, it has every key, and nothing is hashed.
+    leaves: Option<LeafTable>,
     numbers: BucketTable,
     /// From a text's hash to its place in `texts`. Texts that share a hash take the hashes after it.
     text_places: BucketTable,
@@ -132,6 +39,7 @@ impl KeyTable {
     pub(crate) fn new() -> Self {
         let (numbers, text_places) = (BucketTable::new(), BucketTable::new());
         Self {
+            leaves: None,
             numbers,
             text_places,
             texts: Texts::default(),
@@ -142,9 +50,33 @@ impl KeyTable {
         }
     }
 
-    #[inline(always)]
+    /// A table that is quicker for as long as its keys are small numbers close together. Until then, it may take
+    /// `leaf_memory_after` on top of its load's memory.
+    pub(crate) fn with_leaves() -> Self {
+        Self { leaves: Some(LeafTable::default()), ..Self::new() }
+    }
+
+    pub(crate) fn leaf_memory_after(&self, batch: &KeyBatch) -> u64 {
+        self.leaves.as_ref().map_or(0, |leaves| leaves.memory_after(batch.len()))
+    }
+
+    /// Hashes every key from now on.
+    pub(crate) fn drop_leaves(&mut self) {
+        for (number, id) in self.leaves.take().iter().flat_map(LeafTable::entries) {
+            self.numbers.get_or_insert(number, id);
+        }
+    }
+
+    fn number_count(&self) -> usize {
+        self.leaves.as_ref().map_or(self.numbers.len(), LeafTable::len)
+    }
+
+    fn number_entries(&self) -> impl Iterator<Item = (u64, Id)> {
+        self.leaves.iter().flat_map(LeafTable::entries).chain(self.numbers.entries())
+    }
+
     pub(crate) fn len(&self) -> usize {
-        self.numbers.len() + self.text_places.len()
+        self.number_count() + self.text_places.len()
     }
 
     /// Every id that has been given out is below this.
@@ -154,7 +86,7 @@ impl KeyTable {
 
     pub(crate) fn load(&self) -> KeyLoad {
         KeyLoad {
-            numbers: self.numbers.len() as u64,
+            numbers: self.number_count() as u64,
             texts: self.text_places.len() as u64,
             text_words: self.texts.0.len() as u64,
         }
@@ -162,6 +94,7 @@ impl KeyTable {
 
     /// Forgets each key whose id is not marked, and gives those ids to the next new keys. The memory stays.
     pub(crate) fn retain(&mut self, is_kept: Vec<bool>) {
+        self.drop_leaves();
         self.numbers.retain(|id| is_kept[id as usize]);
         self.text_places.clear();
         let file_again = |text: &[u8], place| {
@@ -199,13 +132,14 @@ impl KeyTable {
             return Err(Error::limit(cause, "take a part of the input"));
         }
         ids.resize(batch.len(), 0);
-        if batch.text.is_empty() {
+        if batch.text_len() == 0 {
             with_best_instructions(
                 self,
                 #[inline(always)]
-                |table| table.assign_numbers(&batch.numbers, ids),
+                |table| table.assign_numbers(batch.numbers(), ids),
             );
         } else {
+            self.drop_leaves();
             self.assign_mixed(batch, ids);
         }
         Ok(())
@@ -213,6 +147,14 @@ impl KeyTable {
 
     #[inline(always)]
     fn assign_numbers(&mut self, numbers: &[u64], ids: &mut [Id]) {
+        if let Some(leaves) = &mut self.leaves
+            && leaves.try_reserve(numbers)
+        {
+            leaves.assign(numbers, ids);
+            self.next_id = leaves.len() as Id;
+            return;
+        }
+        self.drop_leaves();
         for (index, (&number, id)) in numbers.iter().zip(ids).enumerate() {
             if let Some(&coming) = numbers.get(index + PREFETCH_DISTANCE) {
                 self.numbers.prefetch(coming);
@@ -268,14 +210,14 @@ impl KeyTable {
     /// Every key with its id, in no order.
     pub(crate) fn entries(&self) -> impl Iterator<Item = (Key<'_>, Id)> {
         let texts = self.text_places.entries().map(|(_, place)| self.texts.get(place));
-        let numbers = self.numbers.entries().map(|(number, id)| (Key::Number(number), id));
+        let numbers = self.number_entries().map(|(number, id)| (Key::Number(number), id));
         numbers.chain(texts.map(|(id, text)| (Key::Text(text), id)))
     }
 
     /// Turns the table round. Few commands show keys, so reading does not pay for this.
     pub(crate) fn into_names(self) -> KeyNames {
         let (mut words, mut is_text) = (vec![0; self.len()], vec![0; self.len()]);
-        for (number, id) in self.numbers.entries() {
+        for (number, id) in self.number_entries() {
             words[id as usize] = number;
         }
         for (_, place) in self.text_places.entries() {

@@ -30,6 +30,37 @@ fn ids_equal_those_from_a_standard_map() {
 }
 
 #[test]
+fn leaves_give_the_same_ids_whatever_ends_them() {
+    let ends: [fn(&mut KeyTable, &mut KeyBatch); 4] = [
+        |_, _| {},
+        |table, _| table.drop_leaves(),
+        |_, batch| batch.push(Key::Number(u64::MAX)),
+        |_, batch| batch.push(Key::Text(b"a")),
+    ];
+    for (seed, end) in ends.into_iter().enumerate() {
+        let mut rng = Rng::new(seed as u64);
+        let (mut table, mut twin, mut ids) = (KeyTable::with_leaves(), HashMap::new(), Vec::new());
+        for round in 0..20 {
+            let mut batch = KeyBatch::default();
+            batch.extend((0..rng.below(300)).map(|_| rng.below(500 * (round + 1))));
+            if round == 10 {
+                end(&mut table, &mut batch);
+            }
+            table.assign(&batch, &mut ids).unwrap();
+            for (index, &id) in ids.iter().enumerate() {
+                let next = twin.len() as Id;
+                assert_eq!(id, *twin.entry(batch.get(index).to_string()).or_insert(next));
+            }
+            assert_eq!((table.len(), table.id_bound()), (twin.len(), twin.len()));
+        }
+        assert_eq!(table.leaves.is_some(), seed == 0);
+        assert_eq!(table.entries().map(|(key, id)| (key.to_string(), id)).collect::<HashMap<_, _>>(), twin);
+        let names = table.into_names();
+        assert!(twin.iter().all(|(key, &id)| names.get(id).to_string() == *key));
+    }
+}
+
+#[test]
 fn kept_keys_keep_their_ids_and_new_keys_take_the_lowest_free_ones() {
     let mut rng = Rng::new(2);
     let texts: Vec<String> = (0..600).map(|n| n.to_string().repeat(1 + n % 7)).collect();
