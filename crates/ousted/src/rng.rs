@@ -18,6 +18,13 @@ impl Rng {
         ((u128::from(self.0.next_u64()) * u128::from(bound)) >> 64) as u64
     }
 
+    /// Two draws for the price of one, each uniform in `0..bound` to within `bound` parts in 2^32.
+    #[inline]
+    pub(crate) fn two_below(&mut self, bound: u32) -> [u32; 2] {
+        let bits = self.0.next_u64();
+        [bits >> 32, bits & u64::from(u32::MAX)].map(|half| ((half * u64::from(bound)) >> 32) as u32)
+    }
+
     /// Uniform in `[0, 1)`.
     #[inline]
     pub(crate) fn fraction(&mut self) -> f64 {

@@ -3,11 +3,11 @@
 use bytemuck::Pod;
 
 use crate::collections::{Id, IdMap};
-use crate::machine::{ZeroedVec, prefetch};
+use crate::machine::{ZeroedVec, prefetch, with_best_instructions};
 use crate::rng::Rng;
 
 /// So many draws are made before any is looked at, so that their loads from memory overlap.
-const DRAWS_AT_ONCE: usize = 32;
+const DRAWS_AT_ONCE: usize = 64;
 
 /// Holds a `T` for each resident. When one leaves, the last takes its place, which later draws depend on.
 pub(crate) struct Pool<T: Pod> {
@@ -21,7 +21,8 @@ pub(crate) struct Pool<T: Pod> {
 /// The object of lowest rank among those looked at so far.
 #[derive(Clone, Copy)]
 pub(crate) struct Lowest {
-    pub(crate) id: Id,
+    /// Its place in the pool. Its id would be one more load to wait for.
+    pub(crate) index: usize,
     pub(crate) rank: f64,
 }
 
@@ -46,13 +47,18 @@ impl<T: Pod> Pool<T> {
     }
 
     #[inline(always)]
+    pub(crate) fn index_of(&self, id: Id) -> Option<usize> {
+        (self.places[id] as usize).checked_sub(1)
+    }
+
+    #[inline(always)]
     pub(crate) fn get(&self, id: Id) -> Option<&T> {
-        self.items.get(self.places[id].checked_sub(1)? as usize)
+        self.items.get(self.index_of(id)?)
     }
 
     #[inline(always)]
     pub(crate) fn get_mut(&mut self, id: Id) -> Option<&mut T> {
-        self.items.get_mut(self.places[id].checked_sub(1)? as usize)
+        self.index_of(id).map(|index| &mut self.items[index])
     }
 
     #[inline(always)]
@@ -66,36 +72,46 @@ impl<T: Pod> Pool<T> {
     /// The object must be resident.
     #[inline(always)]
     pub(crate) fn remove(&mut self, id: Id) -> T {
-        let place = std::mem::take(&mut self.places[id]);
-        let index = place as usize - 1;
-        self.ids.swap_remove(index);
+        self.remove_at(self.places[id] as usize - 1).1
+    }
+
+    #[inline(always)]
+    pub(crate) fn remove_at(&mut self, index: usize) -> (Id, T) {
+        let id = self.ids.swap_remove(index);
+        self.places[id] = 0;
         if let Some(&moved) = self.ids.get(index) {
-            self.places[moved] = place;
+            self.places[moved] = index as u32 + 1;
         }
         let last = self.items[self.ids.len()];
-        std::mem::replace(&mut self.items[index], last)
+        (id, std::mem::replace(&mut self.items[index], last))
     }
 
     /// The lowest of so many draws with replacement, and among equals the first drawn. There must be a resident.
     #[inline(never)]
     pub(crate) fn lowest_of(&self, samples: u64, rng: &mut Rng, rank_of: impl Fn(&T) -> f64) -> Lowest {
+        with_best_instructions(
+            rng,
+            #[inline(always)]
+            |rng| self.draw_lowest(samples as usize, rng, rank_of),
+        )
+    }
+
+    #[inline(always)]
+    fn draw_lowest(&self, samples: usize, rng: &mut Rng, rank_of: impl Fn(&T) -> f64) -> Lowest {
         let (mut lowest_index, mut lowest_rank) = (0, f64::INFINITY);
-        // A copy stays in registers.
-        let mut draws = rng.clone();
-        for first in (0..samples as usize).step_by(DRAWS_AT_ONCE) {
-            let mut indexes = [0; DRAWS_AT_ONCE];
-            let indexes = &mut indexes[..DRAWS_AT_ONCE.min(samples as usize - first)];
-            for index in &mut *indexes {
-                *index = draws.below(self.len()) as usize;
-                prefetch(&self.items, *index);
+        let (items, mut pairs) = (&self.items[..], [[0; 2]; DRAWS_AT_ONCE / 2]);
+        for first in (0..samples).step_by(DRAWS_AT_ONCE) {
+            let count = DRAWS_AT_ONCE.min(samples - first);
+            for pair in &mut pairs[..count.div_ceil(2)] {
+                *pair = rng.two_below(self.ids.len() as u32);
+                pair.iter().for_each(|&index| prefetch(items, index as usize));
             }
-            for &index in &*indexes {
-                let rank = rank_of(&self.items[index]);
+            for &index in &pairs.as_flattened()[..count] {
+                let rank = rank_of(&items[index as usize]);
                 lowest_index = std::hint::select_unpredictable(rank < lowest_rank, index, lowest_index);
                 lowest_rank = if rank < lowest_rank { rank } else { lowest_rank };
             }
         }
-        *rng = draws;
-        Lowest { id: self.ids[lowest_index], rank: lowest_rank }
+        Lowest { index: lowest_index as usize, rank: lowest_rank }
     }
 }

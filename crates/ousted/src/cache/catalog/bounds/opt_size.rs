@@ -73,8 +73,11 @@ impl Rule for OptSize {
         let finished = self.finished.pop_front();
         // The wait counts as negative, so that the largest product ranks lowest.
         let rank = |object: &Object| object.weight * (now - object.next_use);
-        let victim = finished.unwrap_or_else(|| self.pool.lowest_of(self.samples, &mut self.rng, rank).id);
-        let Object { weight, next_use } = self.pool.remove(victim);
+        let index = match finished.and_then(|id| self.pool.index_of(id)) {
+            Some(index) => index,
+            None => self.pool.lowest_of(self.samples, &mut self.rng, rank).index,
+        };
+        let (victim, Object { weight, next_use }) = self.pool.remove_at(index);
         (victim, move || match finished {
             Some(_) => {
                 Reason::from("never requested again").tied_with(self.finished.iter(), "requested longest ago")

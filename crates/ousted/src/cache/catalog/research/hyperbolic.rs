@@ -62,8 +62,8 @@ impl Rule for Hyperbolic {
     #[inline(always)]
     fn victim(&mut self) -> (Id, impl FnOnce() -> Reason) {
         let now = self.now as f64;
-        let victim = self.pool.lowest_of(self.samples, &mut self.rng, |it| it.count / (now - it.loaded)).id;
-        let Object { count, loaded } = self.pool.remove(victim);
+        let lowest = self.pool.lowest_of(self.samples, &mut self.rng, |it| it.count / (now - it.loaded));
+        let (victim, Object { count, loaded }) = self.pool.remove_at(lowest.index);
         (victim, move || {
             let (requests, steps) =
                 (counted(count as u64, "request"), counted((now - loaded) as u64, "step"));

@@ -48,10 +48,12 @@ const SUSPECTS: usize = 8;
 struct Object {
     last_use: u64,
     weight: u64,
+    /// Held so that ranking a sample divides nothing.
+    inverse_weight: f32,
     last_hit_age: u16,
-    class: u16,
+    class: u8,
     /// 1 for an explorer, and otherwise 0.
-    bonus: f32,
+    bonus: u8,
 }
 
 /// An ending is a hit or an eviction.
@@ -61,32 +63,48 @@ struct Tally {
     endings: f64,
 }
 
-/// Both tables go by age and then by class, and stop at the greatest age that has been tallied.
+/// Both tables go by age and then by class.
 #[derive(Default)]
 struct Model {
     now: u64,
     /// A tick is 2 to this power requests.
     tick_bits: u32,
+    /// Up to the greatest age that has been tallied.
     tallies: Vec<[Tally; CLASSES]>,
-    /// `None` until the first interval ends.
-    densities: Option<Vec<[f32; CLASSES]>>,
+    /// Up to the greatest age that an object can have by now. At `MAX_AGE` they are minus infinity.
+    densities: Vec<[f32; CLASSES]>,
+    has_learned: bool,
 }
 
 impl Model {
     #[inline(always)]
+    fn ticks_since(&self, step: u64) -> usize {
+        ((self.now - step) >> self.tick_bits).min(MAX_AGE as u64) as usize
+    }
+
+    #[inline(always)]
     fn age(&self, object: &Object) -> usize {
-        ((self.now - object.last_use) >> self.tick_bits).min(MAX_AGE as u64) as usize
+        self.ticks_since(object.last_use)
+    }
+
+    #[inline(always)]
+    fn advance_to(&mut self, now: u64) {
+        self.now = now;
+        while self.densities.len() <= self.ticks_since(0) {
+            let age = self.densities.len();
+            self.densities.push(std::array::from_fn(|class| match age {
+                MAX_AGE => f32::NEG_INFINITY,
+                _ if self.has_learned => 0.0,
+                _ => (class + 1) as f32 / (age + 1) as f32,
+            }));
+        }
     }
 
     #[inline(always)]
     fn rank(&self, object: &Object) -> f64 {
-        let (age, class) = (self.age(object), usize::from(object.class) % CLASSES);
-        let density = match &self.densities {
-            Some(densities) => densities.get(age).map_or(0.0, |of_age| of_age[class]),
-            None => (class + 1) as f32 / (age + 1) as f32,
-        };
-        let rank = f64::from(density) / object.weight as i64 as f64 + f64::from(object.bonus);
-        if age == MAX_AGE { -1.0 } else { rank }
+        let density = self.densities[self.age(object)][usize::from(object.class) % CLASSES];
+        let rank = density * object.inverse_weight + f32::from(object.bonus);
+        f64::from(if rank > -1.0 { rank } else { -1.0 })
     }
 
     #[inline(always)]
@@ -102,12 +120,12 @@ impl Model {
 
     #[cold]
     fn learn(&mut self) {
-        let densities = self.densities.get_or_insert_default();
-        densities.clear();
-        densities.resize(self.tallies.len(), [0.0; CLASSES]);
+        self.has_learned = true;
+        self.densities.clear();
+        self.densities.resize(self.tallies.len(), [0.0; CLASSES]);
         // For each class, what the objects that reached an age went on to do, and the ticks that they took.
         let (mut later, mut lifetimes) = ([Tally::default(); CLASSES], [0.0; CLASSES]);
-        for (tallies, densities) in self.tallies.iter_mut().zip(densities).rev() {
+        for (tallies, densities) in self.tallies.iter_mut().zip(&mut self.densities).rev() {
             for (class, tally) in tallies.iter_mut().enumerate() {
                 *tally = Tally { hits: tally.hits * DECAY, endings: tally.endings * DECAY };
                 later[class].hits += tally.hits;
@@ -118,15 +136,17 @@ impl Model {
                 }
             }
         }
+        // The next request puts this row back.
+        self.densities.truncate(MAX_AGE);
     }
 }
 
 /// The doublings that take the sum of an object's last two hit ages to `AGES`.
 #[inline(always)]
-fn class_of(hit_ages: usize) -> u16 {
-    let doublings =
-        AGES.checked_next_multiple_of(hit_ages).map(|it| (it / hit_ages).next_power_of_two().ilog2());
-    doublings.unwrap_or(u32::MAX).min(CLASSES as u32 - 1) as u16
+fn class_of(hit_ages: usize) -> u8 {
+    let to_same_length = hit_ages.leading_zeros().saturating_sub(AGES.leading_zeros());
+    let doublings = to_same_length + u32::from(hit_ages << to_same_length < AGES);
+    doublings.min(CLASSES as u32 - 1) as u8
 }
 
 struct Lhd {
@@ -170,49 +190,60 @@ impl Lhd {
         self.has_evicted = true;
     }
 
+    #[inline(always)]
     fn lowest_of_a_sample(&mut self) -> Lowest {
         let mut lowest = self.pool.lowest_of(self.samples, &mut self.rng, |object| self.model.rank(object));
         for id in self.suspects.into_iter().flatten() {
             let rank = self.pool.get(id).map_or(f64::INFINITY, |object| self.model.rank(object));
-            if rank < lowest.rank {
-                lowest = Lowest { id, rank };
+            if rank < lowest.rank
+                && let Some(index) = self.pool.index_of(id)
+            {
+                lowest = Lowest { index, rank };
             }
         }
         lowest
     }
 
-    fn take(&mut self, id: Id) -> Object {
-        let object = self.pool.remove(id);
-        self.explorers_weight -= if object.bonus > 0.0 { object.weight } else { 0 };
-        object
+    #[inline(always)]
+    fn end_exploring(&mut self, object: &Object) {
+        self.explorers_weight -= object.weight * u64::from(object.bonus);
     }
 }
 
 impl Rule for Lhd {
+    #[inline(always)]
     fn hit(&mut self, Request { id, step, .. }: Request) -> bool {
         if self.requests_since_learning == self.interval {
             self.requests_since_learning = 0;
             self.model.learn();
         }
         self.requests_since_learning += 1;
-        self.model.now = step;
+        self.model.advance_to(step);
         let Some(object) = self.pool.get_mut(id) else { return false };
         self.model.tally_ending(object, true);
         let (age, weight) = (self.model.age(object), object.weight);
-        self.explorers_weight -= if object.bonus > 0.0 { weight } else { 0 };
+        self.explorers_weight -= if object.bonus > 0 { weight } else { 0 };
         let is_explorer =
             self.rng.below(REQUESTS_PER_EXPLORER) == 0 && self.explorers_weight < self.explorers_quota;
         self.explorers_weight += if is_explorer { weight } else { 0 };
         let class = class_of(age + usize::from(object.last_hit_age));
         *object =
-            Object { last_use: step, weight, last_hit_age: age as u16, class, bonus: is_explorer.into() };
+            Object { last_use: step, last_hit_age: age as u16, class, bonus: is_explorer.into(), ..*object };
         true
     }
 
+    #[inline(always)]
     fn insert(&mut self, Request { id, step, weight, .. }: Request) {
         let is_explorer =
             self.rng.below(REQUESTS_PER_EXPLORER) == 0 && self.explorers_weight < self.explorers_quota;
-        let object = Object { last_use: step, weight, last_hit_age: 0, class: 0, bonus: is_explorer.into() };
+        let object = Object {
+            last_use: step,
+            weight,
+            inverse_weight: (weight as f32).recip(),
+            last_hit_age: 0,
+            class: 0,
+            bonus: is_explorer.into(),
+        };
         if is_explorer {
             self.explorers_weight += weight;
         } else if self.model.rank(&object) < self.mean_victim_rank {
@@ -222,20 +253,23 @@ impl Rule for Lhd {
         self.pool.insert(id, object);
     }
 
+    #[inline(always)]
     fn victim(&mut self) -> (Id, impl FnOnce() -> Reason) {
         if !self.has_evicted {
             self.set_tick();
         }
-        let Lowest { id, rank } = self.lowest_of_a_sample();
+        let Lowest { index, rank } = self.lowest_of_a_sample();
         self.mean_victim_rank += (rank - self.mean_victim_rank) / 10.0;
-        let object = self.take(id);
+        let (id, object) = self.pool.remove_at(index);
+        self.end_exploring(&object);
         self.model.tally_ending(&object, false);
         (id, move || format!("the lowest rank in the sample ({})", shown(rank)).into())
     }
 
     /// A removal is not an ending, and teaches nothing.
     fn remove(&mut self, id: Id) {
-        self.take(id);
+        let object = self.pool.remove(id);
+        self.end_exploring(&object);
     }
 
     fn reserve(&mut self, keys: usize) {

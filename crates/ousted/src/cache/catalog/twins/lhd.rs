@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 
+use super::sampled::draw;
 use super::{Stepped, declined, hit, missed};
 use crate::cache::catalog::options::Settings;
 use crate::cache::policy::{Request, Served};
@@ -79,8 +80,8 @@ impl Lhd {
         match self.age(object) {
             19_999 => -1.0,
             age => {
-                f64::from(self.density(object.class(), age)) / object.weight as f64
-                    + f64::from(object.is_explorer)
+                let per_weight = self.density(object.class(), age) * (object.weight as f32).recip();
+                f64::from(per_weight + f32::from(object.is_explorer))
             }
         }
     }
@@ -101,9 +102,8 @@ impl Lhd {
             self.tick = (1..64).map(|doublings| 1 << doublings).find(|tick| tick * 200 >= residents);
             self.tallies.clear();
         }
-        let draws = 0..self.settings.number("samples");
         let mut sample: Vec<Object> =
-            draws.map(|_| self.residents[self.rng.below(residents) as usize]).collect();
+            draw(&self.residents, self.settings.number("samples"), &mut self.rng).copied().collect();
         let last_suspects = &self.suspects[self.suspects.len().saturating_sub(8)..];
         sample.extend(last_suspects.iter().filter_map(|&id| self.residents.iter().find(|it| it.id == id)));
         let ranked = sample.into_iter().map(|object| (self.rank(object), object));

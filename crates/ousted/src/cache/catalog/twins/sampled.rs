@@ -21,6 +21,12 @@ pub(super) struct Sampled {
     residents: Vec<Object>,
 }
 
+/// With replacement.
+pub(super) fn draw<'a, T>(items: &'a [T], samples: u64, rng: &mut Rng) -> impl Iterator<Item = &'a T> {
+    let indexes = std::iter::repeat_with(|| rng.two_below(items.len() as u32)).flatten();
+    indexes.take(samples as usize).map(|index| &items[index as usize])
+}
+
 impl Sampled {
     pub(super) fn new(capacity: u64, settings: &Settings, looks_ahead: bool) -> Self {
         let (samples, rng) = (settings.number("samples"), Rng::new(settings.number("seed")));
@@ -32,8 +38,7 @@ impl Sampled {
         if let Some(object) = finished.min_by_key(|it| it.latest.step) {
             return object.load.id;
         }
-        let sample =
-            (0..self.samples).map(|_| &self.residents[self.rng.below(self.residents.len() as u64) as usize]);
+        let sample = draw(&self.residents, self.samples, &mut self.rng);
         let victim = if self.looks_ahead {
             sample.min_by_key(|it| u64::MAX - it.load.weight * (it.latest.next_use.unwrap() - now))
         } else {
