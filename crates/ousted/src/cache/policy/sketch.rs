@@ -6,6 +6,8 @@ use crate::machine::{ZeroedVec, prefetch};
 const ROWS: usize = 4;
 const ROW_MULTIPLIERS: [u64; ROWS] =
     [0xbf58_476d_1ce4_e5b9, 0x94d0_49bb_1331_11eb, 0xd6e8_feb8_6659_fd93, 0xc2b2_ae3d_27d4_eb4f];
+/// Most ids lose to their rival, and this many rows are mostly enough to show it.
+const QUICK_ROWS: usize = 2;
 const MAX_COUNT: u8 = 15;
 /// The counters in a row: enough that a textbook example has no collisions, and at most 128 MiB in all.
 const MIN_WIDTH: u64 = 1 << 10;
@@ -65,12 +67,23 @@ impl Sketch {
     }
 
     #[inline(always)]
-    pub(crate) fn prefetch(&self, id: Id) {
+    fn prefetch_rows<const COUNT: usize>(&self, id: Id) {
         if self.columns.len() > MAX_CACHED_WIDTH {
-            for column in self.columns_of(id) {
+            for &column in &self.columns_of(id)[..COUNT] {
                 prefetch(&self.columns, column);
             }
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, id: Id) {
+        self.prefetch_rows::<ROWS>(id);
+    }
+
+    /// For an id that `exceeds` will soon be asked about.
+    #[inline(always)]
+    pub(crate) fn prefetch_challenger(&self, id: Id) {
+        self.prefetch_rows::<QUICK_ROWS>(id);
     }
 
     #[inline(always)]
@@ -84,21 +97,25 @@ impl Sketch {
     }
 
     #[inline(always)]
-    pub(crate) fn estimate(&self, id: Id) -> u8 {
+    fn least_of_rows<const COUNT: usize>(&self, id: Id) -> u8 {
         let of_id = self.columns_of(id);
-        (0..ROWS).fold(u8::MAX, |least, row| least.min(self.columns[of_id[row]][row]))
+        (0..COUNT).fold(u8::MAX, |least, row| least.min(self.columns[of_id[row]][row]))
+    }
+
+    #[inline(always)]
+    pub(crate) fn estimate(&self, id: Id) -> u8 {
+        self.least_of_rows::<ROWS>(id)
     }
 
     /// Whether the id's estimate is above the rival's. It is quickest while one rival beats many ids in a row.
     #[inline(always)]
     pub(crate) fn exceeds(&mut self, id: Id, rival: Id) -> bool {
         let (last_rival, floor) = self.rival;
-        let estimate = self.estimate(id);
-        if rival == last_rival && estimate <= floor {
+        if rival == last_rival && self.least_of_rows::<QUICK_ROWS>(id) <= floor {
             return false;
         }
         self.rival = (rival, self.estimate(rival));
-        estimate > self.rival.1
+        self.estimate(id) > self.rival.1
     }
 
     /// Ends a request. After every 10C of them, all counters are halved.

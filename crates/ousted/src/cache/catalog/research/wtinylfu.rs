@@ -81,7 +81,7 @@ impl Policy for WTinyLfu {
         }
         if self.main.lists.len(WINDOW) > self.window_frames {
             let candidate = self.main.lists.pop_oldest(WINDOW);
-            self.sketch.prefetch(self.main.lists.oldest(WINDOW));
+            self.sketch.prefetch_challenger(self.main.lists.oldest(WINDOW));
             self.admit_or_evict(candidate, observer);
         }
         self.sketch.age();
