@@ -1,11 +1,12 @@
 """The baselines that papers use, beside libCacheSim's."""
 
 from functools import partial
+from pathlib import Path
 from statistics import geometric_mean
 
 import libcachesim
 import peer
-from cache import generated, ours, require_same_misses
+from cache import FRAMES, ours, require_same_misses
 from measure import compare, row
 
 SAME_RULE = {
@@ -23,19 +24,18 @@ SAME_IDEA = {
     "lecar": libcachesim.LeCaR,
     "lhd": libcachesim.LHD,
 }
-# The workload is a tenth of Zipf, as some of the peer's policies take minutes on the whole.
-FRAMES = 10_000
 TARGET_FOR_EACH = 3
 TARGET_FOR_MEAN = 8
 
 
-def single_runs() -> None:
-    trace, ratios = generated("Tenth", "zipf", 1_000_000, 200_000, "--alpha", "0.9"), []
+def single_runs(trace: Path) -> None:
+    # Some of the peer's policies take a minute, so its table size is tuned once, on a quick one.
+    hashpower, ratios = peer.tuned(trace, "fifo", FRAMES).hashpower, []
     for policy, build in (SAME_RULE | SAME_IDEA).items():
         seconds, [result] = ours("simulate", trace, "--policy", policy, "--capacity", FRAMES)
-        theirs = peer.tuned(trace, policy, FRAMES, build)
+        theirs = peer.run(trace, policy, FRAMES, hashpower, build)
         if policy in SAME_RULE:
             require_same_misses(result, theirs)
-        ratios.append(compare(f"A tenth of Zipf: `{policy}`", seconds, theirs.seconds, TARGET_FOR_EACH))
+        ratios.append(compare(f"{trace.stem}: `{policy}`", seconds, theirs.seconds, TARGET_FOR_EACH))
     mean = geometric_mean(ratios)
     row("**Baselines, geometric mean**", "", "", f"{mean:.1f}", str(TARGET_FOR_MEAN), mean >= TARGET_FOR_MEAN)

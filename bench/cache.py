@@ -15,6 +15,7 @@ FRAMES = 100_000
 SWEPT_POLICIES = ["fifo", "lru", "clock:load-bit=0", "sieve", "s3fifo", "arc"]
 SWEPT_CAPACITIES = [1_000, 3_000, 10_000, 30_000, 60_000, 100_000, 200_000, 400_000]
 ONE_LRU_RUN: list[Argument] = ["--policy", "lru", "--capacity", FRAMES]
+SCATTERING = np.uint64(0x9E3779B97F4A7C15)
 RECORD = np.dtype([("time", "<u4"), ("key", "<u8"), ("size", "<u4"), ("next", "<i8")])
 
 
@@ -58,6 +59,18 @@ def single_runs(traces: list[Path]) -> None:
     for name, found, target in (("One run", ratios, 15), ("Whole LRU curve", curve_ratios, 3)):
         mean = geometric_mean(found)
         row(f"**{name}, geometric mean**", "", "", f"{mean:.1f}", str(target), mean >= target)
+
+
+def scattered_run(trace: Path) -> None:
+    """Keys that are hashes, which cannot be looked up as small numbers are."""
+    path, records = trace.with_stem("Scattered"), np.fromfile(trace, RECORD)
+    records["key"] *= SCATTERING
+    records.tofile(path)
+    for policy in ("fifo", "lru"):
+        seconds, [result] = ours("simulate", path, "--policy", policy, "--capacity", FRAMES)
+        theirs = peer.tuned(path, policy, FRAMES)
+        require_same_misses(result, theirs)
+        compare(f"{trace.stem} with scattered keys: `{policy}`", seconds, theirs.seconds)
 
 
 def sweeps(traces: list[Path]) -> None:
@@ -111,8 +124,7 @@ def growth() -> None:
 
 def id_table(trace: Path) -> None:
     keys, path = np.fromfile(trace, RECORD)["key"], WORK / "keys.u64"
-    scattered = keys * np.uint64(0x9E3779B97F4A7C15)
-    patterns = {"scattered": scattered, "sequential": keys, "strided": keys * 4096, "high bits only": keys << 40}
+    patterns = {"scattered": keys * SCATTERING, "sequential": keys, "strided": keys * 4096, "high bits only": keys << 40}
     for name, pattern in patterns.items():
         pattern.tofile(path)
         (distinct, seconds), (expected, theirs) = routine("ids", path), routine("hashbrown", path)

@@ -20,7 +20,8 @@ def main() -> None:
     all_traces = once(lambda: [*traces(), *map(cache.converted, options.memory_trace)])
     parts: dict[str, Callable[[], None]] = {
         "single": lambda: cache.single_runs(traces()),
-        "baselines": baselines.single_runs,
+        "scattered": lambda: cache.scattered_run(zipf()),
+        "baselines": lambda: baselines.single_runs(zipf()),
         "sweep": lambda: cache.sweeps(traces()),
         "csv": lambda: cache.csv_run(zipf()),
         "logs": logs.reading,

@@ -50,14 +50,14 @@ def run(trace: Path, policy: str, capacity: int, hashpower: int, build: Build | 
     return PeerRun(time.perf_counter() - start, miss_ratio, hashpower)
 
 
-def tuned(trace: Path, policy: str, capacity: int, build: Build | None = None) -> PeerRun:
+def tuned(trace: Path, policy: str, capacity: int) -> PeerRun:
     """The fastest run of a climb through table sizes, which goes on for as long as a larger one is faster."""
-    runs = [run(trace, policy, capacity, capacity.bit_length() + extra, build) for extra in (1, 3)]
+    runs = [run(trace, policy, capacity, capacity.bit_length() + extra) for extra in (1, 3)]
     step = 2 if runs[1].seconds < runs[0].seconds else -2
     while (fastest := min(runs, key=lambda each: each.seconds)).hashpower + step not in [r.hashpower for r in runs]:
         if not 8 <= fastest.hashpower + step <= 26:
             break
-        runs.append(run(trace, policy, capacity, fastest.hashpower + step, build))
+        runs.append(run(trace, policy, capacity, fastest.hashpower + step))
     return fastest
 
 
