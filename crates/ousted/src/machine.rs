@@ -7,6 +7,10 @@ use std::ptr::NonNull;
 
 use bytemuck::Pod;
 
+/// A file should be read to an address that is, modulo this, its place in the file. Some AMD processors copy five
+/// times slower to one that is a few bytes out of step, which is where a large allocation starts.
+pub(crate) const READ_ALIGNMENT: usize = 64;
+
 /// Asks the processor to start loading `items[index]`. An index out of range is harmless.
 #[inline(always)]
 pub(crate) fn prefetch<T>(items: &[T], index: usize) {

@@ -10,15 +10,13 @@ use super::text::{self, UnixLineEnds, Utf16};
 use super::window::{Window, WindowMemory};
 use super::{Compression, Input, Lines};
 use crate::error::{Error, Result};
+use crate::machine::READ_ALIGNMENT;
 use crate::message::{message, setting};
 use crate::resources::{MIB, Ulimit};
 use crate::words::counted;
 
 /// How much is read at a time: small enough to be parsed while it is still in the processor's cache.
 const READ_SIZE: usize = 128 << 10;
-/// Reads land on a multiple of this. Some AMD processors copy five times slower to an address that is a few bytes
-/// out of step with the file's, which is where a large allocation starts.
-const READ_ALIGNMENT: usize = 64;
 const USUAL_BUFFER_SIZE: usize = 4 * READ_SIZE;
 /// How much of an input decides its format.
 const SAMPLE_SIZE: usize = 64 << 10;

@@ -9,7 +9,7 @@ use super::log::Log;
 use super::rules::KvRules;
 use crate::cache::model::{Batch, NEVER, Unit};
 use crate::cache::policy::{History, Observer, Policy, Reason, Request, Sealed};
-use crate::collections::{Id, IdMap, PREFETCH_DISTANCE};
+use crate::collections::{Id, IdMap, coming_id};
 use crate::machine::with_best_instructions;
 
 pub(crate) fn drive<P: Policy + 'static>(policy: P) -> Box<dyn Engine> {
@@ -56,7 +56,7 @@ fn replay<P: Policy>(
             peak.tick(time, counts.misses + misses);
         }
         for index in run {
-            if let Some(&coming) = batch.ids.get(index + PREFETCH_DISTANCE) {
+            if let Some(coming) = coming_id(batch.ids, index) {
                 policy.prefetch(coming);
             }
             if !counter.serve(&mut *policy, request_at::<P>(&batch, index, unit)) {

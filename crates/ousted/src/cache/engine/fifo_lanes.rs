@@ -11,7 +11,7 @@ use wide::i32x8;
 
 use super::counts::Counts;
 use crate::cache::model::Batch;
-use crate::collections::{IdMap, PREFETCH_DISTANCE};
+use crate::collections::{IdMap, coming_id};
 use crate::machine::with_best_instructions;
 
 const LANES: usize = 8;
@@ -82,7 +82,7 @@ impl FifoLanes {
                 }
             }
             for index in run {
-                if let Some(&coming) = batch.ids.get(index + PREFETCH_DISTANCE) {
+                if let Some(coming) = coming_id(batch.ids, index) {
                     self.deadlines.prefetch(coming);
                 }
                 let id = batch.ids[index];

@@ -12,7 +12,7 @@ use super::log::{Log, Removal};
 use super::rules::{Action, KvRules};
 use crate::cache::model::{Batch, Expiry, Nanos, Unit};
 use crate::cache::policy::{History, Observer, Policy, Reason, Request, Sealed};
-use crate::collections::{Id, IdMap, PREFETCH_DISTANCE};
+use crate::collections::{Id, IdMap, coming_id};
 
 pub(super) struct KvDriver<P> {
     policy: P,
@@ -197,7 +197,7 @@ impl<P: Policy + 'static> Engine for KvDriver<P> {
                 self.advance(time, counts);
             }
             for index in run {
-                if let Some(&coming) = batch.ids.get(index + PREFETCH_DISTANCE) {
+                if let Some(coming) = coming_id(batch.ids, index) {
                     self.policy.prefetch(coming);
                     self.residents.ledger.prefetch(coming);
                 }

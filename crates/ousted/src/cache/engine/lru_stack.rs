@@ -9,7 +9,7 @@
 
 use super::counts::Counts;
 use crate::cache::model::{Batch, Extent};
-use crate::collections::{Id, IdMap, PREFETCH_DISTANCE, RankSet};
+use crate::collections::{Id, IdMap, PREFETCH_DISTANCE, RankSet, coming_id};
 use crate::machine::{array_memory, with_best_instructions};
 
 /// How many stamps there are for each key. More would mean rarer renumbering, but a set that falls out of cache.
@@ -87,7 +87,7 @@ impl LruStack {
     fn find_depths(&mut self, ids: &[Id]) {
         self.depths.resize(ids.len(), 0);
         for (index, (&id, depth)) in ids.iter().zip(&mut self.depths).enumerate() {
-            self.stamps.prefetch(ids.get(index + PREFETCH_DISTANCE).copied().unwrap_or(0));
+            self.stamps.prefetch(coming_id(ids, index).unwrap_or(0));
             let stamp = std::mem::replace(&mut self.stamps[id], self.next_stamp);
             *depth = if id == self.keys { 0 } else { self.next_stamp - stamp - self.replaced.insert(stamp) };
             self.keys += u32::from(id == self.keys);

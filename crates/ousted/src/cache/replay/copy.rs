@@ -1,7 +1,7 @@
 //! A trace stored with its keys, to be written out again.
 //!
-//! Copying needs no key to keep its id. So the trace is cut into parts, each numbered afresh, and only one
-//! part's keys are in memory at a time.
+//! Copying needs no key to keep its id. So the trace is cut into stretches, each numbered afresh, and only one
+//! stretch's keys are in memory at a time.
 
 use super::recording::Recording;
 use super::store::{Store, Stored};
@@ -11,7 +11,7 @@ use crate::collections::{KeyNames, Names};
 use crate::error::Result;
 use crate::resources::MIB;
 
-/// What one part's keys, and what the stored trace, may take when the limit is no concern.
+/// What one stretch's keys, and what the stored trace, may take when the limit is no concern.
 const MAX_PART_MEMORY: u64 = 32 * MIB;
 const MAX_HELD_BYTES: u64 = 32 * MIB;
 
@@ -24,15 +24,15 @@ pub(in crate::cache) enum Depends {
     EveryKey,
 }
 
-/// The keys of the requests before `end`, since the part before.
-pub(super) struct Part {
+/// The keys of the requests before `end`, since the stretch before.
+pub(super) struct NamedStretch {
     end: u64,
     words: Stored<u64>,
     is_text: Stored<u8>,
     texts: Stored<u32>,
 }
 
-impl Part {
+impl NamedStretch {
     pub(super) fn put(store: &mut Store, names: &KeyNames, end: u64) -> Result<Self> {
         let Names { words, is_text, texts } = names.borrowed();
         Ok(Self { end, words: store.put(words)?, is_text: store.put(is_text)?, texts: store.put(texts)? })
@@ -57,24 +57,24 @@ impl Recording {
             needs_exact_sizes: depends != Depends::Nothing,
         };
         let (mut recording, table, _) = Self::read(trace, options, demand, MAX_HELD_BYTES)?;
-        let last = Part::put(&mut recording.store, &table.into_names(), recording.summary.requests)?;
-        recording.parts.push(last);
+        let last = NamedStretch::put(&mut recording.store, &table.into_names(), recording.summary.requests)?;
+        recording.stretches.push(last);
         Ok(recording)
     }
 
-    /// Gives `visit` the keys of each part, with where the part ends.
+    /// Gives `visit` the keys of each stretch, with where the stretch ends.
     pub(in crate::cache) fn for_each_part(
         &self,
         mut visit: impl FnMut(Names<'_>, u64) -> Result<()>,
     ) -> Result<()> {
-        for part in &self.parts {
+        for stretch in &self.stretches {
             let (mut words, mut is_text, mut texts) = (Vec::new(), Vec::new(), Vec::new());
             let names = Names {
-                words: self.store.get(part.words, &mut words)?,
-                is_text: self.store.get(part.is_text, &mut is_text)?,
-                texts: self.store.get(part.texts, &mut texts)?,
+                words: self.store.get(stretch.words, &mut words)?,
+                is_text: self.store.get(stretch.is_text, &mut is_text)?,
+                texts: self.store.get(stretch.texts, &mut texts)?,
             };
-            visit(names, part.end)?;
+            visit(names, stretch.end)?;
         }
         Ok(())
     }

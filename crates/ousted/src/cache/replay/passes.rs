@@ -1,5 +1,7 @@
 //! Dividing jobs into passes over a recording, with a fast engine wherever one is exact and pays.
 
+use std::cmp::Reverse;
+
 use super::job::Job;
 use super::recording::Recording;
 use crate::cache::engine::{FastEngine, FifoLanes, OptSteps};
@@ -21,7 +23,8 @@ pub(super) struct Pass {
 }
 
 impl Recording {
-    /// Each job is in one pass. The passes of fast engines come first, as they include the longest.
+    /// Each job is in one pass. The passes of fast engines come first, as they include the longest. Then
+    /// come the larger before the smaller, which tend to be quicker, so that the cores finish together.
     pub(super) fn passes(&self, jobs: &[Job], marks: &[u64]) -> Vec<Pass> {
         let mut passes = Vec::new();
         for engine in [FastEngine::LruStack, FastEngine::FifoLanes, FastEngine::OptSteps] {
@@ -31,10 +34,12 @@ impl Recording {
         for &index in passes.iter().flat_map(|pass| &pass.jobs) {
             is_served[index] = true;
         }
+        let fast_passes = passes.len();
         for (index, job) in jobs.iter().enumerate().filter(|&(index, _)| !is_served[index]) {
             let memory = job.memory_for(&self.extent);
             passes.push(Pass { engine: None, jobs: vec![index], memory });
         }
+        passes[fast_passes..].sort_by_key(|pass| Reverse(pass.memory));
         passes
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::copy::Part;
+use super::copy::NamedStretch;
 use super::job::Series;
 use super::sampling::Sampled;
 use super::store::{InStore, Store};
@@ -65,7 +65,7 @@ pub struct Recording {
     pub(super) store: Store,
     pub(super) has_next_uses: bool,
     /// The keys, if the recording is to be copied.
-    pub(super) parts: Vec<Part>,
+    pub(super) stretches: Vec<NamedStretch>,
     /// What is held for it elsewhere: the keys, if the caller has them, or the groups of a sample.
     pub(super) other_memory: u64,
     /// If this is set, the summary and the window are estimates for the whole trace, and nothing is stored here.
@@ -81,7 +81,7 @@ pub struct Recording {
 struct Recorder {
     store: Store,
     batches: Vec<Requests<InStore>>,
-    parts: Vec<Part>,
+    stretches: Vec<NamedStretch>,
     requests: u64,
 }
 
@@ -93,7 +93,7 @@ impl Consumer for Recorder {
     }
 
     fn take_names(&mut self, names: KeyNames) -> Result<()> {
-        self.parts.push(Part::put(&mut self.store, &names, self.requests)?);
+        self.stretches.push(NamedStretch::put(&mut self.store, &names, self.requests)?);
         Ok(())
     }
 }
@@ -164,15 +164,15 @@ impl Recording {
         max_held: u64,
     ) -> Result<(Self, KeyTable, Option<Sampler>)> {
         let store = Store::new((options.budget().room() / PARTS_OF_ROOM).min(max_held));
-        let mut recorder = Recorder { store, batches: Vec::new(), parts: Vec::new(), requests: 0 };
+        let mut recorder = Recorder { store, batches: Vec::new(), stretches: Vec::new(), requests: 0 };
         let memory_for = |reading, extent: &Extent| {
             room_that_leaves((demand.memory_for)(reading, extent), extent, max_held)
         };
         let Streamed { summary, table, extent, enough_to_read, sampler } =
             trace.stream(options, Demand { memory_for: &memory_for, ..demand }, &mut recorder)?;
-        let Recorder { batches, parts, store, .. } = recorder;
+        let Recorder { batches, stretches, store, .. } = recorder;
         Ok((
-            Self { batches, parts, store, enough_to_read, ..Self::empty(summary, extent, options) },
+            Self { batches, stretches, store, enough_to_read, ..Self::empty(summary, extent, options) },
             table,
             sampler,
         ))
@@ -186,7 +186,7 @@ impl Recording {
             window: Window::default(),
             options: options.clone(),
             batches: Vec::new(),
-            parts: Vec::new(),
+            stretches: Vec::new(),
             store: Store::default(),
             has_next_uses: false,
             other_memory: 0,

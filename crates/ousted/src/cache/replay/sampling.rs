@@ -32,20 +32,15 @@ impl Recording {
     /// Takes the recording of a sample, and gives one that answers for the whole trace.
     pub(super) fn standing_for_whole(mut self, sampler: Sampler) -> Result<Self> {
         let mut whole = Self::empty(sampler.whole(&self.summary), self.extent, &self.options);
-        let thinning = sampler.thinning.clone();
+        let has_exact_bytes = sampler.exact_bytes(&self.summary).is_some();
+        let thinning = sampler.thinning;
         whole.window = Window::new(self.options.warmup, Some(thinning.total.requests)).unwrap_or_default();
         if !matches!(self.options.warmup, Some(Warmup::Time(_))) {
             self.options.warmup = Some(Warmup::Requests(thinning.after(whole.window.warmup).kept));
         }
         let sample_window = self.observe_window()?;
         let share = whole.summary.sample.map_or(1.0, |share| share.ratio());
-        whole.window.stand_for(
-            &sample_window,
-            &thinning,
-            share,
-            &whole.summary,
-            sampler.exact_bytes(&self.summary).is_some(),
-        );
+        whole.window.stand_for(&sample_window, &thinning, share, &whole.summary, has_exact_bytes);
         whole.window.close(&mut whole.summary)?;
         if whole.window.warmup > 0 && (whole.summary.model == Model::Kv || whole.window.is_by_clock()) {
             whole.summary.estimated.push("requests");

@@ -9,7 +9,7 @@ use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
 use crate::cache::model::Storage;
 use crate::error::{Error, Result};
-use crate::machine::{ZeroedVec, array_memory};
+use crate::machine::{READ_ALIGNMENT, ZeroedVec, array_memory};
 
 /// The columns of a batch that is in a `Store`.
 pub(super) struct InStore;
@@ -74,7 +74,9 @@ impl Store {
                 self.file = Some(Mutex::new(tempfile::tempfile().map_err(failure)?));
             }
             stored.start = self.with_file(|file| {
-                file.seek(SeekFrom::End(0)).and_then(|start| file.write_all(bytes).map(|()| start))
+                let start = file.seek(SeekFrom::End(0))?.next_multiple_of(READ_ALIGNMENT as u64);
+                file.seek(SeekFrom::Start(start))?;
+                file.write_all(bytes).map(|()| start)
             })?;
         } else {
             stored.is_spilled = false;
@@ -90,7 +92,10 @@ impl Store {
             let bytes: &[u8] = cast_slice(&self.memory);
             return Ok(cast_slice(&bytes[stored.start as usize..][..stored.len * size_of::<T>()]));
         }
-        buffer.resize(stored.len, T::zeroed());
+        let spare = READ_ALIGNMENT / size_of::<T>();
+        buffer.resize(stored.len + spare, T::zeroed());
+        let skipped = buffer.as_ptr().align_offset(READ_ALIGNMENT).min(spare);
+        let buffer = &mut buffer[skipped..][..stored.len];
         self.with_file(|file| {
             file.seek(SeekFrom::Start(stored.start)).and_then(|_| file.read_exact(cast_slice_mut(buffer)))
         })?;

@@ -11,7 +11,7 @@ use super::pool::Pool;
 use crate::cache::engine::{Action, Counts, Engine, KvRules, Listener, Log, Removal};
 use crate::cache::model::{Batch, Entry, Nanos, SECOND, Unit};
 use crate::cache::policy::History;
-use crate::collections::{Id, IdMap, PREFETCH_DISTANCE};
+use crate::collections::{Id, IdMap, coming_id};
 use crate::rng::Rng;
 
 const SWEEP_INTERVAL: Nanos = SECOND / 10;
@@ -259,7 +259,7 @@ impl Engine for Server {
                 self.advance(time, counts);
             }
             for index in run {
-                if let Some(&coming) = batch.ids.get(index + PREFETCH_DISTANCE) {
+                if let Some(coming) = coming_id(batch.ids, index) {
                     self.keyspace.ledger.prefetch(coming);
                     self.usages.prefetch(coming);
                 }
