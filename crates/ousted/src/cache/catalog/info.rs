@@ -1,6 +1,7 @@
 //! A policy's entry in the registry.
 
 use super::admission::DynPolicy;
+use super::counters::BuildCounter;
 use super::options::{PolicyOption, Settings};
 use crate::cache::engine::{Engine, FastEngine, drive};
 use crate::cache::policy::Policy;
@@ -96,6 +97,7 @@ pub(super) struct Abilities {
     pub(super) always_loads: bool,
     pub(super) is_bound: bool,
     pub(super) fast_engine: Option<FastEngine>,
+    pub(super) counter: Option<BuildCounter>,
     pub(super) is_stack_algorithm: bool,
     pub(super) is_redis: bool,
     pub(super) weight_arrays: u64,
@@ -113,6 +115,7 @@ impl Abilities {
         always_loads: true,
         is_bound: false,
         fast_engine: None,
+        counter: None,
         is_stack_algorithm: false,
         is_redis: false,
         weight_arrays: 1,

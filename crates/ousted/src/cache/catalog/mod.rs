@@ -3,6 +3,7 @@
 mod admission;
 mod bounds;
 mod combinations;
+mod counters;
 mod info;
 mod options;
 mod prelude;
@@ -18,6 +19,7 @@ pub(crate) mod twins;
 
 pub use admission::admission_options;
 pub(super) use bounds::pfoo_l::Repeats;
+pub(super) use counters::Bounds;
 pub use info::{PolicyGroup, PolicyInfo};
 pub use options::PolicyOption;
 pub(super) use redis::base_memory;

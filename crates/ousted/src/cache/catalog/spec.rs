@@ -5,11 +5,12 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use super::admission::{Filter, Filtered, admission_options};
+use super::counters::Bounds;
 use super::info::{Abilities, AnyPolicy, Memory, PolicyInfo};
 use super::options::{PolicyOption, Settings, Value};
 use super::redis::redis_policies;
 use super::registry::policies;
-use crate::cache::engine::{Engine, FastEngine};
+use crate::cache::engine::{Engine, FastEngine, ReplayReads};
 use crate::cache::model::{Extent, ServerFacts, Ttl, Unit};
 use crate::cache::policy::Policy;
 use crate::error::{Error, Result, quote};
@@ -184,7 +185,15 @@ impl PolicySpec {
 
     /// The engine that gives its counts under the page model more quickly than the policy does.
     pub(crate) fn fast_engine(&self, unit: Unit) -> Option<FastEngine> {
-        self.abilities().fast_engine.filter(|_| unit == Unit::Objects && !self.has_admission_filter())
+        let Abilities { fast_engine, counter, .. } = self.abilities();
+        let engine = fast_engine.or(counter.map(|_| FastEngine::Counter));
+        engine.filter(|_| unit == Unit::Objects && !self.has_admission_filter())
+    }
+
+    /// Its fast engine must be [`FastEngine::Counter`].
+    pub(crate) fn counter(&self, bounds: Bounds) -> ReplayReads {
+        let Spec::BuiltIn(info, settings) = &*self.0 else { unreachable!("a custom policy has no counter") };
+        info.abilities.counter.expect("it has a counter")(bounds, settings)
     }
 
     /// Whether its misses never rise with capacity.

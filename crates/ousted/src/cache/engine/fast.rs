@@ -9,4 +9,6 @@ pub(crate) enum FastEngine {
     FifoLanes,
     /// [`OptSteps`](super::OptSteps): one capacity, on a trace without writes.
     OptSteps,
+    /// A cut-down form of the policy, which its registry entry gives: one capacity, on a trace without writes.
+    Counter,
 }

@@ -1,9 +1,11 @@
 //! Dividing jobs into passes over a recording, with a fast engine wherever one is exact and pays.
 
 use std::cmp::Reverse;
+use std::ops::RangeInclusive;
 
 use super::job::Job;
 use super::recording::Recording;
+use crate::cache::catalog::Bounds;
 use crate::cache::engine::{FastEngine, FifoLanes, OptSteps};
 
 /// From this many capacities up, LRU's whole curve is quicker than a simulation at each.
@@ -23,48 +25,59 @@ pub(super) struct Pass {
 }
 
 impl Recording {
-    /// Each job is in one pass. The passes of fast engines come first, as they include the longest. Then
-    /// come the larger before the smaller, which tend to be quicker, so that the cores finish together.
+    /// Each job is in one pass. Those of `engines` come first, as they include the longest. Then come
+    /// the larger before the smaller, which tend to be quicker, so that the cores finish together.
     pub(super) fn passes(&self, jobs: &[Job], marks: &[u64]) -> Vec<Pass> {
         let mut passes = Vec::new();
-        for engine in [FastEngine::LruStack, FastEngine::FifoLanes, FastEngine::OptSteps] {
-            passes.extend(self.fast_passes(engine, jobs, marks));
+        for (engine, memory, job_counts) in self.engines() {
+            let can_serve = |&index: &usize| self.can_serve(engine, &jobs[index], marks);
+            let served: Vec<usize> = (0..jobs.len()).filter(can_serve).collect();
+            let groups = served.chunks(*job_counts.end()).filter(|group| job_counts.contains(&group.len()));
+            if self.room_for(memory).is_ok() {
+                passes.extend(groups.map(|group| Pass {
+                    engine: Some(engine),
+                    jobs: group.to_vec(),
+                    memory,
+                }));
+            }
         }
         let mut is_served = vec![false; jobs.len()];
         for &index in passes.iter().flat_map(|pass| &pass.jobs) {
             is_served[index] = true;
         }
-        let fast_passes = passes.len();
-        for (index, job) in jobs.iter().enumerate().filter(|&(index, _)| !is_served[index]) {
-            let memory = job.memory_for(&self.extent);
-            passes.push(Pass { engine: None, jobs: vec![index], memory });
+        let mut others: Vec<usize> = (0..jobs.len()).filter(|&index| !is_served[index]).collect();
+        others.sort_by_cached_key(|&index| Reverse(jobs[index].memory_for(&self.extent)));
+        for index in others {
+            let job = &jobs[index];
+            let (engine, memory) = match self.counter_memory(job, marks) {
+                Some(memory) => (Some(FastEngine::Counter), memory),
+                None => (None, job.memory_for(&self.extent)),
+            };
+            passes.push(Pass { engine, jobs: vec![index], memory });
         }
-        passes[fast_passes..].sort_by_key(|pass| Reverse(pass.memory));
         passes
     }
 
-    fn fast_passes(&self, engine: FastEngine, jobs: &[Job], marks: &[u64]) -> Vec<Pass> {
-        let memory = match engine {
-            FastEngine::LruStack => self.lru_memory(),
-            FastEngine::FifoLanes => {
-                self.extent.array(FifoLanes::MEMORY_PER_KEY) + self.extent.array_if(self.extent.has_ops, 1)
-            }
-            FastEngine::OptSteps => OptSteps::memory_for(self.summary.requests),
+    /// `None` unless a counter can serve the job, with memory for one on every core.
+    fn counter_memory(&self, job: &Job, marks: &[u64]) -> Option<u64> {
+        let memory = Bounds::new(job.capacity, &self.extent)?.memory();
+        let fits = || {
+            self.replays_at_once(memory).is_ok_and(|at_once| at_once >= self.options.thread_count() as u64)
         };
-        if self.room_for(memory).is_err() {
-            return Vec::new();
-        }
+        (self.can_serve(FastEngine::Counter, job, marks) && fits()).then_some(memory)
+    }
+
+    /// Each fast engine but the counters, with the memory of one pass, and how many jobs that may serve.
+    fn engines(&self) -> [(FastEngine, u64, RangeInclusive<usize>); 3] {
         let has_times = self.summary.seconds.is_some();
-        let (min_jobs, max_jobs) = match engine {
-            FastEngine::LruStack if has_times => (MIN_CAPACITIES_TO_FORGO_PEAKS, usize::MAX),
-            FastEngine::LruStack => (MIN_CAPACITIES_FOR_STACK, usize::MAX),
-            FastEngine::FifoLanes => (MIN_CAPACITIES_FOR_LANES, FifoLanes::LANES),
-            FastEngine::OptSteps => (1, 1),
-        };
-        let served: Vec<usize> =
-            (0..jobs.len()).filter(|&index| self.can_serve(engine, &jobs[index], marks)).collect();
-        let groups = served.chunks(max_jobs).filter(|group| group.len() >= min_jobs);
-        groups.map(|group| Pass { engine: Some(engine), jobs: group.to_vec(), memory }).collect()
+        let min_for_stack = if has_times { MIN_CAPACITIES_TO_FORGO_PEAKS } else { MIN_CAPACITIES_FOR_STACK };
+        let lanes_memory =
+            self.extent.array(FifoLanes::MEMORY_PER_KEY) + self.extent.array_if(self.extent.has_ops, 1);
+        [
+            (FastEngine::LruStack, self.lru_memory(), min_for_stack..=usize::MAX),
+            (FastEngine::FifoLanes, lanes_memory, MIN_CAPACITIES_FOR_LANES..=FifoLanes::LANES),
+            (FastEngine::OptSteps, OptSteps::memory_for(self.summary.requests), 1..=1),
+        ]
     }
 
     fn can_serve(&self, engine: FastEngine, job: &Job, marks: &[u64]) -> bool {
@@ -72,7 +85,7 @@ impl Recording {
             && match engine {
                 FastEngine::LruStack => marks == self.whole_window(),
                 FastEngine::FifoLanes => job.capacity <= FifoLanes::MAX_CAPACITY,
-                FastEngine::OptSteps => self.summary.writes == 0,
+                FastEngine::OptSteps | FastEngine::Counter => self.summary.writes == 0,
             }
     }
 }

@@ -12,6 +12,7 @@ use super::job::Job;
 use super::outcome::Outcome;
 use super::passes::Pass;
 use super::recording::Recording;
+use crate::cache::catalog::Bounds;
 use crate::cache::engine::{Counts, FastEngine, FifoLanes, LruCurve, LruStack, OptSteps};
 use crate::cache::model::{Batch, Progress, Stage};
 use crate::error::{Error, Result};
@@ -111,6 +112,11 @@ impl Recording {
                     }
                 })?;
                 Ok((0..capacities.len()).map(|lane| parts.iter().map(|part| part[lane]).collect()).collect())
+            }
+            Some(FastEngine::Counter) => {
+                let bounds = Bounds::new(capacities[0], &self.extent).expect("the pass was planned for it");
+                let counter = jobs[pass.jobs[0]].series.policy.counter(bounds);
+                Ok(vec![self.count_between(marks, report, counter)?])
             }
             Some(FastEngine::OptSteps) => {
                 let mut opt = OptSteps::new(capacities[0], self.summary.requests);

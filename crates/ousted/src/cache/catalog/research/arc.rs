@@ -5,6 +5,7 @@
 //! p is a real number. When |T1| = p, T1 gives way only to a page found in B2. Amortised O(1) an access.
 //! In bytes, the size of a list is its weight, and each step of p is multiplied by the newcomer's.
 
+use crate::cache::catalog::counters;
 use crate::cache::catalog::prelude::*;
 
 pub(crate) const INFO: PolicyInfo = PolicyInfo {
@@ -13,7 +14,11 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     about: "the oldest of a recency or a frequency list, whose sizes adapt",
     options: &[],
     legend: "its list, @ the step that requested it last",
-    abilities: Abilities { remembered_per_frame: |_| Some(2), ..Abilities::USUAL },
+    abilities: Abilities {
+        counter: Some(counters::arc::build),
+        remembered_per_frame: |_| Some(2),
+        ..Abilities::USUAL
+    },
     memory: |_| Memory { per_key: 8, per_frame: 70 },
     in_objects: |capacity, _| Box::new(Arc::<Frames>::new(capacity)),
     in_bytes: Some(|capacity, _| Box::new(Arc::<Bytes>::new(capacity))),

@@ -5,6 +5,7 @@
 //! Yang, Zhang, Qiu, Yue and Rashmi, "FIFO queues are all you need for cache eviction", SOSP 2023.
 //! There are no ties. Amortised O(1) an access.
 
+use crate::cache::catalog::counters;
 use crate::cache::catalog::prelude::*;
 
 pub(crate) const INFO: PolicyInfo = PolicyInfo {
@@ -23,7 +24,11 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
         .quiet(),
     ],
     legend: "its queue, × its counter",
-    abilities: Abilities { remembered_per_frame: |_| Some(2), ..Abilities::USUAL },
+    abilities: Abilities {
+        counter: Some(counters::s3fifo::build),
+        remembered_per_frame: |_| Some(2),
+        ..Abilities::USUAL
+    },
     memory: |_| Memory { per_key: 9, per_frame: 38 },
     in_objects: |capacity, settings| Box::new(S3Fifo::<Frames>::new(capacity, settings)),
     in_bytes: Some(|capacity, settings| Box::new(S3Fifo::<Bytes>::new(capacity, settings))),

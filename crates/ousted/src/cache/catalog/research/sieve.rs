@@ -5,6 +5,7 @@
 //! Zhang, Yang, Yue, Vigfusson and Rashmi, "SIEVE is simpler than LRU", NSDI 2024.
 //! Past the newest object the hand returns to the oldest. Amortised O(1) an access.
 
+use crate::cache::catalog::counters;
 use crate::cache::catalog::prelude::*;
 use crate::cache::catalog::textbook::clock::first_clear;
 
@@ -14,7 +15,11 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     about: "the first unvisited object that the hand meets, from old to new",
     options: &[],
     legend: "v its visited bit, @ the step that loaded it; > the hand",
-    abilities: Abilities { remembered_per_frame: |_| Some(1), ..Abilities::USUAL },
+    abilities: Abilities {
+        counter: Some(counters::sieve::build),
+        remembered_per_frame: |_| Some(1),
+        ..Abilities::USUAL
+    },
     memory: |_| Memory { per_key: 1, per_frame: 16 },
     in_objects: |capacity, _| Box::new(Cache::of_objects(capacity, Sieve::default())),
     in_bytes: Some(|capacity, _| Box::new(Cache::of_bytes(capacity, Sieve::default()))),

@@ -5,6 +5,7 @@
 //! The hand starts at frame 0, and stays put while frames fill. Amortised O(1) an access.
 //! With more `bits`, the bit is a counter: a hit adds 1, and the passing hand subtracts 1.
 
+use crate::cache::catalog::counters;
 use crate::cache::catalog::prelude::*;
 use crate::words::counted;
 
@@ -17,7 +18,11 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
         bits_option("1").quiet(),
     ],
     legend: "u its use bit; > the hand",
-    abilities: Abilities { remembered_per_frame: |_| Some(1), ..Abilities::USUAL },
+    abilities: Abilities {
+        counter: Some(counters::clock::build),
+        remembered_per_frame: |_| Some(1),
+        ..Abilities::USUAL
+    },
     memory: |_| Memory { per_key: 1, per_frame: 8 },
     in_objects: |capacity, settings| Box::new(Cache::of_objects(capacity, Clock::new(settings))),
     in_bytes: Some(|capacity, settings| Box::new(Cache::of_bytes(capacity, Clock::new(settings)))),

@@ -67,6 +67,22 @@ fn every_count_in_every_part_equals_the_policys() {
 }
 
 #[test]
+fn a_counter_counts_as_its_policy_does_at_every_capacity() {
+    let policies = "arc,sieve,clock,clock:load-bit=0,clock:bits=3,s3fifo,s3fifo:small=50%:ghost=10%:threshold=1,\
+                    s3fifo:small=100%:threshold=3";
+    let capacities: Vec<u64> = (1..=62).chain([u64::MAX]).collect();
+    for seed in (0..16).step_by(2) {
+        let mut recording = record(seed, Model::Page, &ReplayOptions::default());
+        let (jobs, marks) = (jobs(&recording, policies, &capacities, Unit::Objects), [0, 250, REQUESTS]);
+        assert_eq!(fast_passes(&recording, &jobs, &marks), vec![(FastEngine::Counter, 1); jobs.len()]);
+        for (job, found) in jobs.iter().zip(recording.sweep(&jobs, &marks).unwrap()) {
+            let expected = recording.simulate_between(job, &marks, &|_| Ok(())).unwrap();
+            assert_eq!(found, expected, "seed {seed}, {job:?}");
+        }
+    }
+}
+
+#[test]
 fn an_engine_is_used_only_where_it_is_exact_and_pays() {
     use FastEngine::*;
     let chosen = |seed, model, policies, capacities: u64, unit| {
@@ -79,9 +95,9 @@ fn an_engine_is_used_only_where_it_is_exact_and_pays() {
         [(LruStack, 11), (FifoLanes, 8), (FifoLanes, 3)]
     );
     assert_eq!(chosen(0, Model::Page, "fifo,lru,opt", 2, Unit::Objects), [(OptSteps, 1); 2]);
-    assert_eq!(chosen(3, Model::Page, "fifo,lru,opt", 10, Unit::Objects), [(FifoLanes, 8)]);
-    assert_eq!(chosen(4, Model::Page, "fifo,lru", 11, Unit::Bytes), []);
-    assert_eq!(chosen(0, Model::Kv, "fifo,lru", 11, Unit::Objects), []);
+    assert_eq!(chosen(3, Model::Page, "fifo,lru,opt,arc", 10, Unit::Objects), [(FifoLanes, 8)]);
+    assert_eq!(chosen(4, Model::Page, "fifo,lru,arc", 11, Unit::Bytes), []);
+    assert_eq!(chosen(0, Model::Kv, "fifo,lru,arc", 11, Unit::Objects), []);
 }
 
 #[test]

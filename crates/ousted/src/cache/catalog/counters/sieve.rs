@@ -1,0 +1,77 @@
+//! The hits of `sieve`.
+
+use super::Bounds;
+use super::ring::Ring;
+use crate::cache::catalog::prelude::*;
+use crate::cache::engine::{ReplayReads, drive_reads};
+
+const ABSENT: u8 = 0;
+const UNVISITED: u8 = 1;
+const VISITED: u8 = 2;
+
+struct Sieve {
+    states: IdMap<u8>,
+    /// From the oldest up to the hand.
+    behind: Box<Ring>,
+    /// From the hand to the newest.
+    ahead: Ring,
+    free_frames: usize,
+}
+
+pub(in crate::cache::catalog) fn build(bounds: Bounds, _: &Settings) -> ReplayReads {
+    drive_reads(Sieve {
+        states: IdMap::default(),
+        behind: Box::new(Ring::new(bounds.frames)),
+        ahead: Ring::new(bounds.frames),
+        free_frames: bounds.frames,
+    })
+}
+
+impl Sieve {
+    #[inline(always)]
+    fn evict(&mut self) {
+        loop {
+            let object = self.ahead.pop();
+            let is_victim = self.states[object] == UNVISITED;
+            if is_victim {
+                self.states[object] = ABSENT;
+            } else {
+                self.states[object] = UNVISITED;
+                self.behind.push(object);
+            }
+            if self.ahead.len() == 0 {
+                std::mem::swap(&mut self.ahead, &mut self.behind);
+            }
+            if is_victim {
+                return;
+            }
+        }
+    }
+}
+
+impl Policy for Sieve {
+    fn reserve(&mut self, keys: usize) {
+        self.states.reserve(keys);
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, id: Id) {
+        self.states.prefetch(id);
+    }
+
+    #[inline(always)]
+    fn access(&mut self, Request { id, .. }: Request, _: &mut impl Observer) -> bool {
+        if self.states[id] != ABSENT {
+            self.states[id] = VISITED;
+            return true;
+        }
+        self.states[id] = UNVISITED;
+        if self.free_frames > 0 {
+            self.free_frames -= 1;
+        } else {
+            self.evict();
+        }
+        self.ahead.push(id);
+        false
+    }
+}
