@@ -95,3 +95,13 @@ fn a_capacity_that_a_redis_user_may_not_mean_gets_a_note() {
     let run = shell().run("ousted cache simulate redis --policy allkeys-lru --capacity 100kb");
     assert!(run.err.contains("write 100KiB") && run.err.contains("an empty Redis already takes"), "{run:?}");
 }
+
+#[test]
+fn a_redis_log_gets_a_report_and_a_reference_line() {
+    let shell = shell();
+    let page =
+        shell.out("ousted cache report redis --limit 1000 --points 4 --hit-ratio 5% --output f && cat f");
+    assert!(page.contains("allkeys-lru misses") && page.contains("maxmemory-policy"), "{page}");
+    let chart = shell.out("ousted cache curve redis --limit 1000 --points 4 --reference allkeys-lfu");
+    assert!(chart.contains(" allkeys-lfu"), "{chart}");
+}

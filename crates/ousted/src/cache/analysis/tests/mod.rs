@@ -2,6 +2,7 @@
 
 mod clock;
 mod kv_twin;
+mod report;
 mod sampling;
 
 use crate::Input;
