@@ -28,23 +28,23 @@ pub struct FormatArgs {
 
 #[derive(Args, Clone, Copy)]
 pub struct CsvArgs {
-    /// Leave out a CSV output's header
-    #[arg(long)]
+    /// With --format csv, leave out the header row
+    #[arg(long, hide_short_help = true)]
     pub no_header: bool,
 }
 
 #[derive(Args)]
 pub struct SolveArgs {
-    /// The contest's input, or - for standard input
+    /// The file with the problem's input, or - for standard input
     #[arg(default_value = "-")]
     pub file: PathBuf,
-    /// Enforce the contest's bounds and layout
+    /// Refuse input that breaks the contest's bounds or layout, to validate a test file
     #[arg(long)]
     strict: bool,
-    /// Show the work, then the answer as the last line
+    /// Show the working, and then the answer on the last line
     #[arg(long, conflicts_with = "format")]
     pub explain: bool,
-    /// Print the fuller result, in place of the bare answer
+    /// Print a detailed result in this format, instead of the one-line answer
     #[arg(long, value_enum)]
     pub format: Option<Format>,
     #[command(flatten)]
@@ -65,14 +65,14 @@ enum YesOrNo {
 
 #[derive(Args)]
 pub struct TableArgs {
-    /// What separates fields: a character, tab or space [default: detected]
-    #[arg(long, value_name = "CHAR")]
+    /// What separates the columns: a character, or the word tab or space [default: detected]
+    #[arg(long, value_name = "CHAR", hide_short_help = true)]
     delimiter: Option<Delimiter>,
     /// Whether the first row names the columns [default: detected]
-    #[arg(long, value_enum, ignore_case = true)]
+    #[arg(long, value_enum, ignore_case = true, hide_short_help = true)]
     header: Option<YesOrNo>,
-    /// Pass over the first N lines
-    #[arg(long, value_name = "N")]
+    /// Skip the first N lines of the file
+    #[arg(long, value_name = "N", hide_short_help = true)]
     skip_lines: Option<u64>,
 }
 

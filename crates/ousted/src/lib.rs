@@ -1,11 +1,14 @@
-//! Replays a stream of events and says who ends up where.
+//! ousted is a fast cache and page-replacement simulator. It also works out race standings and compares rankings.
 //!
-//! - [`cache`]: which policy, and how much memory, for this trace? Why did this page go?
-//! - [`race`]: standings from overtakes, or from a timing export.
-//! - [`rank`]: completing a ranking, and how far apart two rankings are.
+//! - [`cache`] runs eviction policies on a trace of requests. It counts their misses, finds the capacity that
+//!   reaches a hit ratio, and explains each eviction.
+//! - [`race`] works out standings from overtakes or from lap times.
+//! - [`rank`] measures how far apart two rankings are, and completes a partial one.
 //!
-//! Every reader takes an [`Input`], and every failure is an [`Error`]. The library never prints, exits or
-//! panics on input.
+//! To read a file, a stream or bytes in memory, wrap it in an [`Input`]. Bad input gives an [`Error`], never a
+//! panic, and the library never prints or exits.
+//!
+//! This example runs LRU on three requests at two capacities. The two objects fit together only in the larger.
 //!
 //! ```
 //! use ousted::Input;

@@ -11,6 +11,7 @@ use super::Cli;
 #[derive(Args)]
 #[command(after_help = "Example:\n  ousted completions bash > ousted.bash")]
 pub struct Completions {
+    /// The shell that will run the script
     shell: clap_complete::Shell,
 }
 
@@ -45,7 +46,9 @@ fn write_sections(out: &mut dyn Write, command: &Command) -> Result<()> {
     if command.has_subcommands() {
         return command.get_subcommands().try_for_each(|command| write_sections(out, command));
     }
-    let (page, mut text) = (clap_mangen::Man::new(command.clone()), Vec::new());
+    // clap_mangen gives no description to a flag that `-h` hides.
+    let page = clap_mangen::Man::new(command.clone().mut_args(|arg| arg.hide_short_help(false)));
+    let mut text = Vec::new();
     page.render_description_section(&mut text)?;
     page.render_synopsis_section(&mut text)?;
     page.render_options_section(&mut text)?;

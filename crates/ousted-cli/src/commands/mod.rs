@@ -10,20 +10,20 @@ use std::io::Write;
 use anyhow::Result;
 use clap::Parser;
 
-/// Replays a stream of events and says who ends up where
+/// A fast cache and page-replacement simulator, which also works out race standings and compares rankings
 #[derive(Parser)]
 #[command(name = "ousted", version, max_term_width = 110)]
 #[command(
     after_help = "Example:\n  ousted cache simulate --refs '7 0 1 2 0 3 0 4' --policy fifo,lru,opt --capacity 3"
 )]
 pub enum Cli {
-    /// Page replacement and cache simulation
+    /// Simulate caches and page replacement
     #[command(subcommand, after_help = "Example:\n  ousted cache simulate examples/web.csv")]
     Cache(Box<cache::Command>),
-    /// Race standings, from overtakes or lap times
+    /// Work out race standings from lap times or overtakes
     #[command(subcommand, after_help = "Example:\n  ousted race laps examples/laps.csv")]
     Race(race::Command),
-    /// Completing and comparing rankings
+    /// Compare two rankings, or complete a partial one
     #[command(
         subcommand,
         after_help = "Example:\n  ousted rank compare examples/jury.txt examples/public.txt"

@@ -9,6 +9,7 @@ mod explanations;
 mod figures;
 mod files;
 mod formats;
+mod help;
 mod limits;
 mod memory;
 mod races;

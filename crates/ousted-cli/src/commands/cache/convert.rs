@@ -13,7 +13,7 @@ use crate::console;
 use crate::failure::misuse;
 use crate::output_file::OutputFile;
 
-/// Write a trace in another format
+/// Convert a trace to another format
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  ousted cache convert examples/web.csv --to oracle-general --output web.oracleGeneral.zst"
@@ -40,10 +40,11 @@ impl Convert {
 
 #[derive(clap::Args)]
 pub struct DestinationArgs {
-    /// keys, csv or oracle-general [default: csv for .csv, oracle-general for .oracleGeneral, keys for .txt]
+    /// The format to write: keys, csv or oracle-general [default: keys for a .txt file, csv for .csv,
+    /// oracle-general for .oracleGeneral]
     #[arg(long, value_name = "FORMAT")]
     to: Option<OutputFormat>,
-    /// The file to write, compressed if it ends in .gz, .zst, .xz or .bz2; - is standard output
+    /// The file to write, or - for standard output; a name that ends in .gz, .zst, .xz or .bz2 is compressed
     #[arg(long, value_name = "FILE", default_value = "-")]
     output: PathBuf,
 }

@@ -12,33 +12,34 @@ use crate::failure::misuse;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Workload {
-    /// Key k in proportion to 1 / (k + 1)^alpha
+    /// A few keys are popular: key k is requested in proportion to 1 / (k + 1)^alpha
     Zipf,
-    /// Every key alike
+    /// Every key is equally likely
     Uniform,
     /// The keys in order, over and over
     Loop,
-    /// By turns, --keys uniform requests and a scan of as many new keys
+    /// Uniform requests alternate with scans of new keys; each stretch is --keys requests long
     Scan,
 }
 
-/// Make a seeded workload, the same on every platform
+/// Generate a synthetic trace
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  ousted cache generate zipf --requests 100000 --keys 10000 --alpha 0.9 --output zipf.txt"
 )]
 pub struct Generate {
+    /// The pattern of requests
     workload: Workload,
-    /// How many requests
+    /// How many requests to write
     #[arg(long, value_name = "N")]
     requests: u64,
-    /// How many keys they are drawn from
+    /// How many different keys to choose from
     #[arg(long, value_name = "N")]
     keys: u64,
-    /// Zipf's skew [default: 1]
+    /// For zipf, the skew: the higher it is, the more requests go to the most popular keys [default: 1]
     #[arg(long, value_name = "A")]
     alpha: Option<f64>,
-    /// Fixes the draws
+    /// The random seed; the same seed gives the same trace on every platform
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
     #[command(flatten)]

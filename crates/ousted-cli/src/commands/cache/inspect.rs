@@ -14,7 +14,7 @@ use crate::render::numbers::{count, percent};
 use crate::render::table::Table;
 use crate::render::{csv, hits, json};
 
-/// Describe a trace: its keys, sizes, writes and best possible hit ratio
+/// Describe a trace: its keys, sizes and writes, and the hit ratio of an unlimited cache
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ousted cache inspect examples/web.csv")]
 pub struct Inspect {

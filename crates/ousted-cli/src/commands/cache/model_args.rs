@@ -4,20 +4,21 @@ use clap::Args;
 use ousted::cache::{ByteSize, Expiry, Model, TraceOptions, Ttl};
 
 #[derive(Args)]
-#[command(next_help_heading = "Running caches")]
+#[command(next_help_heading = "Caches with TTLs and deletes")]
 pub struct ModelArgs {
-    /// page counts every record as a request; kv is a cache with writes, deletes and expiry, and counts only reads
-    /// [default: the format's own, or kv if a TTL is given]
-    #[arg(long, value_name = "page|kv")]
+    /// What a record means. With page, every record is a request. With kv, records are the reads, writes and
+    /// deletes of a key-value cache, and only reads hit or miss [default: set by the format, or kv if a TTL is given]
+    #[arg(long, value_name = "page|kv", hide_short_help = true)]
     model: Option<Model>,
-    /// TTLs to try in place of the trace's own: times (30s,10m,1h), factors (3x), or 0 for none
+    /// TTLs to try instead of the trace's own: times (30s,10m,1h), multiples (3x), or 0 for no expiry
     #[arg(long, value_name = "TIME|Nx", value_delimiter = ',')]
     ttl: Vec<Ttl>,
-    /// prompt frees an expired object's room at once; lazy waits until it is evicted or named [default: prompt]
-    #[arg(long, value_name = "prompt|lazy")]
+    /// When an expired object's memory is freed: prompt is at once, and lazy is when it is next requested or
+    /// evicted [default: prompt]
+    #[arg(long, value_name = "prompt|lazy", hide_short_help = true)]
     expiry: Option<Expiry>,
-    /// The bytes that each object takes besides its size [default: 0B]
-    #[arg(long, value_name = "SIZE", value_parser = parse_overhead)]
+    /// Bytes to add to each object's size, for the cache's own bookkeeping [default: 0B]
+    #[arg(long, value_name = "SIZE", value_parser = parse_overhead, hide_short_help = true)]
     overhead: Option<u64>,
 }
 

@@ -13,13 +13,13 @@ use crate::render::numbers::{capacity_interval, count, hit_ratio, hits, write_sa
 use crate::render::table::{Table, write_paragraph};
 use crate::render::{csv, json};
 
-/// Find the smallest capacity that reaches a hit ratio
+/// Find how large a cache must be to reach a hit ratio
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  ousted cache size examples/web.csv --hit-ratio 60% --policy lru,s3fifo --unit bytes"
 )]
 pub struct Size {
-    /// The hit ratios to reach, such as 90%
+    /// The hit ratios to reach, such as 90% or 80%,95%
     #[arg(long, value_name = "P%", value_delimiter = ',', required = true)]
     hit_ratio: Vec<Share>,
     #[arg(long, value_delimiter = ',', help = policy_help(DefaultPolicies::Several))]

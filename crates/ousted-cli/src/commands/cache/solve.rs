@@ -13,7 +13,7 @@ use crate::render::numbers::{count, write_answer};
 use crate::render::table::Table;
 use crate::render::{csv, grid};
 
-/// The contest problem: the frames after LFU page replacement
+/// Solve the contest problem: which pages are in the frames after LFU replacement?
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  echo '3 6  1 2 3 2 4 1' | ousted cache solve")]
 pub struct Solve {

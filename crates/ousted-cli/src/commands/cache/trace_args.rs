@@ -12,12 +12,14 @@ use super::args::names;
 use super::model_args::ModelArgs;
 use crate::args::{TableArgs, open};
 
+const COLUMNS: &str = "Columns of a CSV or JSON Lines trace";
+
 #[derive(Args)]
 pub struct TraceArgs {
-    /// The trace, plain or compressed, or - for standard input
+    /// The file of requests, plain or compressed, or - for standard input
     #[arg(required_unless_present = "refs", conflicts_with = "refs")]
     trace: Option<PathBuf>,
-    /// A reference string in place of TRACE, such as "7 0 1 2(w)"
+    /// Type the requests here instead of giving a file, as in "7 0 1 2(w)", where (w) marks a write
     #[arg(long, value_name = "KEYS", allow_hyphen_values = true)]
     refs: Option<String>,
     #[command(flatten)]
@@ -34,66 +36,72 @@ pub struct TraceOptionArgs {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Trace options")]
+#[command(next_help_heading = "Reading the trace")]
 struct ReadingArgs {
-    #[arg(long, value_name = "FORMAT", help = format!("One of {} [default: detected]", names(trace_formats().iter().map(|it| it.name))))]
+    /// The trace's format; `ousted cache formats` lists them [default: detected]
+    #[arg(long, value_name = "FORMAT", long_help = format_help())]
     trace_format: Option<&'static TraceFormat>,
-    /// The size of a page, or none to keep block records whole [default: 4KiB for addresses and blocks]
+    /// The size of a page, or none to keep each block request whole [default: 4KiB for memory and block traces]
     #[arg(long, value_name = "SIZE")]
     page_size: Option<PageSize>,
-    /// The keys, or the offset column, are addresses in this base, to be grouped into pages
-    #[arg(long, value_name = "10|16")]
+    /// Read the keys, or the offset column, as addresses in this base, and group them into pages
+    #[arg(long, value_name = "10|16", hide_short_help = true)]
     address_base: Option<u32>,
-    /// The key's column, by name or by number from 1; a+b joins columns
-    #[arg(long, value_name = "COLUMN")]
+    /// The column of keys, by name or by number from 1; a+b joins two columns [default: found by name]
+    #[arg(long, value_name = "COLUMN", help_heading = COLUMNS)]
     key_column: Option<String>,
-    /// The column of sizes in bytes; a+b adds columns
-    #[arg(long, value_name = "COLUMN")]
+    /// The column of sizes in bytes; a+b adds two columns [default: found by name]
+    #[arg(long, value_name = "COLUMN", help_heading = COLUMNS)]
     size_column: Option<String>,
-    /// The bytes in one unit of the size column, such as 512B [default: 1]
-    #[arg(long, value_name = "SIZE")]
+    /// The unit of the size column, such as 512B [default: 1B]
+    #[arg(long, value_name = "SIZE", help_heading = COLUMNS, hide_short_help = true)]
     size_unit: Option<ByteSize>,
-    /// The column where a block range starts; the size column is then its length
-    #[arg(long, value_name = "COLUMN")]
+    /// In a block trace, the column that says where a request starts; the size column is then its length
+    #[arg(long, value_name = "COLUMN", help_heading = COLUMNS, hide_short_help = true)]
     offset_column: Option<String>,
-    /// The bytes in one unit of the offset column [default: 1]
-    #[arg(long, value_name = "SIZE")]
+    /// The unit of the offset column, such as 512B [default: 1B]
+    #[arg(long, value_name = "SIZE", help_heading = COLUMNS, hide_short_help = true)]
     sector_size: Option<ByteSize>,
-    /// The column that tells reads from writes
-    #[arg(long, value_name = "COLUMN")]
+    /// The column of operations, such as get, set or delete [default: found by name]
+    #[arg(long, value_name = "COLUMN", help_heading = COLUMNS, hide_short_help = true)]
     op_column: Option<String>,
-    /// Further words of the op column that write; a last * matches any ending
-    #[arg(long, value_name = "WORDS", value_delimiter = ',')]
+    /// More operations to count as writes; put* matches any that starts with put
+    #[arg(long, value_name = "WORDS", value_delimiter = ',', help_heading = COLUMNS, hide_short_help = true)]
     write_ops: Vec<String>,
-    /// Further words of the op column that delete; a last * matches any ending
-    #[arg(long, value_name = "WORDS", value_delimiter = ',')]
+    /// More operations to count as deletes; del* matches any that starts with del
+    #[arg(long, value_name = "WORDS", value_delimiter = ',', help_heading = COLUMNS, hide_short_help = true)]
     delete_ops: Vec<String>,
-    /// The column of times: numbers, or dates such as 2026-03-01T10:00:00Z
-    #[arg(long, value_name = "COLUMN")]
+    /// The column of times, as numbers or as dates such as 2026-03-01T10:00:00Z [default: found by name]
+    #[arg(long, value_name = "COLUMN", help_heading = COLUMNS, hide_short_help = true)]
     time_column: Option<String>,
-    /// The unit of the time column [default: told by its name or its numbers, or else s]
-    #[arg(long, value_name = "s|ms|us|ns")]
+    /// The unit of the time column [default: worked out from its name or its values, or else s]
+    #[arg(long, value_name = "s|ms|us|ns", help_heading = COLUMNS, hide_short_help = true)]
     time_unit: Option<TimeUnit>,
-    /// The column of TTLs in seconds; it makes kv the default model
-    #[arg(long, value_name = "COLUMN")]
+    /// The column of TTLs, in seconds; giving it makes --model kv the default
+    #[arg(long, value_name = "COLUMN", help_heading = COLUMNS, hide_short_help = true)]
     ttl_column: Option<String>,
-    /// The column that says how many equal records a row stands for
-    #[arg(long, value_name = "COLUMN")]
+    /// The column that says how many times each row is repeated
+    #[arg(long, value_name = "COLUMN", help_heading = COLUMNS, hide_short_help = true)]
     count_column: Option<String>,
-    /// Keep only the rows with this value, or with != those without it; may be repeated
-    #[arg(long = "where", value_name = "COLUMN=VALUE")]
+    /// Keep only the rows with this value; COLUMN!=VALUE drops them instead. May be repeated
+    #[arg(long = "where", value_name = "COLUMN=VALUE", help_heading = COLUMNS, hide_short_help = true)]
     filters: Vec<Filter>,
     /// Leave out records of size 0, as libCacheSim does
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     skip_empty: bool,
     #[command(flatten)]
     table: TableArgs,
-    /// Stop after N requests, counted after splitting into pages
+    /// Read only the first N requests; an access that spans several pages is one request for each
     #[arg(long, value_name = "N")]
     limit: Option<NonZeroU64>,
-    /// Count malformed lines and go on, rather than stop
-    #[arg(long)]
+    /// Skip and count the lines that cannot be read, instead of stopping at the first
+    #[arg(long, hide_short_help = true)]
     skip_bad_lines: bool,
+}
+
+fn format_help() -> String {
+    let formats = names(trace_formats().iter().map(|format| format.name));
+    format!("The trace's format: one of {formats} [default: detected]")
 }
 
 impl TraceArgs {

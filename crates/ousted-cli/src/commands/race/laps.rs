@@ -18,36 +18,38 @@ use crate::render::numbers::clock;
 use crate::render::plot::{Chart, Size, charts};
 use crate::render::table::Table;
 
-/// The order by time, from a timing export with a row for each completed lap
+const COLUMNS: &str = "Columns (usually found by name)";
+
+/// Work out the standings from a table of lap times
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ousted race laps examples/laps.csv --penalty 7=5s --plot laps.svg")]
 pub struct Laps {
-    /// The export, or - for standard input
+    /// A CSV file with a row for each completed lap, or - for standard input
     file: PathBuf,
-    /// Read only the rows that have this value in this column, or with != those that do not; may be repeated
+    /// Keep only the rows with this value; COLUMN!=VALUE drops them instead. May be repeated
     #[arg(long = "where", value_name = "COLUMN=VALUE")]
     filters: Vec<Filter>,
-    /// Add time to a car's total; may be repeated
+    /// Add a time penalty to a car's total, as in 7=5s. May be repeated
     #[arg(long, value_name = "CAR=TIME", value_parser = parse_penalty)]
     penalty: Vec<(String, Duration)>,
-    /// Write a lap chart
+    /// Draw each car's position after each lap, in this SVG file
     #[arg(long, value_name = "F.svg")]
     plot: Option<PathBuf>,
     #[command(flatten)]
     output: FormatArgs,
-    /// The car's column, by name or by number from 1; a+b joins two
-    #[arg(long, value_name = "COLUMN")]
+    /// The column of cars, by name or by number from 1; a+b joins two columns
+    #[arg(long, value_name = "COLUMN", help_heading = COLUMNS)]
     car_column: Option<String>,
-    /// The column of lap numbers; without one, each car's rows are its laps in order
-    #[arg(long, value_name = "COLUMN")]
+    /// The column of lap numbers; without one, a car's rows are taken as its laps in order
+    #[arg(long, value_name = "COLUMN", help_heading = COLUMNS)]
     lap_column: Option<String>,
-    /// The column of each lap's own time
-    #[arg(long, value_name = "COLUMN", conflicts_with = "elapsed_column")]
+    /// The column of lap times
+    #[arg(long, value_name = "COLUMN", conflicts_with = "elapsed_column", help_heading = COLUMNS)]
     lap_time_column: Option<String>,
-    /// The column of the time since the start
-    #[arg(long, value_name = "COLUMN")]
+    /// The column of times since the start of the race, if there are no lap times
+    #[arg(long, value_name = "COLUMN", help_heading = COLUMNS)]
     elapsed_column: Option<String>,
-    #[command(flatten)]
+    #[command(flatten, next_help_heading = COLUMNS)]
     table: TableArgs,
 }
 

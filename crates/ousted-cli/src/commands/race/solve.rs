@@ -19,13 +19,13 @@ use crate::render::table::Table;
 
 const FINISHERS_IN_THE_ANSWER: usize = 6;
 
-/// The contest problem: standings from overtakes on a loop
+/// Solve the contest problem: what are the standings after these overtakes?
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  echo '4 3  3 4 3' | ousted race solve")]
 pub struct Solve {
     #[command(flatten)]
     args: SolveArgs,
-    /// Write a chart of each car's position over the overtakes
+    /// Draw each car's position after each overtake, in this SVG file
     #[arg(long, value_name = "F.svg")]
     plot: Option<PathBuf>,
 }

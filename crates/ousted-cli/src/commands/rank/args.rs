@@ -12,14 +12,14 @@ use crate::console;
 use crate::failure::misuse;
 
 #[derive(Args)]
-#[command(next_help_heading = "Table options (a column given twice is the first file's, then the second's)")]
+#[command(next_help_heading = "Columns (give a column flag twice if the two files differ)")]
 pub struct RankingArgs {
-    /// The item's column, by name or by number from 1
+    /// The column of items, by name or by number from 1
     #[arg(long, value_name = "COLUMN")]
     item_column: Vec<String>,
     #[command(flatten)]
     orders: Orders,
-    /// Read only the rows that have this value in this column, or with != those that do not; may be repeated
+    /// Keep only the rows with this value; COLUMN!=VALUE drops them instead. May be repeated
     #[arg(long = "where", value_name = "COLUMN=VALUE")]
     filters: Vec<Filter>,
     #[command(flatten)]
@@ -82,10 +82,10 @@ fn value_for<T: Clone>(file: usize, values: &[T], flag: &str) -> Result<Option<T
 
 #[derive(Args)]
 struct OrderFlags {
-    /// A column in which lower is better; =39 and 201-250 are ties
+    /// The column of ranks, where lower is better; ties may be written as =39 or 201-250
     #[arg(long, value_name = "COLUMN")]
     rank_column: Vec<String>,
-    /// A column in which higher is better
+    /// The column of scores, where higher is better
     #[arg(long, value_name = "COLUMN")]
     score_column: Vec<String>,
 }

@@ -16,22 +16,22 @@ use crate::render::table::Table;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Missing {
-    /// Stop, and name some
+    /// Stop with an error
     Refuse,
-    /// Leave it out
+    /// Leave it out, and compare the items that are in both
     Common,
-    /// Rank it last in the other file, tied
+    /// Rank it joint last in the file that lacks it
     Last,
 }
 
-/// Say how far apart two rankings are
+/// Measure how far apart two rankings are, by Kendall's tau and distance
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ousted rank compare examples/jury.txt examples/public.txt")]
 pub struct Compare {
-    /// A plain list with the best first, or a table; - is standard input
+    /// The first ranking: a list with the best item first, or a table; - is standard input
     #[arg(value_name = "A")]
     first: PathBuf,
-    /// Another
+    /// The second ranking
     #[arg(value_name = "B")]
     second: PathBuf,
     /// What to do with an item that is in only one file

@@ -14,13 +14,13 @@ use crate::render::json::Json;
 use crate::render::numbers::count;
 use crate::render::table::Table;
 
-/// Finish a top list with the fewest inversions against a full ranking
+/// Extend a top list to all items, staying as close as possible to a full ranking
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ousted rank complete examples/podium.txt --reference examples/jury.txt")]
 pub struct Complete {
-    /// The items to keep in front, best first; - is standard input
+    /// The file of items to keep at the top, best first; - is standard input
     top: PathBuf,
-    /// Every item, best first
+    /// The file that ranks every item, best first
     #[arg(long, value_name = "FULL")]
     reference: PathBuf,
     #[command(flatten)]

@@ -15,7 +15,7 @@ use crate::render::table::Table;
 /// How many fixed values get a row of their own in an explanation.
 const MAX_EXPLAINED: usize = 50;
 
-/// The contest problem: finish a permutation with the fewest inversions
+/// Solve the contest problem: finish a permutation with the fewest inversions
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  echo '10 7  5 1 2 9 3 4 6' | ousted rank solve")]
 pub struct Solve {
