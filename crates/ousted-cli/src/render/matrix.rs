@@ -52,6 +52,11 @@ impl<'a> Matrix<'a> {
         if self.is_best(outcome, column) { "*" } else { " " }
     }
 
+    /// A page that starts dirty can be written back in a trace with no writes.
+    pub fn has_write_backs(&self) -> bool {
+        self.trace.writes > 0 || self.rows.iter().copied().flatten().any(|it| it.write_backs > 0)
+    }
+
     /// Byte ratios tell something new only where objects differ in size.
     pub fn has_sizes(&self) -> bool {
         let differs =

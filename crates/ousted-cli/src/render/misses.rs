@@ -6,7 +6,7 @@ use ousted::cache::Outcome;
 
 use super::matrix::{Matrix, full_label};
 use super::numbers::{
-    byte_miss_ratio, capacity, count, count_in, fine_byte_hits, fine_hits, miss_rate, miss_ratio,
+    byte_miss_ratio, capacity, count, count_in, counted, fine_byte_hits, fine_hits, miss_rate, miss_ratio,
     write_sample_legend,
 };
 use super::table::Table;
@@ -19,9 +19,10 @@ pub fn write(out: &mut dyn Write, matrix: &Matrix<'_>, width: usize) -> io::Resu
     }
     let first = &matrix.rows[0][0];
     let best = if matrix.has_rivals() { " * marks the fewest misses, OPT aside." } else { "" };
-    let (requests, cold) = (count(first.requests), count(first.cold_misses));
+    let (requests, cold) = (counted(first.requests, "request"), count(first.cold_misses));
+    let are_cold = if first.cold_misses == 1 { "is a cold miss" } else { "are cold misses" };
     let about = if matrix.trace.estimated.contains(&"cold_misses") { "an estimated " } else { "" };
-    writeln!(out, "\nOf {requests} requests, {about}{cold} are cold misses, which no cache avoids.{best}")?;
+    writeln!(out, "\nOf {requests}, {about}{cold} {are_cold}, which no cache avoids.{best}")?;
     write_sample_legend(out, matrix.trace)
 }
 
@@ -40,7 +41,7 @@ fn list(matrix: &Matrix<'_>) -> Table {
         (if has_sizes { "request miss ratio" } else { "miss ratio" }, true),
         ("byte miss ratio", has_sizes),
         ("above OPT", matrix.opt().is_some() && matrix.rows.len() > 1),
-        ("write-backs", matrix.trace.writes > 0),
+        ("write-backs", matrix.has_write_backs()),
         ("misses/s (peak)", matrix.trace.seconds.is_some()),
     ];
     let results = matrix.rows.iter().flat_map(|row| row.iter().enumerate());
@@ -106,7 +107,8 @@ fn write_grids(out: &mut dyn Write, matrix: &Matrix<'_>, width: usize) -> io::Re
     let hits = is_too_wide.then(|| grid(matrix, "hit ratio at", |it, _| fine_hits(it) + " "));
     let bytes =
         matrix.has_sizes().then(|| grid(matrix, "byte hit ratio at", |it, _| fine_byte_hits(it) + " "));
-    let write_backs = (trace.writes > 0)
+    let write_backs = matrix
+        .has_write_backs()
         .then(|| grid(matrix, "write-backs at", |it, _| count_in(it, it.write_backs) + " "));
     let rates = trace.seconds.map(|_| grid(matrix, "misses/s (peak) at", |it, _| miss_rate(it) + " "));
     for table in [hits, bytes, write_backs, rates].into_iter().flatten() {

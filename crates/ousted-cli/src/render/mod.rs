@@ -1,5 +1,7 @@
 //! Turning results into text and pictures. Nothing here reads arguments or files.
 
+pub mod access_time;
+pub mod conventions;
 pub mod csv;
 pub mod escape;
 pub mod grid;

@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod answers;
+mod classroom;
 mod columns;
 mod comparing;
 mod docs;

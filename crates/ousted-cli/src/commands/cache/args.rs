@@ -6,12 +6,11 @@ use std::sync::Arc;
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use ousted::cache::{
-    AskedCapacity, ByteSize, Capacity, CapacityList, DefaultPolicies, PolicyChoice, ReplayOptions, Sample,
-    Share, Trace, Unit, Warmup, default_unit,
+    AccessTimes, AskedCapacity, ByteSize, CapacityList, DefaultPolicies, Latency, PolicyChoice,
+    ReplayOptions, Sample, Share, Trace, Unit, Warmup, default_unit,
 };
 
 use crate::console;
-use crate::failure::misuse;
 use crate::patience::Patience;
 
 pub fn names<'a>(names: impl Iterator<Item = &'a str>) -> String {
@@ -22,10 +21,10 @@ pub fn names<'a>(names: impl Iterator<Item = &'a str>) -> String {
 #[command(next_help_heading = "Replay options")]
 pub struct ResourceArgs {
     /// How many simulations may run at once [default: one a core]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", hide_short_help = true)]
     threads: Option<NonZeroUsize>,
     /// The memory that ousted itself may use [default: 3/4 of what is available]
-    #[arg(long, value_name = "SIZE")]
+    #[arg(long, value_name = "SIZE", hide_short_help = true)]
     memory_limit: Option<ByteSize>,
 }
 
@@ -67,7 +66,7 @@ pub struct SampledReplayArgs {
     #[arg(long, value_name = "P%")]
     sample: Option<Share>,
     /// Which keys the sample takes [default: 0]
-    #[arg(long, value_name = "S", requires = "sample")]
+    #[arg(long, value_name = "S", requires = "sample", hide_short_help = true)]
     sample_seed: Option<u64>,
     #[command(flatten)]
     replay: ReplayArgs,
@@ -102,12 +101,33 @@ pub fn capacities(lists: Vec<CapacityList>) -> Vec<AskedCapacity> {
     lists.into_iter().flatten().collect()
 }
 
-/// The capacity to use when none is given, for a command that needs exactly one.
-pub fn own_capacity(trace: &Trace) -> Result<Capacity> {
-    trace
-        .frames()
-        .map(Capacity::Objects)
-        .ok_or_else(|| misuse("no capacity was given", "give the number of frames, as in --capacity 3"))
+/// The flags that textbook exercises need.
+#[derive(Args)]
+#[command(next_help_heading = "Classroom options")]
+pub struct ClassroomArgs {
+    /// The pages in the frames before step 1, earliest loaded first, as in "3(w) 0 2(u) 1(uw)": w marks a dirty
+    /// page, and u a clear use bit
+    #[arg(long, value_name = "PAGES", allow_hyphen_values = true)]
+    resident: Option<String>,
+    /// The resident pages in their order of last use, oldest first [default: the order of loading]
+    #[arg(long, value_name = "PAGES", allow_hyphen_values = true, hide_short_help = true)]
+    last_used: Option<String>,
+    /// The time that a hit takes, such as 200ns, for the effective access time
+    #[arg(long, value_name = "TIME", requires = "miss_time")]
+    hit_time: Option<Latency>,
+    /// The whole time that a miss takes, such as 8ms
+    #[arg(long, value_name = "TIME", requires = "hit_time")]
+    miss_time: Option<Latency>,
+}
+
+impl ClassroomArgs {
+    pub fn added_to(&self, mut options: ReplayOptions) -> ReplayOptions {
+        options.resident.clone_from(&self.resident);
+        options.last_used.clone_from(&self.last_used);
+        options.access_times =
+            self.hit_time.zip(self.miss_time).map(|(hit, miss)| AccessTimes::new(hit, miss));
+        options
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]

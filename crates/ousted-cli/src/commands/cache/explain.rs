@@ -4,17 +4,17 @@ use std::io::Write;
 use std::ops::RangeInclusive;
 
 use anyhow::Result;
-use ousted::cache::{
-    self, Capacity, Convention, Counting, DefaultPolicies, Eviction, ExplainOptions, Model, PolicyChoice,
-    PolicySpec, Step,
-};
+use ousted::cache::{self, CapacityList, Eviction, ExplainOptions, Explanation, Model, PolicyChoice, Step};
 use serde_json::{Value, json};
 
-use super::args::{ReplayArgs, own_capacity};
+use super::args::{ClassroomArgs, ReplayArgs, capacities};
 use super::trace_args::TraceArgs;
 use crate::args::CsvArgs;
 use crate::console;
-use crate::render::{csv, grid, json};
+use crate::failure::misuse;
+use crate::render::conventions::verdict;
+use crate::render::grid::{self, Detail};
+use crate::render::{csv, json};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
@@ -22,6 +22,7 @@ enum Format {
     Json,
     Csv,
     Markdown,
+    Latex,
 }
 
 /// Draw the frames step by step, and say why each page went
@@ -30,16 +31,19 @@ enum Format {
     after_help = "Example:\n  ousted cache explain --refs '7 0 1 2 0 3 0 4 2 3' --policy clock --capacity 3 --answer 7"
 )]
 pub struct Explain {
-    /// One policy, as name:option=value; `cache policies` lists them [default: lru, or allkeys-lru for a Redis log]
+    /// Policies, each as name:option=value; `ousted cache policies` lists them [default: lru, or allkeys-lru for a Redis log]
+    #[arg(long, value_delimiter = ',')]
+    policy: Vec<PolicyChoice>,
+    /// Capacities, such as 3 or 3,4 or 1..4 [default: a contest trace's own, or a frame for each resident page]
     #[arg(long)]
-    policy: Option<PolicySpec>,
-    /// One capacity [default: a contest trace's own]
-    #[arg(long)]
-    capacity: Option<Capacity>,
+    capacity: Vec<CapacityList>,
+    /// How much the grid shows
+    #[arg(long, value_enum, default_value = "full")]
+    grid: Detail,
     /// The steps to show, from 1, with both ends included [default: 1..500]
     #[arg(long, value_name = "A..B", value_parser = parse_steps)]
     steps: Option<RangeInclusive<u64>>,
-    /// Say which conventions give N faults
+    /// Say which conventions give N faults, if an answer key has another count
     #[arg(long, value_name = "N")]
     answer: Option<u64>,
     /// How to print the result
@@ -49,6 +53,8 @@ pub struct Explain {
     csv: CsvArgs,
     #[command(flatten)]
     trace: TraceArgs,
+    #[command(flatten)]
+    classroom: ClassroomArgs,
     #[command(flatten)]
     replay: ReplayArgs,
 }
@@ -64,57 +70,68 @@ fn parse_steps(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
 
 impl Explain {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
-        let (mut trace, mut options) = (self.trace.open()?, ExplainOptions::default());
-        options.steps = self.steps;
-        options.answer = self.answer;
-        let capacity = self.capacity.map_or_else(|| own_capacity(&trace), Ok)?;
-        let choice = self.policy.map(PolicyChoice::One);
-        let policy =
-            cache::choose_policies(&mut trace, choice.as_slice(), DefaultPolicies::One, capacity.unit())?;
-        let shown = cache::explain(trace, &policy[0], capacity, &options, &self.replay.options())?;
-        console::tell(&shown.trace);
-        let verdict = self.answer.map(|faults| verdict(&shown.conventions, faults));
-        match self.format {
-            Format::Table => grid::write_table(out, &shown, console::width(), console::has_colour())?,
-            Format::Markdown => grid::write_markdown(out, &shown)?,
-            Format::Json => return Ok(json::write(out, &shown)?),
-            Format::Csv => {
-                verdict.iter().flat_map(|verdict| verdict.lines()).for_each(console::note);
-                let rows = shown.steps.iter().map(|step| csv_row(step, shown.trace.model));
-                return Ok(csv::write_with_path(out, self.csv.no_header, &shown.trace.path, rows)?);
-            }
+        if self.grid == Detail::Blank && self.answer.is_some() {
+            return Err(misuse(
+                "--answer would give a worksheet's answer away",
+                "leave it out, or give --grid plain",
+            ));
         }
-        Ok(verdict.map_or(Ok(()), |verdict| writeln!(out, "\n{verdict}"))?)
+        let mut wanted = ExplainOptions::default();
+        wanted.steps = self.steps;
+        wanted.answer = self.answer;
+        let options = self.classroom.added_to(self.replay.options());
+        let found = cache::explain_each(
+            self.trace.open()?,
+            &self.policy,
+            &capacities(self.capacity),
+            &wanted,
+            &options,
+        )?;
+        let all = &found.explanations;
+        tell(all);
+        if self.grid != Detail::Full && matches!(self.format, Format::Json | Format::Csv) {
+            console::note("--grid has no effect on JSON or CSV, which always hold every detail");
+        }
+        Ok(match self.format {
+            Format::Table => grid::write_table(out, all, self.grid, console::width(), console::has_colour()),
+            Format::Markdown => grid::write_markdown(out, all, self.grid),
+            Format::Latex => grid::write_latex(out, all, self.grid),
+            Format::Json => json::write(out, &found),
+            Format::Csv => {
+                all.iter().flat_map(verdict).for_each(console::note);
+                csv::write_with_path(out, self.csv.no_header, &all[0].trace.path, csv_rows(all))
+            }
+        }?)
     }
 }
 
-fn counting(convention: &Convention) -> &'static str {
-    match convention.counting {
-        Counting::WithoutFirstFills => "not counting the first fills",
-        Counting::WithoutFirstTouches => "not counting first touches",
-        _ => "counting every fault",
+/// Says what was read, with each explanation's notes once.
+fn tell(all: &[Explanation]) {
+    let mut trace = all[0].trace.clone();
+    for note in all.iter().flat_map(|shown| &shown.trace.notes) {
+        if !trace.notes.contains(note) {
+            trace.notes.push(note.clone());
+        }
     }
+    console::tell(&trace);
 }
 
-fn verdict(conventions: &[Convention], faults: u64) -> String {
-    let matching: Vec<_> = conventions.iter().enumerate().filter(|(_, it)| it.faults == faults).collect();
-    if matching.is_empty() {
-        let all = conventions.iter().map(|it| format!("\n- {}: {}, {}", it.faults, it.policy, counting(it)));
-        return format!("No convention gives {faults} faults. They give:{}", all.collect::<String>());
-    }
-    let lines = matching.into_iter().map(|(index, it)| {
-        let parting = match it.parts_at {
-            Some(step) => format!("the first difference is at step {step}"),
-            None if index == 0 => "this is the run above".into(),
-            None => "it never differs from the run above".into(),
-        };
-        format!("\n- {}, {}: {parting}", it.policy, counting(it))
-    });
-    format!("These conventions give {faults} faults:{}", lines.collect::<String>())
+/// Several explanations share one set of columns, and the last two tell them apart.
+fn csv_rows(all: &[Explanation]) -> impl Iterator<Item = Value> {
+    let frames = all.iter().map(|shown| shown.steps[0].frames.len()).max().unwrap_or(0);
+    let steps = all.iter().flat_map(|shown| shown.steps.iter().map(move |step| (shown, step)));
+    steps.map(move |(shown, step)| {
+        let mut row = csv_row(step, frames, shown.trace.model);
+        if all.len() > 1 {
+            row["policy"] = json!(shown.outcome.policy);
+            row["capacity"] = json!(shown.outcome.capacity);
+        }
+        row
+    })
 }
 
 /// The columns of the kv model come after the frames, and only under that model.
-fn csv_row(step: &Step, model: Model) -> Value {
+fn csv_row(step: &Step, frames: usize, model: Model) -> Value {
     let keys = |gone: &[Eviction]| gone.iter().map(|it| it.key.clone()).collect::<Vec<_>>();
     let mut row = json!({
         "step": step.step,
@@ -125,9 +142,10 @@ fn csv_row(step: &Step, model: Model) -> Value {
         "reason": step.reasons().collect::<Vec<_>>().join(". "),
         "hand": step.hand,
     });
-    for (frame, page) in step.frames.iter().enumerate() {
-        row[format!("frame_{frame}")] = json!(page.as_ref().map(|page| &page.key));
-        row[format!("state_{frame}")] = json!(page.as_ref().map(|page| &page.state));
+    for frame in 0..frames {
+        let page = step.frames.get(frame).and_then(Option::as_ref);
+        row[format!("frame_{frame}")] = json!(page.map(|page| &page.key));
+        row[format!("state_{frame}")] = json!(page.map(|page| &page.state));
     }
     if model == Model::Kv {
         row["op"] = json!(step.operation);

@@ -4,6 +4,7 @@ pub mod args;
 mod compare;
 mod convert;
 mod curve;
+mod exercise;
 mod explain;
 mod figure_args;
 mod formats;
@@ -26,6 +27,7 @@ pub enum Command {
     Size(size::Size),
     Compare(compare::Compare),
     Explain(explain::Explain),
+    Exercise(exercise::Exercise),
     Report(report::Report),
     Inspect(inspect::Inspect),
     Convert(convert::Convert),
@@ -43,6 +45,7 @@ impl Command {
             Self::Size(command) => command.run(out),
             Self::Compare(command) => command.run(out),
             Self::Explain(command) => command.run(out),
+            Self::Exercise(command) => command.run(out),
             Self::Report(command) => command.run(out),
             Self::Inspect(command) => command.run(out),
             Self::Convert(command) => command.run(out),

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use ousted::cache::{self, AskedCapacity, CapacityList, DefaultPolicies, Model, PolicyChoice, Reference};
 
-use super::args::{SampledReplayArgs, capacities, policy_help};
+use super::args::{ClassroomArgs, SampledReplayArgs, capacities, policy_help};
 use super::figure_args::TitleArgs;
 use super::trace_args::TraceArgs;
 use crate::args::{Format, FormatArgs};
@@ -15,7 +15,7 @@ use crate::failure::misuse;
 use crate::output_file::OutputFile;
 use crate::render::matrix::Matrix;
 use crate::render::plot::{Measure, Size, charts};
-use crate::render::{csv, hits, json, misses};
+use crate::render::{access_time, csv, hits, json, misses};
 
 /// Count the misses of some policies at some capacities
 #[derive(clap::Args)]
@@ -39,6 +39,8 @@ pub struct Simulate {
     #[command(flatten)]
     trace: TraceArgs,
     #[command(flatten)]
+    classroom: ClassroomArgs,
+    #[command(flatten)]
     replay: SampledReplayArgs,
 }
 
@@ -58,7 +60,7 @@ impl Simulate {
             self.trace.open()?,
             &self.policy,
             &capacities,
-            &self.replay.options()?,
+            &self.classroom.added_to(self.replay.options()?),
         )?;
         let matrix = Matrix::new(&run);
         if let Some(figure) = figure {
@@ -67,8 +69,13 @@ impl Simulate {
         }
         console::tell(&run.trace);
         Ok(match self.output.format {
-            Format::Table if run.trace.model == Model::Kv => hits::write(out, &run, console::width()),
-            Format::Table => misses::write(out, &matrix, console::width()),
+            Format::Table => {
+                match run.trace.model {
+                    Model::Kv => hits::write(out, &run, console::width())?,
+                    _ => misses::write(out, &matrix, console::width())?,
+                }
+                access_time::write(out, &run)
+            }
             Format::Json => json::write(out, &run),
             Format::Csv => {
                 csv::write_with_path(out, self.output.csv.no_header, &run.trace.path, &run.results)

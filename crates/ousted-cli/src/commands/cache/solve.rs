@@ -28,7 +28,13 @@ impl Solve {
             let (memory, shown) = LfuFrames::read_explained(input, args.strictness())?;
             if let Some(shown) = shown {
                 shown.trace.notes.iter().for_each(console::note);
-                grid::write_table(out, &shown, console::width(), console::has_colour())?;
+                grid::write_table(
+                    out,
+                    &[shown],
+                    grid::Detail::Full,
+                    console::width(),
+                    console::has_colour(),
+                )?;
                 writeln!(out)?;
             }
             memory

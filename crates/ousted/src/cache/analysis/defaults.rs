@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use super::full_size::empty_size;
+use super::preload::full_frames;
 use super::simulate::{Simulation, check_policies, simulate};
 use crate::cache::catalog::{PolicySpec, policies, redis_policies};
 use crate::cache::model::{AskedCapacity, Capacity, Model, ReplayOptions, Unit};
@@ -121,6 +122,26 @@ pub fn choose_policies(
     Ok(chosen)
 }
 
+/// As `choose_policies`, and leaves out those that were not named and cannot start with the options' resident pages.
+pub(super) fn choose_for_start(
+    trace: &mut BorrowedTrace<'_>,
+    choices: &[PolicyChoice],
+    default: DefaultPolicies,
+    unit: Unit,
+    options: &ReplayOptions,
+) -> Result<Vec<PolicySpec>> {
+    let mut chosen = choose_policies(trace, choices, default, unit)?;
+    let is_none_named = choices.iter().all(|choice| matches!(choice, PolicyChoice::All));
+    if options.resident.is_some() && is_none_named && chosen.iter().any(PolicySpec::can_preload) {
+        let names: Vec<String> =
+            chosen.extract_if(.., |it| !it.can_preload()).map(|it| it.short_name()).collect();
+        if !names.is_empty() {
+            trace.note(format!("left out, as they cannot start with resident pages: {}", names.join(", ")));
+        }
+    }
+    Ok(chosen)
+}
+
 fn those_that_serve(
     trace: &mut BorrowedTrace<'_>,
     names: impl Iterator<Item = &'static str>,
@@ -143,7 +164,8 @@ fn those_that_serve(
 
 /// As [`simulate`], with what is left empty chosen to suit the trace.
 ///
-/// With no capacity, a `contest` trace has its own. A textbook's string gets 1 to 5 frames. A Redis log gets
+/// With no capacity, a `contest` trace has its own, and resident pages get a frame each.
+/// A textbook's string gets 1 to 5 frames. A Redis log gets
 /// room for 10% to 100% of what it would hold with no limit. Any other trace gets 1% to 50% of its keys.
 pub fn simulate_with_defaults(
     mut trace: BorrowedTrace<'_>,
@@ -156,15 +178,15 @@ pub fn simulate_with_defaults(
         [] => default_unit(&trace, policies),
         _ => Unit::of_all(capacities.iter().map(|capacity| capacity.unit())),
     };
-    let policies = choose_policies(&mut trace, policies, DefaultPolicies::Several, unit)?;
+    let policies = choose_for_start(&mut trace, policies, DefaultPolicies::Several, unit, options)?;
     if policies.iter().any(PolicySpec::is_redis) {
         note_redis_units(&mut trace, asked);
     }
     if !asked.is_empty() {
         return Ok(simulate(trace, &policies, &capacities, options)?.asked_as(asked));
     }
-    if let Some(frames) = trace.frames() {
-        return simulate(trace, &policies, &[Capacity::Objects(frames)], options);
+    if let Some(frames) = trace.frames().map(Capacity::Objects).or(full_frames(options)?) {
+        return simulate(trace, &policies, &[frames], options);
     }
     let all = Series::all(&policies, trace.start());
     let mut recording = Recording::with_room_for(trace, options, |extent| {

@@ -1,21 +1,27 @@
 //! Serves requests one at a time, and describes what each did to the frames.
 
+use foldhash::HashMap;
+
+use super::explanation::Start;
+use super::preload::Preload;
 use super::step::{Eviction, Operation, Resident, Step};
 use crate::cache::engine::{Engine, FrameTable, Log, Removal};
 use crate::cache::model::{Batch, Model, NEVER, Nanos, Op, SECOND, Span, Unit};
-use crate::cache::policy::{History, Reason, Tie};
+use crate::cache::policy::{History, Reason, StartingPage, Tie};
 use crate::cache::replay::Job;
 use crate::cache::trace::TraceSummary;
 use crate::collections::{Id, KeyNames};
-use crate::words::grouped;
+use crate::words::counted;
 
 const MAX_NAMED_IN_A_TIE: usize = 4;
 
-pub(super) struct Narrator {
+pub(super) struct Narrator<'a> {
     engine: Box<dyn Engine>,
     unit: Unit,
     model: Model,
-    names: KeyNames,
+    names: &'a KeyNames,
+    /// Those of the starting pages, which the trace may never name.
+    starting_names: HashMap<Id, String>,
     log: Log,
     frames: FrameTable,
     /// By frame.
@@ -25,19 +31,36 @@ pub(super) struct Narrator {
     now: Nanos,
 }
 
-impl Narrator {
-    pub(super) fn new(job: &Job, trace: &TraceSummary, names: KeyNames) -> Self {
+impl<'a> Narrator<'a> {
+    pub(super) fn new(job: &Job, trace: &TraceSummary, names: &'a KeyNames) -> Self {
         Self {
             engine: job.engine(),
             unit: job.unit,
             model: trace.model,
             names,
+            starting_names: HashMap::default(),
             log: Log::default(),
             frames: FrameTable::default(),
             histories: Vec::new(),
             first_time: trace.seconds.filter(|_| trace.model == Model::Kv).map(|_| trace.first_time),
             now: trace.first_time,
         }
+    }
+
+    /// Puts in their frames the pages that the job starts with, and describes them.
+    pub(super) fn start_with(&mut self, preload: &Preload) -> Start {
+        self.frames.reserve(StartingPage::id_bound(&preload.pages));
+        let mut frames = Vec::new();
+        for (StartingPage { load, .. }, listed) in preload.pages.iter().zip(&preload.listed) {
+            let next_use = load.next_use.map(|step| step - preload.pages.len() as u64);
+            let history = History { next_use, is_dirty: load.is_write, ..History::default() };
+            self.frames.load(load.id);
+            self.histories.push(history);
+            self.starting_names.insert(load.id, listed.key.clone());
+            frames.push(self.resident(load.id, &history));
+        }
+        let has_dirty_pages = preload.listed.iter().any(|page| page.is_dirty);
+        Start { frames, hand: self.hand(), has_dirty_pages, description: preload.description() }
     }
 
     /// Serves one request, and describes it if it `is_shown`.
@@ -83,8 +106,6 @@ impl Narrator {
             reason: self.why_removed(why),
             was_dirty: false,
         };
-        let resident =
-            |id: Id, history| Resident { key: self.name(id), state: self.engine.describe(id, history) };
         Step {
             step: batch.start + index as u64 + 1,
             key: if batch.op(index) == Op::FLUSH { "*".into() } else { self.name(id) },
@@ -93,20 +114,33 @@ impl Narrator {
             evictions: log.evicted.iter().map(eviction).collect(),
             declined: log.declined.as_ref().map(|reason| self.worded(reason)),
             frames: (self.frames.pages.iter().zip(&self.histories))
-                .map(|(page, history)| page.map(|id| resident(id, history)))
+                .map(|(page, history)| page.map(|id| self.resident(id, history)))
                 .collect(),
             frame: self.frames.frame_of(id),
-            hand: self.engine.hand().and_then(|id| self.frames.frame_of(id)),
+            hand: self.hand(),
             operation: self.operation(batch.op(index)),
             is_stored: log.is_offered || log.is_stored,
             miss_cause: log.miss_cause,
             removals: log.removed.iter().map(removal).collect(),
             seconds: self.first_time.map(|first| (self.now - first) as f64 / SECOND as f64),
+            noun: self.noun(),
         }
     }
 
     fn name(&self, id: Id) -> String {
-        self.names.get(id).to_string()
+        self.starting_names.get(&id).cloned().unwrap_or_else(|| self.names.get(id).to_string())
+    }
+
+    fn noun(&self) -> &'static str {
+        if self.model == Model::Page && self.unit == Unit::Objects { "page" } else { "key" }
+    }
+
+    fn resident(&self, id: Id, history: &History) -> Resident {
+        Resident { key: self.name(id), state: self.engine.describe(id, history) }
+    }
+
+    fn hand(&self) -> Option<usize> {
+        self.engine.hand().and_then(|id| self.frames.frame_of(id))
     }
 
     fn operation(&self, op: Op) -> Operation {
@@ -133,11 +167,16 @@ impl Narrator {
         let mut others = others.clone();
         others.sort_unstable();
         others.dedup();
-        let named: Vec<String> = others.iter().take(MAX_NAMED_IN_A_TIE).map(|&id| self.name(id)).collect();
-        let more = match others.len() - named.len() {
-            0 => String::new(),
-            more => format!(" and {} more", grouped(more as u64)),
+        let mut named: Vec<String> =
+            others.iter().take(MAX_NAMED_IN_A_TIE).map(|&id| self.name(id)).collect();
+        if others.len() > named.len() {
+            named.push(counted((others.len() - named.len()) as u64, "other"));
+        }
+        let noun = self.noun();
+        let tied = match named.split_last() {
+            Some((last, earlier @ [_, ..])) => format!("{noun}s {} and {last}", earlier.join(", ")),
+            _ => format!("{noun} {}", named.concat()),
         };
-        format!("{}; tied with {}{more}, and {rule}", reason.text, named.join(", "))
+        format!("{}; tied with {tied}, so the one {rule} goes", reason.text)
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::caveats::note_caveats;
+use super::preload::Preload;
 use crate::cache::catalog::PolicySpec;
 use crate::cache::model::{AskedCapacity, Capacity, Extent, ReplayOptions, Unit};
 use crate::cache::replay::{Job, Outcome, Recording, Series, Streaming, check_model, check_request, resolve};
@@ -101,20 +102,31 @@ pub fn simulate(
 ) -> Result<Simulation> {
     // Shares are not yet known, so these serve only to check the request.
     let early = jobs(policies, capacities, trace.start())?;
+    let options = &mut options.clone();
+    let preload = Preload::take(options, policies, trace.start())?;
     if let ([job], [capacity @ (Capacity::Objects(_) | Capacity::Bytes(_))]) = (&early[..], capacities)
+        && preload.is_none()
         && !job.series.policy.looks_ahead()
         // What a Redis server takes with no keys is known only from its whole log.
         && !job.series.policy.is_redis()
         && let Some(streaming) = Streaming::new(options)
     {
-        let (summary, outcome) = streaming.run(trace, job)?;
+        let (summary, mut outcome) = streaming.run(trace, job)?;
+        outcome.access_times = options.access_times;
         return Ok(Simulation::new(summary, vec![outcome], 1, Vec::new()).asked_as(&[(*capacity).into()]));
     }
     let largest = |extent: &Extent| {
         let memory = |(job, &capacity): (&Job, _)| job.foreseen(capacity, extent).memory_for(extent);
         early.iter().zip(capacities.iter().cycle()).map(memory).max().unwrap_or(0)
     };
-    Recording::with_room_for(trace, options, largest)?.simulate(policies, capacities)
+    let Some(mut preload) = preload else {
+        return Recording::with_room_for(trace, options, largest)?.simulate(policies, capacities);
+    };
+    let (mut recording, names) = Recording::with_names(trace, options, largest)?;
+    recording.find_window()?;
+    let mut jobs = jobs(policies, capacities, &recording.summary)?;
+    preload.apply(&mut jobs, &mut recording, &names)?;
+    recording.simulate_jobs(jobs, policies, capacities)
 }
 
 impl Simulation {
@@ -129,7 +141,15 @@ impl Simulation {
 impl Recording {
     /// As [`simulate`], on the stored trace.
     pub fn simulate(&mut self, policies: &[PolicySpec], capacities: &[Capacity]) -> Result<Simulation> {
-        let mut jobs = jobs(policies, capacities, &self.summary)?;
+        self.simulate_jobs(jobs(policies, capacities, &self.summary)?, policies, capacities)
+    }
+
+    fn simulate_jobs(
+        &mut self,
+        mut jobs: Vec<Job>,
+        policies: &[PolicySpec],
+        capacities: &[Capacity],
+    ) -> Result<Simulation> {
         let asked_for = jobs.len();
         jobs.extend(Job::unbounded(policies, &self.summary, Unit::of_all(jobs.iter().map(|job| job.unit))));
         let mut results = self.run(&jobs)?;

@@ -36,6 +36,8 @@ pub struct Step {
     pub removals: Vec<Eviction>,
     /// Under the kv model, the time since the trace began, if it has times.
     pub seconds: Option<f64>,
+    /// The word before each key in an eviction's sentence, which keeps a key from being taken for a count.
+    pub(super) noun: &'static str,
 }
 
 impl Step {
@@ -44,7 +46,8 @@ impl Step {
         let removals = self.removals.iter().map(|gone| format!("{} is removed: {}", gone.key, gone.reason));
         let evictions = self.evictions.iter().map(|victim| {
             let written_back = if victim.was_dirty { " (written back)" } else { "" };
-            format!("{} evicts {}{written_back}: {}", self.key, victim.key, victim.reason)
+            let Self { noun, key, .. } = self;
+            format!("{noun} {key} evicts {noun} {}{written_back}: {}", victim.key, victim.reason)
         });
         let declined = self.declined.iter().map(|reason| format!("{} is not stored: {reason}", self.key));
         removals.chain(evictions).chain(declined)

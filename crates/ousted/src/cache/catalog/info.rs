@@ -4,10 +4,13 @@ use super::admission::DynPolicy;
 use super::counters::BuildCounter;
 use super::options::{PolicyOption, Settings};
 use crate::cache::engine::{Engine, FastEngine, drive};
-use crate::cache::policy::Policy;
+use crate::cache::policy::{Policy, StartingPage};
 
 /// Makes a policy for a capacity.
 pub(super) type Build = fn(u64, &Settings) -> Box<dyn AnyPolicy>;
+
+/// Makes a policy for a number of frames, with these pages already in them.
+pub(super) type BuildPreloaded = fn(u64, &Settings, &[StartingPage]) -> Box<dyn DynPolicy>;
 
 /// A policy of any type. The driver is compiled for each type, so that no request costs a dynamic call.
 pub(super) trait AnyPolicy {
@@ -103,6 +106,10 @@ pub(super) struct Abilities {
     pub(super) weight_arrays: u64,
     pub(super) removal_memory: u64,
     pub(super) remembered_per_frame: fn(&Settings) -> Option<u64>,
+    pub(super) heeds_writes: bool,
+    pub(super) preloaded: Option<BuildPreloaded>,
+    /// Takes the place of `PolicyInfo::legend` where the capacity or the options change what a state means.
+    pub(super) other_legend: fn(u64, &Settings) -> Option<String>,
 }
 
 impl Abilities {
@@ -121,6 +128,9 @@ impl Abilities {
         weight_arrays: 1,
         removal_memory: 24,
         remembered_per_frame: |_| None,
+        heeds_writes: false,
+        preloaded: None,
+        other_legend: |_, _| None,
     };
 
     /// Only what the policy's type promises.

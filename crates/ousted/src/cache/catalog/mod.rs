@@ -6,6 +6,7 @@ mod combinations;
 mod counters;
 mod info;
 mod options;
+mod preloaded;
 mod prelude;
 mod redis;
 mod registry;

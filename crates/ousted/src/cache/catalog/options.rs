@@ -32,6 +32,7 @@ enum Kind {
     SizeOrAuto,
     SizeOrNone,
     Multiple,
+    CountOrMultiple,
     Chance,
 }
 
@@ -88,6 +89,15 @@ impl PolicyOption {
         Self::new(Kind::Multiple, name, default, about)
     }
 
+    /// A whole number from 1, or a percentage that may pass 100%.
+    pub(super) const fn count_or_multiple(
+        name: &'static str,
+        default: &'static str,
+        about: &'static str,
+    ) -> Self {
+        Self::new(Kind::CountOrMultiple, name, default, about)
+    }
+
     /// A number from 0 to 1.
     pub(super) const fn chance(name: &'static str, default: &'static str, about: &'static str) -> Self {
         Self::new(Kind::Chance, name, default, about)
@@ -134,6 +144,11 @@ impl PolicyOption {
             Kind::Multiple => (text.strip_suffix('%').and_then(|percent| decimal(percent, MAX_PERCENT)))
                 .map(Value::Percent)
                 .ok_or_else(|| refusal(&format!("a percentage from 0% to {MAX_PERCENT}%"))),
+            Kind::CountOrMultiple => match text.strip_suffix('%') {
+                Some(percent) => decimal(percent, MAX_PERCENT).map(Value::Percent),
+                None => text.parse().ok().filter(|&count| count > 0).map(Value::Number),
+            }
+            .ok_or_else(|| refusal(&format!("a whole number from 1, or a percentage up to {MAX_PERCENT}%"))),
             Kind::Chance => {
                 decimal(text, 1.0).map(Value::Chance).ok_or_else(|| refusal("a number from 0 to 1"))
             }
@@ -180,9 +195,10 @@ impl Settings {
         self.get(option) == Value::Choice(choice)
     }
 
-    /// The option's share of `whole`, rounded down, but not below 1.
+    /// The option's share of `whole`, rounded down, but not below 1. A plain number stands for itself.
     pub(super) fn quota(&self, option: &str, whole: u64) -> u64 {
         let quota = match self.get(option) {
+            Value::Number(count) => count,
             Value::Share(share) => share.of(whole),
             Value::Percent(percent) => {
                 // In whole parts, as 29% of 100 is below 29 in floats.

@@ -5,6 +5,6 @@ pub(super) use super::options::{PolicyOption, Settings};
 pub(super) use crate::cache::engine::FastEngine;
 pub(super) use crate::cache::policy::{
     Bytes, Cache, Frames, Heap, History, Lists, Observer, Policy, Queue, Reason, Request, Rule, Space,
-    WeighedLists, Weights, declines,
+    StartingPage, WeighedLists, Weights, declines,
 };
 pub(super) use crate::collections::{Id, IdMap};

@@ -6,7 +6,7 @@ use super::research::{
     arc, car, clock_pro, gdsf, hyperbolic, lecar, lfuda, lhd, lirs, lru_k, mq, qdlp, s3fifo, sieve, size,
     slru, two_q, wtinylfu,
 };
-use super::textbook::{clock, enhanced_clock, fifo, lfu, lifo, lru, mfu, mru, opt, random};
+use super::textbook::{aging, clock, enhanced_clock, fifo, lfu, lifo, lru, mfu, mru, nru, opt, random};
 
 /// Every built-in policy that can run on any trace; [`redis_policies`](super::redis_policies) has the rest. Help, listings and the contract tests all walk this list.
 pub fn policies() -> &'static [PolicyInfo] {
@@ -21,6 +21,8 @@ pub fn policies() -> &'static [PolicyInfo] {
         mfu::INFO,
         clock::INFO,
         enhanced_clock::INFO,
+        nru::INFO,
+        aging::INFO,
         sieve::INFO,
         arc::INFO,
         two_q::INFO,

@@ -8,7 +8,7 @@ use super::kv::KvDriver;
 use super::log::Log;
 use super::rules::KvRules;
 use crate::cache::model::{Batch, NEVER, Unit};
-use crate::cache::policy::{History, Observer, Policy, Reason, Request, Sealed};
+use crate::cache::policy::{History, Observer, Policy, Reason, Request, Sealed, StartingPage};
 use crate::collections::{Id, IdMap, coming_id};
 use crate::machine::with_best_instructions;
 
@@ -33,6 +33,16 @@ pub(crate) fn drive_reads<P: Policy + 'static>(policy: P) -> ReplayReads {
             },
         );
     })
+}
+
+/// As `drive`, for a policy that already holds these pages.
+pub(crate) fn drive_preloaded<P: Policy + 'static>(policy: P, pages: &[StartingPage]) -> Box<dyn Engine> {
+    let mut is_dirty = IdMap::default();
+    is_dirty.reserve(StartingPage::id_bound(pages));
+    for page in pages {
+        is_dirty[page.load.id] = u8::from(page.load.is_write);
+    }
+    Box::new(Driver { policy: Some(policy), is_dirty: Some(is_dirty) })
 }
 
 const HELD: &str = "the driver holds its policy between batches";

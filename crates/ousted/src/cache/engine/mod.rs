@@ -17,7 +17,7 @@ mod rules;
 mod unbounded;
 
 pub(super) use counts::{Counts, KvCounts, Margins};
-pub(super) use driver::{ReplayReads, drive, drive_reads};
+pub(super) use driver::{ReplayReads, drive, drive_preloaded, drive_reads};
 pub(super) use fast::FastEngine;
 pub(super) use fifo_lanes::FifoLanes;
 pub(super) use frames::FrameTable;

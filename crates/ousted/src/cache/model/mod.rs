@@ -1,5 +1,6 @@
 //! What every other part builds on: requests in batches, amounts, time, and how to run a replay.
 
+mod access_times;
 mod amounts;
 mod batch;
 mod capacity;
@@ -15,6 +16,7 @@ mod sample;
 mod thinning;
 mod time;
 
+pub use access_times::{AccessTimes, Latency};
 pub use amounts::{ByteSize, Share, Warmup};
 pub(super) use batch::{
     BATCH_LEN, Batch, NEVER, NO_TTL_GIVEN, Owned, Requests, Storage, UNKNOWN_SIZE, map_columns,

@@ -5,12 +5,14 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::access_times::AccessTimes;
 use super::amounts::Warmup;
 use super::memory::Budget;
 use super::sample::Sample;
 use crate::error::{Error, Result};
+use crate::message::{message, setting};
 
-/// How to run a replay. Of these, only the warm-up and the sample change a count of misses.
+/// How to run a replay. Of these, only the warm-up, the sample and the resident pages change a count of misses.
 #[derive(Clone, Default)]
 #[non_exhaustive]
 pub struct ReplayOptions {
@@ -27,6 +29,13 @@ pub struct ReplayOptions {
     pub cancel: Option<Arc<AtomicBool>>,
     /// Estimate from these keys alone, in less time and memory. Explaining, inspecting and converting use every key.
     pub sample: Option<Sample>,
+    /// The pages that are in the frames before step 1, earliest loaded first, as in `3(w) 0 2(u) 1(uw)`. `w` marks a
+    /// dirty page, and `u` a clear use bit. Only simulating and explaining a trace take this, with textbook policies.
+    pub resident: Option<String>,
+    /// The same pages in their order of last use, oldest first. The default is the order of loading.
+    pub last_used: Option<String>,
+    /// What a hit and a miss cost, which gives each result a mean access time.
+    pub access_times: Option<AccessTimes>,
     /// Whether the work needs every key, so that a refusal must not suggest a sample.
     pub(crate) needs_every_key: bool,
 }
@@ -69,6 +78,15 @@ impl ReplayOptions {
         Self { sample: None, needs_every_key: true, ..self.clone() }
     }
 
+    /// Whatever can start with pages in its frames takes them out of the options before it reads the trace.
+    pub(crate) fn check_starts_empty(&self) -> Result<()> {
+        if self.resident.is_none() && self.last_used.is_none() {
+            return Ok(());
+        }
+        let cure = message!("leave out ", setting("resident"), " and ", setting("last_used"));
+        Err(Error::usage("only simulating or explaining a trace can start with pages in the frames", cure))
+    }
+
     pub(crate) fn report(&self, progress: Progress) -> Result<()> {
         if let Some(on_progress) = &self.on_progress {
             on_progress(progress);
@@ -90,6 +108,9 @@ impl fmt::Debug for ReplayOptions {
         fields
             .field("warmup", &self.warmup)
             .field("sample", &self.sample)
+            .field("resident", &self.resident)
+            .field("last_used", &self.last_used)
+            .field("access_times", &self.access_times)
             .field("threads", &self.threads)
             .field("memory_limit", &self.memory_limit);
         fields.finish_non_exhaustive()

@@ -108,6 +108,7 @@ pub(crate) struct Tie {
 
 impl Reason {
     /// Adds the other pages that had an equal claim to go, if any, and the rule that chose among them.
+    /// The rule completes "so the one … goes", as "loaded earliest" does.
     pub fn tied_with(self, others: impl IntoIterator<Item = Id>, rule: &'static str) -> Self {
         let others: Vec<Id> = others.into_iter().collect();
         Self { tie: (!others.is_empty()).then_some(Tie { others, rule }), ..self }

@@ -15,6 +15,7 @@ mod queue;
 mod rule;
 mod sketch;
 mod space;
+mod starting_page;
 mod usage;
 mod weighed;
 
@@ -30,5 +31,6 @@ pub(super) use queue::Queue;
 pub(super) use rule::{Cache, Rule};
 pub(super) use sketch::Sketch;
 pub(super) use space::{Bytes, Frames, Space, Weights};
+pub(super) use starting_page::StartingPage;
 pub(super) use usage::{Usage, Usages};
 pub(super) use weighed::{WeighedLists, declines};

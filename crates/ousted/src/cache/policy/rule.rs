@@ -1,6 +1,6 @@
 //! The small interface that most policies implement, and the one loop that makes a [`Policy`] of it.
 
-use super::{Bytes, Frames, History, Observer, Policy, Reason, Request, Space, Weights};
+use super::{Bytes, Frames, History, Observer, Policy, Reason, Request, Space, StartingPage, Weights};
 use crate::collections::Id;
 
 /// A policy that evicts until the missing object fits, and then loads it. It only ranks the residents:
@@ -18,6 +18,11 @@ pub(crate) trait Rule: Send {
     /// Takes out the resident that should go next. There is at least one. Only an explanation asks for
     /// the reason.
     fn victim(&mut self) -> (Id, impl FnOnce() -> Reason);
+
+    /// Fills the first frames of an empty cache with these pages, which are in the order of loading.
+    fn preload(&mut self, pages: &[StartingPage]) {
+        pages.iter().for_each(|page| self.insert(page.load));
+    }
 
     /// As [`Policy::remove`].
     fn remove(&mut self, id: Id);
@@ -53,6 +58,17 @@ pub(crate) struct Cache<R, W> {
 impl<R> Cache<R, Frames> {
     pub(crate) fn of_objects(capacity: u64, rule: R) -> Self {
         Self { rule, space: Space::new(capacity) }
+    }
+}
+
+impl<R: Rule> Cache<R, Frames> {
+    /// There must be a frame for each page.
+    pub(crate) fn preloaded(frames: u64, rule: R, pages: &[StartingPage]) -> Self {
+        let mut cache = Self::of_objects(frames, rule);
+        cache.reserve(StartingPage::id_bound(pages));
+        cache.rule.preload(pages);
+        pages.iter().for_each(|page| cache.space.add(page.load));
+        cache
     }
 }
 

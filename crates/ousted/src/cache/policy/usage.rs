@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Reason, Request};
+use super::{History, Reason, Request, StartingPage};
 use crate::collections::{Id, IdMap};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
@@ -64,10 +64,20 @@ impl Usages {
         let count = self.of[victim].count;
         let tied = others.filter(|&other| self.of_resident(other).is_some_and(|usage| usage.count == count));
         let rule = if self.ties_by_last_use { "requested longest ago" } else { "loaded earliest" };
-        Reason::from(format!("{extreme} count, {count}")).tied_with(tied, rule)
+        Reason::from(format!("{extreme} count ({count})")).tied_with(tied, rule)
     }
 
-    pub(crate) fn describe(&self, id: Id) -> String {
-        format!("×{}@{}", self.of[id].count, self.of[id].step)
+    pub(crate) fn describe(&self, id: Id, history: &History) -> String {
+        let step = if self.ties_by_last_use { history.last_use } else { history.loaded };
+        format!("×{}@{step}", self.of[id].count)
+    }
+
+    /// The requests that load these pages so that ties among them fall as they should.
+    pub(crate) fn in_order_of_ties(&self, pages: &[StartingPage]) -> Vec<Request> {
+        if self.ties_by_last_use {
+            StartingPage::last_requests(pages)
+        } else {
+            pages.iter().map(|page| page.load).collect()
+        }
     }
 }

@@ -1,10 +1,13 @@
 //! One simulation to run, and the checks that come before it.
 
+use std::sync::Arc;
+
 use super::outcome::Outcome;
 use super::window::Window;
 use crate::cache::catalog::{PolicySpec, Repeats};
 use crate::cache::engine::{Counts, Engine, FastEngine, KvRules, Unbounded};
 use crate::cache::model::{ByteSize, Capacity, Expiry, Extent, Interval, Model, ServerFacts, Ttl, Unit};
+use crate::cache::policy::StartingPage;
 use crate::cache::trace::TraceSummary;
 use crate::error::{Error, Result};
 use crate::message::{message, setting};
@@ -22,6 +25,8 @@ pub(crate) struct Series {
     /// `None` under the page model.
     pub(crate) kv: Option<KvRules>,
     is_estimate: bool,
+    /// The pages that are in the frames before step 1.
+    pub(crate) start: Option<Arc<[StartingPage]>>,
 }
 
 impl Series {
@@ -42,6 +47,7 @@ impl Series {
             policy: policy.clone(),
             kv: (trace.model == Model::Kv).then(|| rules(ttl)),
             is_estimate: trace.sample.is_some(),
+            start: None,
         };
         policies.iter().flat_map(|policy| ttls.iter().map(move |&ttl| series(policy, ttl))).collect()
     }
@@ -61,7 +67,7 @@ impl Series {
     }
 
     pub(crate) fn fast_engine(&self, unit: Unit) -> Option<FastEngine> {
-        self.policy.fast_engine(unit).filter(|_| self.kv.is_none())
+        self.policy.fast_engine(unit).filter(|_| self.kv.is_none() && self.start.is_none())
     }
 
     pub(crate) fn is_stack_algorithm(&self, unit: Unit) -> bool {
@@ -93,6 +99,9 @@ impl Job {
     }
 
     pub(crate) fn engine(&self) -> Box<dyn Engine> {
+        if let Some(pages) = &self.series.start {
+            return self.series.policy.build_preloaded(self.capacity, pages);
+        }
         let engine = self.series.policy.build(self.capacity, self.unit);
         match self.series.kv {
             Some(rules) => engine.under_kv(rules),
@@ -174,6 +183,7 @@ impl Job {
                 .map(|(it, bytes)| Interval::of_ratio(counts.bytes_missed, it.bytes_missed, bytes)),
             is_sample_too_small: counts.margins.is_some_and(|it| it.is_too_small),
             asked: None,
+            access_times: None,
             max_weight: counts.kv.max_weight,
             is_floor: is_redis
                 && counts.kv.reads_before_full.is_none_or(|reads| reads > window.requests / 2)

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::cache::catalog::PolicySpec;
-use crate::cache::model::{Interval, Ttl, Unit};
+use crate::cache::model::{AccessTimes, Interval, Latency, Ttl, Unit};
 
 /// One policy at one capacity, counted over the requests after the warm-up.
 #[derive(Clone, Debug)]
@@ -51,6 +51,8 @@ pub struct Outcome {
     /// Whether the sample's cache holds under 100 objects, or is too small for some object. Neither the estimate
     /// nor its interval can then be trusted.
     pub is_sample_too_small: bool,
+    /// What a hit and a miss cost, if the options said.
+    pub access_times: Option<AccessTimes>,
     /// For one of Redis's policies, what the largest key and value take.
     pub(crate) max_weight: u64,
 }
@@ -69,6 +71,11 @@ impl Outcome {
     /// Hits over requests.
     pub fn hit_ratio(&self) -> f64 {
         (self.requests - self.misses) as f64 / self.requests as f64
+    }
+
+    /// The effective access time: (hits × hit time + misses × miss time) / requests.
+    pub fn mean_access_time(&self) -> Option<Latency> {
+        self.access_times.map(|times| times.mean(self.requests - self.misses, self.misses))
     }
 
     /// Bytes missed over bytes requested, if any were.

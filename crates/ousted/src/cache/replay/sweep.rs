@@ -32,7 +32,8 @@ impl Recording {
     /// The outcome of each job, in order.
     pub(in crate::cache) fn run(&mut self, jobs: &[Job]) -> Result<Vec<Outcome>> {
         let counts = self.sweep(jobs, &self.whole_window())?;
-        Ok(jobs.iter().zip(counts).map(|(job, parts)| job.outcome(parts[0], &self.window)).collect())
+        let outcomes = jobs.iter().zip(counts).map(|(job, parts)| job.outcome(parts[0], &self.window));
+        Ok(outcomes.map(|outcome| Outcome { access_times: self.options.access_times, ..outcome }).collect())
     }
 
     /// The marks that make one part of all that is counted.

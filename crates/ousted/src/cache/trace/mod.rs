@@ -46,6 +46,7 @@ pub use format::TraceFormat;
 pub use open::{BorrowedTrace, Trace};
 pub use options::{PageSize, TraceOptions};
 pub(super) use ration::{Demand, Forgetting};
+pub(super) use reference_string::listed_pages;
 pub(super) use sampler::{Sampler, empty_sample};
 pub(super) use stream::{Consumer, Streamed};
 pub use summary::TraceSummary;

@@ -107,6 +107,7 @@ impl BorrowedTrace<'_> {
         demand: Demand<'_>,
         consumer: &mut impl Consumer,
     ) -> Result<Streamed> {
+        options.check_starts_empty()?;
         let warms_up_by_time = matches!(options.warmup, Some(Warmup::Time(_)));
         self.sink.clock.is_needed |= warms_up_by_time || !self.summary.kv.ttl.is_empty();
         self.sink.clock.is_exact |= warms_up_by_time || self.summary.model == Model::Kv;

@@ -65,11 +65,12 @@ impl<W: Weights> Arc<W> {
         if self.lists.len(T2) == 0 || t1 > 0.0 && (t1 > p || was_in_b2 && t1 == p) {
             let victim = self.lists.pop_oldest(T1);
             observer
-                .evict(victim, || format!("the oldest of T1, which holds {t1} against a target of {p:.1}"));
+                .evict(victim, || format!("the oldest of T1, whose size is {t1} against a target of {p:.1}"));
         } else {
             let victim = self.lists.pop_oldest(T2);
-            observer
-                .evict(victim, || format!("the oldest of T2, as T1 holds {t1} against a target of {p:.1}"));
+            observer.evict(victim, || {
+                format!("the oldest of T2, as T1's size is {t1} against a target of {p:.1}")
+            });
         }
     }
 

@@ -68,7 +68,7 @@ impl<W: Weights> Gdsf<W> {
     fn reason(&self, victim: Standing) -> Reason {
         let is_tied = |standing: Standing| standing.priority == victim.priority;
         let tied = self.heap.ids().filter(|&id| self.standings[id].if_resident().is_some_and(is_tied));
-        Reason::from(format!("lowest priority, {} million", in_millions(victim)))
+        Reason::from(format!("lowest priority ({} million)", in_millions(victim)))
             .tied_with(tied, "requested longest ago")
     }
 }

@@ -127,8 +127,13 @@ impl Rule for LruK {
         let (rank, k) = (self.histories.rank(victim).unwrap_or_default(), self.histories.k);
         self.histories.unload(victim, self.keeps_history);
         let reason = move || match rank.checked_sub(HAS_K) {
-            Some(step) => format!("its last {k} requests reach furthest back, to step {step}"),
-            None => format!("it has fewer than {k} requests, and of such pages the earliest (step {rank})"),
+            Some(step) => format!(
+                "its history of {} reaches furthest back, to step {step}",
+                crate::words::counted(k as u64, "request")
+            ),
+            None => {
+                format!("it has fewer than {k} requests, and began earliest of such pages (at step {rank})")
+            }
         };
         (victim, move || reason().into())
     }

@@ -66,7 +66,7 @@ impl<W: Weights> Qdlp<W> {
             self.lists.pop_oldest(GONE);
             self.states[oldest] -= 1;
             if self.states[oldest] == ABSENT {
-                observer.evict(oldest, || "the oldest of main with a counter of 0");
+                observer.evict(oldest, || "the oldest of the main queue with a counter of 0");
             } else {
                 self.lists.push(MAIN, oldest);
             }
@@ -81,12 +81,15 @@ impl<W: Weights> Qdlp<W> {
                 self.lists.remove(oldest);
             }
             self.lists.trim(GHOSTS, self.ghost_quota);
-            return observer.evict(oldest, || "the oldest of small, and never hit there");
+            return observer.evict(oldest, || "the oldest of the small queue, and never hit there");
         }
         self.lists.remove(oldest);
         let weight = self.lists.weight_of(oldest);
         if weight > self.main_capacity() {
-            return observer.evict(oldest, || "the oldest of small, and main is too small to take it");
+            return observer.evict(
+                oldest,
+                || "the oldest of the small queue, and the main queue is too small to take it",
+            );
         }
         self.make_room_in_main(weight, observer);
         self.lists.push(MAIN, oldest);
@@ -106,7 +109,7 @@ impl<W: Weights> Policy for Qdlp<W> {
         let was_ghost = self.lists.remove(id).is_some();
         let weight = W::of_request(request);
         if weight > self.small_quota {
-            observer.decline(|| "heavier than small's quota");
+            observer.decline(|| "heavier than the small queue's quota");
             return false;
         }
         while self.lists.weight(SMALL) + self.lists.weight(MAIN) + weight > self.capacity {

@@ -94,8 +94,9 @@ impl<W: Weights> S3Fifo<W> {
     fn small_step(&mut self, observer: &mut impl Observer) {
         while let Some(oldest) = self.small.pop_front() {
             if self.states[oldest] < IN_SMALL + self.threshold {
-                observer
-                    .evict(oldest, || format!("the oldest of small with a counter below {}", self.threshold));
+                observer.evict(oldest, || {
+                    format!("the oldest of the small queue with a counter below {}", self.threshold)
+                });
                 self.space.remove(oldest);
                 return self.leave_ghost(oldest);
             }
@@ -107,7 +108,7 @@ impl<W: Weights> S3Fifo<W> {
     fn main_step(&mut self, observer: &mut impl Observer) {
         while let Some(oldest) = self.main.pop_front() {
             if self.states[oldest] == IN_MAIN {
-                observer.evict(oldest, || "the oldest of main with a counter of 0");
+                observer.evict(oldest, || "the oldest of the main queue with a counter of 0");
                 self.main_load.weight -= self.space.weight(oldest);
                 self.states[oldest] = ABSENT;
                 return self.space.remove(oldest);
@@ -151,7 +152,7 @@ impl<W: Weights> Policy for S3Fifo<W> {
             self.ghost_load.weight -= self.space.weight(id);
         }
         if !W::ARE_ALL_ONE && W::of_request(request) > self.small_quota {
-            observer.decline(|| "heavier than small's quota");
+            observer.decline(|| "heavier than the small queue's quota");
             return false;
         }
         while self.space.lacks_room_for(request) {

@@ -74,7 +74,7 @@ impl Rule for Sieve {
             if self.states[object] != VISITED {
                 self.states[object] = ABSENT;
                 self.wrap_if_past_the_newest();
-                return (object, move || first_clear(cleared).into());
+                return (object, move || first_clear("visited bit", cleared).into());
             }
             self.states[object] = UNVISITED;
             self.behind.push_back(object);

@@ -46,12 +46,15 @@ impl<W: Weights> TwoQ<W> {
         if self.lists.len(MAIN) > 0 && held <= quota {
             let victim = self.lists.pop_oldest(MAIN);
             self.lists.pop_oldest(GONE);
-            return observer
-                .evict(victim, || format!("the oldest of main, as in is within its quota of {quota}"));
+            return observer.evict(victim, || {
+                format!("the oldest of the main queue, as the in queue is within its quota of {quota}")
+            });
         }
         let victim = self.lists.pop_oldest(IN);
         self.lists.trim(GHOSTS, self.ghost_quota);
-        observer.evict(victim, || format!("the oldest of in, which holds {held} against a quota of {quota}"));
+        observer.evict(victim, || {
+            format!("the oldest of the in queue, whose size is {held} against a quota of {quota}")
+        });
     }
 }
 

@@ -53,7 +53,7 @@ impl WTinyLfu {
                 return observer.evict(candidate, || {
                     let (new, old) = estimates();
                     Reason::from(format!(
-                        "left the window with estimate {new}, not above {old} for the main cache's victim"
+                        "it left the window, and its estimate ({new}) is not above that of the main cache's victim ({old})"
                     ))
                     .tied_with((new == old).then_some(victim), "not yet in the main cache")
                 });
@@ -61,7 +61,9 @@ impl WTinyLfu {
             self.main.lists.pop_oldest(segment);
             observer.evict(victim, || {
                 let (new, old) = estimates();
-                format!("the main cache's victim, with estimate {old} below {new} for the window's")
+                format!(
+                    "the main cache's victim, whose estimate ({old}) is below that of the window's ({new})"
+                )
             });
         }
         self.main.lists.push(PROBATION, candidate);

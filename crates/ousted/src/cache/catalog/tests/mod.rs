@@ -1,7 +1,8 @@
-//! Every policy of the registry: against its slow twin, against the best possible, and against the books.
+//! Every policy of the registry: against its slow twin, against a search of every choice, and against the books.
 
 mod against_twins;
 mod bounds;
+mod preloading;
 mod traces;
 
 use std::fmt::Write;
@@ -101,6 +102,8 @@ fn the_textbook_answers() {
         ("fifo", 15),
         ("lru", 12),
         ("belady", 9),
+        ("optimal", 9),
+        ("MIN", 9),
         ("clock", 14),
         ("clock:load-bit=0", 11),
         ("lfu", 13),
@@ -130,6 +133,8 @@ fn specs_are_checked() {
         ("lru:admit-prob=1.5", "from 0 to 1"),
         ("lru:admit-prob=nan", "from 0 to 1"),
         ("lru:admit-below=0", "such as 4096"),
+        ("nru:tick=0", "from 1"),
+        ("aging:bits=33", "from 1 to 32"),
         ("mq:ghost=4", "ghost=400%"),
         ("lru-k:k=0", "from 1 to 32"),
         ("lhd:samples=0", "from 1 to 4096"),

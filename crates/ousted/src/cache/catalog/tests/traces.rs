@@ -17,6 +17,9 @@ pub(super) fn variants(unit: Unit) -> Vec<PolicySpec> {
     let others = [
         "random:seed=9",
         "clock:bits=2",
+        "nru:tick=7",
+        "aging:bits=2:tick=3",
+        "aging:bits=32:tick=30%",
         "2q:in=60%:ghost=10%",
         "s3fifo:small=50%:ghost=20%",
         "s3fifo:small=50%:threshold=1",

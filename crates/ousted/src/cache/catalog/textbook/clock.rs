@@ -21,6 +21,12 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     abilities: Abilities {
         counter: Some(counters::clock::build),
         remembered_per_frame: |_| Some(1),
+        other_legend: |_, settings| {
+            (settings.number("bits") > 1).then(|| "u its use counter; > the hand".into())
+        },
+        preloaded: Some(|frames, settings, pages| {
+            Box::new(Cache::preloaded(frames, Clock::new(settings), pages))
+        }),
         ..Abilities::USUAL
     },
     memory: |_| Memory { per_key: 1, per_frame: 8 },
@@ -60,18 +66,21 @@ impl Clock {
     }
 }
 
-/// The reason for a victim that the hand reached after it cleared so many bits.
-pub(crate) fn first_clear(cleared: u64) -> String {
+/// The reason for a victim that the hand reached after it cleared so many bits, each a "use bit" or the like.
+pub(crate) fn first_clear(bit: &str, cleared: u64) -> String {
     match cleared {
-        0 => "under the hand, with its bit clear".into(),
-        _ => format!("the first page with a clear bit, after the hand passed {cleared} with theirs set"),
+        0 => format!("it is under the hand, and its {bit} is clear"),
+        1 => format!("the first page with a clear {bit}, after the hand cleared the {bit} of one page"),
+        _ => {
+            format!("the first page with a clear {bit}, after the hand cleared the {bit}s of {cleared} pages")
+        }
     }
 }
 
 fn first_at_zero(lowered: u64) -> String {
     match lowered {
-        0 => "under the hand, with its counter at 0".into(),
-        _ => format!("the first page with its counter at 0, after {} of the hand", counted(lowered, "move")),
+        0 => "it is under the hand, and its counter is 0".into(),
+        _ => format!("the first page whose counter is 0, after {} of the hand", counted(lowered, "move")),
     }
 }
 
@@ -98,8 +107,11 @@ impl Rule for Clock {
             let page = self.circle.pop_front().expect("a page is resident");
             if self.states[page] == UNUSED {
                 self.states[page] = ABSENT;
-                let reason = if self.max_state == UNUSED + 1 { first_clear } else { first_at_zero };
-                return (page, move || reason(cleared).into());
+                let has_one_bit = self.max_state == UNUSED + 1;
+                let reason = move || {
+                    if has_one_bit { first_clear("use bit", cleared) } else { first_at_zero(cleared) }
+                };
+                return (page, move || reason().into());
             }
             self.states[page] -= 1;
             self.circle.push_back(page);
@@ -110,6 +122,13 @@ impl Rule for Clock {
     fn remove(&mut self, id: Id) {
         self.circle.remove(id);
         self.states[id] = ABSENT;
+    }
+
+    fn preload(&mut self, pages: &[StartingPage]) {
+        for page in pages {
+            self.insert(page.load);
+            self.states[page.load.id] = UNUSED + u8::from(page.is_used);
+        }
     }
 
     fn remembers(&self, id: Id) -> bool {

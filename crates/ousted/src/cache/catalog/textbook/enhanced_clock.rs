@@ -16,7 +16,14 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     about: "as clock, but a clean page before a dirty one",
     options: &[],
     legend: "u its use bit, d its dirty bit; > the hand",
-    abilities: Abilities { remembered_per_frame: |_| Some(1), ..Abilities::USUAL },
+    abilities: Abilities {
+        remembered_per_frame: |_| Some(1),
+        heeds_writes: true,
+        preloaded: Some(|frames, _, pages| {
+            Box::new(Cache::preloaded(frames, EnhancedClock::default(), pages))
+        }),
+        ..Abilities::USUAL
+    },
     memory: |_| Memory { per_key: 4, per_frame: 40 },
     in_objects: |capacity, _| Box::new(Cache::of_objects(capacity, EnhancedClock::default())),
     in_bytes: None,
@@ -33,8 +40,9 @@ struct EnhancedClock {
     circle: Circle<Page>,
     /// Each page's slot plus 1, or 0 if it is not resident.
     slots: IdMap<Slot>,
-    /// The slots of the unused, clean pages, in the order that the hand will reach them. Only a second turn
-    /// adds any, and it starts with this empty. A slot whose use bit has been set since is passed over.
+    /// The slots of the unused, clean pages, in the order that the hand will reach them. Only preloading and
+    /// a second turn add any, and each starts with this empty.
+    /// A slot whose use bit has been set since is passed over.
     unused_and_clean: Queue,
 }
 
@@ -108,6 +116,17 @@ impl Rule for EnhancedClock {
         // The slot may still be queued, and must be passed over there.
         self.circle[slot].is_used = true;
         self.circle.remove(slot);
+    }
+
+    fn preload(&mut self, pages: &[StartingPage]) {
+        for page in pages {
+            self.insert(page.load);
+            let slot = self.slots[page.load.id] - 1;
+            self.circle[slot].is_used = page.is_used;
+            if !page.is_used && !page.load.is_write {
+                self.unused_and_clean.push_back(slot);
+            }
+        }
     }
 
     fn remembers(&self, id: Id) -> bool {

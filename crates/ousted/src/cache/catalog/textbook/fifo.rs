@@ -14,6 +14,7 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     abilities: Abilities {
         fast_engine: Some(FastEngine::FifoLanes),
         remembered_per_frame: |_| Some(1),
+        preloaded: Some(|frames, _, pages| Box::new(Cache::preloaded(frames, Fifo::default(), pages))),
         ..Abilities::USUAL
     },
     memory: |_| Memory { per_key: 1, per_frame: 8 },

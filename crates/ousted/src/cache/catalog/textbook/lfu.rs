@@ -21,6 +21,9 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     legend: "× its count, @ the step that breaks a tie",
     abilities: Abilities {
         remembered_per_frame: |settings| settings.is("counts", "reset").then_some(1),
+        preloaded: Some(|frames, settings, pages| {
+            Box::new(Cache::preloaded(frames, Lfu::new(settings), pages))
+        }),
         ..Abilities::USUAL
     },
     memory: |_| Memory { per_key: 16, per_frame: 80 },
@@ -81,13 +84,17 @@ impl Rule for Lfu {
     fn victim(&mut self) -> (Id, impl FnOnce() -> Reason) {
         let victim = self.pop_least_used();
         self.usages.evict(victim);
-        (victim, move || self.usages.reason(victim, "smallest", self.once.iter().chain(self.often.ids())))
+        (victim, move || self.usages.reason(victim, "lowest", self.once.iter().chain(self.often.ids())))
     }
 
     fn remove(&mut self, id: Id) {
         self.usages.forget(id);
         self.once.remove(id);
         self.often.note_removal(|id| self.usages.of_resident(id));
+    }
+
+    fn preload(&mut self, pages: &[StartingPage]) {
+        self.usages.in_order_of_ties(pages).into_iter().for_each(|request| self.insert(request));
     }
 
     fn remembers(&self, id: Id) -> bool {
@@ -103,7 +110,7 @@ impl Rule for Lfu {
         self.usages.of.prefetch(id);
     }
 
-    fn describe(&self, id: Id, _: &History) -> String {
-        self.usages.describe(id)
+    fn describe(&self, id: Id, history: &History) -> String {
+        self.usages.describe(id, history)
     }
 }

@@ -10,7 +10,11 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     about: "the page loaded last",
     options: &[],
     legend: "@ the step that loaded it",
-    abilities: Abilities { remembered_per_frame: |_| Some(1), ..Abilities::USUAL },
+    abilities: Abilities {
+        remembered_per_frame: |_| Some(1),
+        preloaded: Some(|frames, _, pages| Box::new(Cache::preloaded(frames, Lifo::default(), pages))),
+        ..Abilities::USUAL
+    },
     memory: |_| Memory { per_key: 1, per_frame: 0 },
     in_objects: |capacity, _| Box::new(Cache::of_objects(capacity, Lifo::default())),
     in_bytes: None,

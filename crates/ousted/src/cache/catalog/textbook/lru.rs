@@ -15,6 +15,7 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
         fast_engine: Some(FastEngine::LruStack),
         is_stack_algorithm: true,
         remembered_per_frame: |_| Some(1),
+        preloaded: Some(|frames, _, pages| Box::new(Cache::preloaded(frames, Lru::default(), pages))),
         ..Abilities::USUAL
     },
     memory: |_| Memory { per_key: 8, per_frame: 25 },
@@ -51,6 +52,10 @@ impl Rule for Lru {
 
     fn remove(&mut self, id: Id) {
         self.list.remove(id);
+    }
+
+    fn preload(&mut self, pages: &[StartingPage]) {
+        StartingPage::last_requests(pages).into_iter().for_each(|request| self.insert(request));
     }
 
     fn remembers(&self, id: Id) -> bool {

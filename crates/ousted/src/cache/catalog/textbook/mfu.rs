@@ -17,6 +17,9 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     legend: lfu::INFO.legend,
     abilities: Abilities {
         remembered_per_frame: |settings| settings.is("counts", "reset").then_some(1),
+        preloaded: Some(|frames, settings, pages| {
+            Box::new(Cache::preloaded(frames, Mfu::new(settings), pages))
+        }),
         ..Abilities::USUAL
     },
     memory: |_| Memory { per_key: 16, per_frame: 96 },
@@ -81,12 +84,16 @@ impl Rule for Mfu {
         };
         self.usages.evict(victim);
         self.resident -= 1;
-        (victim, move || self.usages.reason(victim, "largest", self.heap.iter().map(|&(.., id)| id)))
+        (victim, move || self.usages.reason(victim, "highest", self.heap.iter().map(|&(.., id)| id)))
     }
 
     fn remove(&mut self, id: Id) {
         self.usages.forget(id);
         self.resident -= 1;
+    }
+
+    fn preload(&mut self, pages: &[StartingPage]) {
+        self.usages.in_order_of_ties(pages).into_iter().for_each(|request| self.insert(request));
     }
 
     fn remembers(&self, id: Id) -> bool {
@@ -102,8 +109,8 @@ impl Rule for Mfu {
         self.usages.of.prefetch(id);
     }
 
-    fn describe(&self, id: Id, _: &History) -> String {
-        self.usages.describe(id)
+    fn describe(&self, id: Id, history: &History) -> String {
+        self.usages.describe(id, history)
     }
 }
 

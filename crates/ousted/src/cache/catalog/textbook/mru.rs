@@ -11,7 +11,11 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     about: "the page requested last",
     options: &[],
     legend: "@ the step that requested it last",
-    abilities: Abilities { remembered_per_frame: |_| Some(1), ..Abilities::USUAL },
+    abilities: Abilities {
+        remembered_per_frame: |_| Some(1),
+        preloaded: Some(|frames, _, pages| Box::new(Cache::preloaded(frames, Mru::default(), pages))),
+        ..Abilities::USUAL
+    },
     memory: |_| Memory { per_key: 1, per_frame: 0 },
     in_objects: |capacity, _| Box::new(Cache::of_objects(capacity, Mru::default())),
     in_bytes: None,
@@ -49,6 +53,10 @@ impl Rule for Mru {
     #[inline(always)]
     fn remove(&mut self, id: Id) {
         self.is_resident[id] = 0;
+    }
+
+    fn preload(&mut self, pages: &[StartingPage]) {
+        StartingPage::last_requests(pages).into_iter().for_each(|request| self.insert(request));
     }
 
     fn remembers(&self, id: Id) -> bool {

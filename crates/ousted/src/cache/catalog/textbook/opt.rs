@@ -11,8 +11,8 @@ use crate::cache::catalog::prelude::*;
 
 pub(crate) const INFO: PolicyInfo = PolicyInfo {
     name: "opt",
-    aliases: &["belady"],
-    about: "the page needed furthest ahead: the best possible",
+    aliases: &["belady", "optimal", "min"],
+    about: "the page needed furthest ahead",
     options: &[],
     legend: "→ the step that requests it next",
     abilities: Abilities {
@@ -20,6 +20,7 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
         is_stack_algorithm: true,
         is_bound: true,
         fast_engine: Some(FastEngine::OptSteps),
+        preloaded: Some(|frames, _, pages| Box::new(Cache::preloaded(frames, Opt::default(), pages))),
         ..Abilities::USUAL
     },
     memory: |_| Memory { per_key: 4, per_frame: 48 },
@@ -57,6 +58,8 @@ struct Opt {
     finished: BinaryHeap<Reverse<Entry>>,
     /// Each has left an entry behind, in one heap or the other.
     removals_since_sweep: usize,
+    /// How many steps the starting pages took, which a reason must not count.
+    preloaded: u64,
 }
 
 impl Opt {
@@ -87,7 +90,7 @@ impl Opt {
 
     fn reason(&self, next_use: Option<u64>) -> Reason {
         if let Some(step) = next_use {
-            return format!("needed furthest ahead, at step {step}").into();
+            return format!("needed furthest ahead, at step {}", step - self.preloaded).into();
         }
         let others = self.finished.iter().map(|other| other.0.id()).filter(|&id| self.loaded[id] != 0);
         Reason::from("never requested again").tied_with(others, "loaded earliest")
@@ -130,6 +133,11 @@ impl Rule for Opt {
             self.finished.retain(|entry| self.loaded[entry.0.id()] != 0);
             self.removals_since_sweep = 0;
         }
+    }
+
+    fn preload(&mut self, pages: &[StartingPage]) {
+        self.preloaded = pages.len() as u64;
+        pages.iter().for_each(|page| self.insert(page.load));
     }
 
     fn reserve(&mut self, keys: usize) {

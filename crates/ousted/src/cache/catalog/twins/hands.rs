@@ -2,7 +2,7 @@
 
 use super::{Stepped, declined, hit, missed};
 use crate::cache::catalog::options::Settings;
-use crate::cache::policy::{Request, Served};
+use crate::cache::policy::{Request, Served, StartingPage};
 use crate::collections::Id;
 
 struct Page {
@@ -124,6 +124,10 @@ impl Stepped for Clock {
 
     fn remove(&mut self, id: Id) {
         self.face.remove(id);
+    }
+
+    fn preload(&mut self, pages: &[StartingPage]) {
+        self.face.pages.extend(pages.iter().map(|page| new_page(page.load, page.is_used)));
     }
 }
 

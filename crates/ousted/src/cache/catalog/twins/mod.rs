@@ -16,6 +16,7 @@ mod s3fifo;
 mod sampled;
 mod scored;
 pub(super) mod segmented;
+mod ticks;
 mod two_q;
 
 use std::collections::HashMap;
@@ -24,7 +25,7 @@ use ranked::{Order, Ranked};
 use scored::{Score, Scored};
 
 use super::PolicySpec;
-use crate::cache::policy::{Harness, Policy, Request, Served};
+use crate::cache::policy::{Harness, Policy, Request, Served, StartingPage};
 use crate::collections::Id;
 
 /// A cache that is driven one step at a time: a twin, or a real policy in a harness.
@@ -34,6 +35,13 @@ pub(crate) trait Stepped {
 
     /// The object must be resident.
     fn remove(&mut self, id: Id);
+
+    /// Fills the first frames. The steps that follow must come after those of the pages.
+    fn preload(&mut self, pages: &[StartingPage]) {
+        for page in pages {
+            self.access(page.load);
+        }
+    }
 }
 
 impl<P: Policy> Stepped for Harness<P> {
@@ -73,6 +81,8 @@ fn unfiltered_twin_of(policy: &PolicySpec, capacity: u64) -> Box<dyn Stepped> {
         "random" => Box::new(random::Random::new(capacity, settings)),
         "clock" => Box::new(hands::Clock::plain(capacity, settings)),
         "enhanced-clock" => Box::new(hands::Clock::enhanced(capacity)),
+        "nru" => Box::new(ticks::Ticking::new(capacity, settings, None)),
+        "aging" => Box::new(ticks::Ticking::new(capacity, settings, Some(settings.number("bits")))),
         "sieve" => Box::new(hands::Sieve::new(capacity)),
         "arc" => Box::new(arc::Arc::new(capacity)),
         "2q" => Box::new(two_q::TwoQ::new(capacity, settings)),

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{Stepped, declined, hit, missed};
 use crate::cache::catalog::options::Settings;
-use crate::cache::policy::{Request, Served};
+use crate::cache::policy::{Request, Served, StartingPage};
 use crate::collections::Id;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -120,5 +120,12 @@ impl Stepped for Ranked {
 
     fn remove(&mut self, id: Id) {
         self.pages.retain(|page| page.id != id);
+    }
+
+    fn preload(&mut self, pages: &[StartingPage]) {
+        for page in pages {
+            self.load(page.load);
+            self.pages.last_mut().unwrap().last_use = page.last_use;
+        }
     }
 }

@@ -195,6 +195,13 @@ pub(super) fn hexadecimal_keys_note() -> Message {
     )
 }
 
+/// The words of a list of pages, which is punctuated as a reference string may be.
+pub(crate) fn listed_pages(list: &str) -> impl Iterator<Item = &[u8]> {
+    let text = words::unwrapped(list.as_bytes());
+    let split = if words::is_numbers_and_dashes(text) { Split::AtDashes } else { Split::AtSeparators };
+    split.words(text).map(scan::unquoted)
+}
+
 /// Whether text holds anything that separates the pages of a reference string.
 pub(super) fn has_separator(text: &[u8]) -> bool {
     Split::AtSeparators.words(text).nth(1).is_some()

@@ -1,20 +1,19 @@
 //! A policy with its options chosen, ready to be built at any capacity.
 
-use std::fmt;
-use std::str::FromStr;
+mod text;
+
 use std::sync::Arc;
 
-use super::admission::{Filter, Filtered, admission_options};
+use super::admission::{Filter, Filtered};
 use super::counters::Bounds;
 use super::info::{Abilities, AnyPolicy, Memory, PolicyInfo};
-use super::options::{PolicyOption, Settings, Value};
-use super::redis::redis_policies;
+use super::options::{Settings, Value};
+use super::preloaded::shift_steps;
 use super::registry::policies;
 use crate::cache::engine::{Engine, FastEngine, ReplayReads};
-use crate::cache::model::{Extent, ServerFacts, Ttl, Unit};
-use crate::cache::policy::Policy;
-use crate::error::{Error, Result, quote};
-use crate::words::unknown;
+use crate::cache::model::{Extent, ServerFacts, Unit};
+use crate::cache::policy::{Policy, StartingPage};
+use crate::error::{Error, Result};
 
 /// A policy and its options. It parses from `name:option=value:option=value`, and displays with its
 /// options spelled out. A few, such as `rules` of `lirs`, are shown only when not at their default.
@@ -61,16 +60,6 @@ impl PolicySpec {
         Self(Arc::new(Spec::Custom { name: name.into(), serves_bytes, abilities, build }))
     }
 
-    /// The name with only the options that differ from their defaults.
-    pub fn short_name(&self) -> String {
-        self.spelled(|_| false)
-    }
-
-    /// The short name, and the TTL if one was tried.
-    pub(crate) fn label(&self, ttl: Option<Ttl>) -> String {
-        ttl.map_or_else(|| self.short_name(), |ttl| format!("{}, TTL {ttl}", self.short_name()))
-    }
-
     /// Whether the policy takes a capacity in bytes.
     pub fn serves_bytes(&self) -> bool {
         match &*self.0 {
@@ -85,21 +74,6 @@ impl PolicySpec {
             Spec::BuiltIn(info, _) => Some(info),
             Spec::Custom { .. } => None,
         }
-    }
-
-    /// The name, with the options that differ from their defaults or are always shown.
-    fn spelled(&self, is_always_shown: impl Fn(&PolicyOption) -> bool) -> String {
-        let (info, settings) = match &*self.0 {
-            Spec::Custom { name, .. } => return name.clone(),
-            Spec::BuiltIn(info, settings) => (info, settings),
-        };
-        let mut text = info.name.to_string();
-        for (option, (name, value)) in options_of(info).into_iter().zip(&settings.0) {
-            if is_always_shown(option) || value.to_string() != option.default {
-                text += &format!(":{name}={value}");
-            }
-        }
-        text
     }
 
     #[cfg(test)]
@@ -201,8 +175,27 @@ impl PolicySpec {
         unit == Unit::Objects && self.abilities().is_stack_algorithm && !self.has_admission_filter()
     }
 
-    pub(crate) fn legend(&self) -> &'static str {
-        self.info().map_or("", |info| info.legend)
+    /// What the state beside each page of an explanation means.
+    pub(crate) fn legend(&self, capacity: u64) -> String {
+        let Spec::BuiltIn(info, settings) = &*self.0 else { return String::new() };
+        (info.abilities.other_legend)(capacity, settings).unwrap_or_else(|| info.legend.into())
+    }
+
+    /// Whether a write can change which page it evicts.
+    pub(crate) fn heeds_writes(&self) -> bool {
+        self.abilities().heeds_writes
+    }
+
+    /// Whether it can start with pages already in its frames.
+    pub(crate) fn can_preload(&self) -> bool {
+        self.abilities().preloaded.is_some() && !self.has_admission_filter()
+    }
+
+    /// A cache that holds these pages before step 1. It must be able to, and have a frame for each.
+    pub(crate) fn build_preloaded(&self, frames: u64, pages: &[StartingPage]) -> Box<dyn Engine> {
+        let Spec::BuiltIn(info, settings) = &*self.0 else { unreachable!("a custom policy cannot preload") };
+        let build = info.abilities.preloaded.expect("the policy can preload");
+        shift_steps(build(frames, settings, pages), self.looks_ahead(), pages)
     }
 
     pub(crate) fn check_serves(&self, unit: Unit) -> Result<()> {
@@ -292,71 +285,5 @@ impl PolicySpec {
             }
         }
         all.into_iter().map(|settings| Self(Arc::new(Spec::BuiltIn(info, settings)))).collect()
-    }
-}
-
-/// Its own options, and then those of admission that it lacks.
-fn options_of(info: &'static PolicyInfo) -> Vec<&'static PolicyOption> {
-    let shared = if info.takes_admission() { admission_options() } else { &[] };
-    let is_new = |option: &&PolicyOption| info.options.iter().all(|own| own.name != option.name);
-    info.options.iter().chain(shared.iter().filter(is_new)).collect()
-}
-
-impl FromStr for PolicySpec {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let mut parts = text.split(':').map(str::trim);
-        let name = parts.next().unwrap_or_default();
-        if name.contains(['=', ',']) {
-            let cure = "join a policy's options with colons, as in lfu:ties=lru:counts=keep";
-            return Err(Error::usage(format!("{} is not the name of one policy", quote(name)), cure));
-        }
-        let names = |info: &'static PolicyInfo| info.aliases.iter().copied().chain([info.name]);
-        let known = || policies().iter().chain(redis_policies());
-        let info = known().find(|info| names(info).any(|known| known.eq_ignore_ascii_case(name)));
-        let info = info.ok_or_else(|| unknown("policy", name, known().flat_map(names)))?;
-
-        let options = options_of(info);
-        let mut given = vec![None; options.len()];
-        for part in parts {
-            let (name, value) = part.split_once('=').unwrap_or((part, ""));
-            let Some(index) = options.iter().position(|option| option.name.eq_ignore_ascii_case(name.trim()))
-            else {
-                return Err(unknown(
-                    &format!("option of {}", info.name),
-                    name,
-                    options.iter().map(|it| it.name),
-                ));
-            };
-            if value.contains('/') {
-                let cause =
-                    format!("this takes one policy, but {} lists several values of {name}", quote(text));
-                return Err(Error::usage(cause, format!("give {name} one value")));
-            }
-            if given[index].replace(value.trim()).is_some() {
-                return Err(Error::usage(
-                    format!("{} sets {name} twice", quote(text)),
-                    "give each option once",
-                ));
-            }
-        }
-        let values = options
-            .iter()
-            .zip(given)
-            .map(|(option, text)| Ok((option.name, option.parse(text.unwrap_or(option.default))?)));
-        Ok(Self(Arc::new(Spec::BuiltIn(info, Settings(values.collect::<Result<_>>()?)))))
-    }
-}
-
-impl fmt::Display for PolicySpec {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.spelled(|option| !option.is_quiet))
-    }
-}
-
-impl fmt::Debug for PolicySpec {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
     }
 }

@@ -1,0 +1,104 @@
+//! The cells of a grid.
+
+use std::time::Duration;
+
+use ousted::cache::{Eviction, Model, Operation, Resident, Span, Start, Step};
+
+use super::{Detail, Sheet};
+
+const MAX_KEY_LEN: usize = 24;
+
+impl Sheet<'_> {
+    /// The rows for some of the steps and frames, each with its label first. A cell that a student is to fill in
+    /// holds `blank`.
+    pub(super) fn rows(&self, steps: &[Step], frames: &[usize], blank: &str) -> Vec<Vec<String>> {
+        let model = self.shown.trace.model;
+        let start = self.shown.start.as_ref().filter(|_| steps[0].step == 1);
+        let row = |label: &str, at_start: &str, cell: &dyn Fn(&Step) -> String| -> Vec<String> {
+            let before = std::iter::once(label).chain(start.map(|_| at_start)).map(String::from);
+            before.chain(steps.iter().map(cell)).collect()
+        };
+        let answer = |text: String| if self.detail == Detail::Blank { blank.into() } else { text };
+
+        let mut rows = vec![row("step", "start", &|step| step.step.to_string())];
+        if steps[0].seconds.is_some() {
+            rows.push(row("time", "", &time));
+        }
+        rows.push(row("request", "", &|step| request(step, model)));
+        // Keys line up, with or without the hand and the brackets.
+        let margin = if steps.iter().any(|step| step.hand.is_some()) { " " } else { "" };
+        for &frame in frames {
+            let at_start = start.map_or(String::new(), |start| self.frame_at_start(start, frame, margin));
+            rows.push(row(&format!("frame {frame}"), &at_start, &|step| {
+                let hand = if step.hand == Some(frame) { ">" } else { margin };
+                answer(self.frame_cell(step.frames[frame].as_ref(), hand, step.frame == Some(frame)))
+            }));
+        }
+        if self.detail != Detail::Full && model == Model::Page {
+            rows.push(row("fault", "", &|step| answer(if step.is_hit { "" } else { "F" }.into())));
+        } else {
+            rows.push(row("result", "", &|step| answer(result(step, model))));
+        }
+        if self.detail == Detail::Full {
+            rows.push(row("victim", "", &|step| keys(&step.evictions)));
+            if model == Model::Kv {
+                rows.push(row("removed", "", &|step| keys(&step.removals)));
+            }
+        }
+        rows
+    }
+
+    fn frame_at_start(&self, start: &Start, frame: usize, margin: &str) -> String {
+        self.frame_cell(start.frames.get(frame), if start.hand == Some(frame) { ">" } else { margin }, false)
+    }
+
+    fn frame_cell(&self, page: Option<&Resident>, hand: &str, is_requested: bool) -> String {
+        match page {
+            _ if self.detail != Detail::Full => page.map_or("-".into(), |page| shortened(&page.key)),
+            None => format!("{hand} -"),
+            Some(page) if is_requested => format!("{hand}[{}]{}", shortened(&page.key), page.state),
+            Some(page) => format!("{hand} {} {}", shortened(&page.key), page.state).trim_end().into(),
+        }
+    }
+}
+
+/// Long keys are cut in the middle, as they tend to differ at their ends. The reasons give them whole.
+fn shortened(key: &str) -> String {
+    let letters: Vec<char> = key.chars().collect();
+    match letters.len().checked_sub(MAX_KEY_LEN) {
+        Some(1..) => {
+            letters[..8].iter().chain(&['…']).chain(&letters[letters.len() - (MAX_KEY_LEN - 9)..]).collect()
+        }
+        _ => key.into(),
+    }
+}
+
+fn keys(gone: &[Eviction]) -> String {
+    gone.iter().map(|it| shortened(&it.key)).collect::<Vec<_>>().join(",")
+}
+
+fn request(step: &Step, model: Model) -> String {
+    match model {
+        Model::Kv => format!("{} {}", step.operation, shortened(&step.key)),
+        _ => shortened(&step.key) + if step.is_write { "(w)" } else { "" },
+    }
+}
+
+fn time(step: &Step) -> String {
+    let milliseconds = (step.seconds.unwrap_or(0.0) * 1000.0).round() as u64;
+    Span::from(Duration::from_millis(milliseconds)).to_string()
+}
+
+fn result(step: &Step, model: Model) -> String {
+    match (model, step.operation, step.miss_cause) {
+        (_, _, Some(cause)) => return format!("MISS {cause}"),
+        (Model::Kv, Operation::Delete, _) if step.is_hit => "deleted",
+        (Model::Kv, Operation::Flush, _) => "flushed",
+        (Model::Kv, Operation::Read, _) => "hit",
+        (Model::Kv, ..) if step.is_stored && step.declined.is_none() => "stored",
+        (Model::Kv, ..) => "-",
+        _ if step.is_hit => "hit",
+        _ => "FAULT",
+    }
+    .into()
+}

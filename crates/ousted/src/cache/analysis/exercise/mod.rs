@@ -1,0 +1,238 @@
+//! Finding a short reference string that makes a good exercise.
+
+mod search;
+
+use std::time::Duration;
+
+use super::simulate::{Simulation, simulate};
+use crate::cache::catalog::PolicySpec;
+use crate::cache::model::{Capacity, ReplayOptions, Unit};
+use crate::cache::trace::Trace;
+use crate::error::{Error, Result};
+use crate::message::{message, setting};
+use crate::words::{counted, grouped};
+use search::Search;
+
+const MAX_REQUESTS: u64 = 200;
+const MAX_KEYS: u64 = 100;
+/// The search stops at whichever of these comes first.
+const MAX_TRIES: u64 = 300_000;
+const MAX_TIME: Duration = Duration::from_secs(10);
+
+/// What a reference string should show.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum ExerciseGoal {
+    /// No two of these policies have the same number of faults.
+    Differ(Vec<PolicySpec>),
+    /// Belady's anomaly: this policy has more faults with one more frame.
+    Anomaly(PolicySpec),
+}
+
+/// The size of an exercise. The default is 3 frames, 12 requests, 6 pages and seed 0.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ExerciseOptions {
+    /// The number of frames. An anomaly lies between this and one more.
+    pub capacity: u64,
+    /// The length of the string, up to 200.
+    pub requests: u64,
+    /// Its pages are numbered from 1 to this, which is at most 100. Some may not appear.
+    pub keys: u64,
+    /// One seed gives one string, on every platform.
+    pub seed: u64,
+}
+
+impl Default for ExerciseOptions {
+    fn default() -> Self {
+        Self { capacity: 3, requests: 12, keys: 6, seed: 0 }
+    }
+}
+
+/// A reference string, with its answers.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct Exercise {
+    /// The string, as [`Trace::from_refs`] reads it. It has writes only if a policy's choice depends on them.
+    pub refs: String,
+    /// What each policy does on it.
+    #[cfg_attr(feature = "serde", serde(flatten))]
+    pub answers: Simulation,
+}
+
+/// Searches for a reference string that meets the goal. It gives up after 300,000 strings or 10 seconds, with
+/// [`ErrorKind::Limit`](crate::ErrorKind::Limit).
+///
+/// ```
+/// use ousted::cache::{ExerciseGoal, exercise};
+///
+/// let found = exercise(&ExerciseGoal::Anomaly("fifo".parse()?), &Default::default())?;
+/// assert!(found.answers.results[0].misses < found.answers.results[1].misses);
+/// # Ok::<(), ousted::Error>(())
+/// ```
+pub fn exercise(goal: &ExerciseGoal, size: &ExerciseOptions) -> Result<Exercise> {
+    check_size(size)?;
+    check_goal(goal, size)?;
+    let mut search = Search::new(goal, size);
+    let Some(refs) = search.run(MAX_TRIES, MAX_TIME) else {
+        let cause = format!("found no such string among the {} that were tried", grouped(search.tries));
+        let cure = message!(
+            "there may be none so short: give more ",
+            setting("requests"),
+            " or ",
+            setting("keys"),
+            ", or another ",
+            setting("seed")
+        );
+        return Err(Error::limit(cause, cure));
+    };
+    let capacities: Vec<Capacity> = goal.frames(size).into_iter().map(Capacity::Objects).collect();
+    let trace = Trace::from_refs(&refs, &Default::default())?;
+    Ok(Exercise { answers: simulate(trace, goal.policies(), &capacities, &ReplayOptions::default())?, refs })
+}
+
+impl ExerciseGoal {
+    fn policies(&self) -> &[PolicySpec] {
+        match self {
+            Self::Differ(policies) => policies,
+            Self::Anomaly(policy) => std::slice::from_ref(policy),
+        }
+    }
+
+    /// The capacities at which each policy runs.
+    fn frames(&self, size: &ExerciseOptions) -> Vec<u64> {
+        match self {
+            Self::Differ(_) => vec![size.capacity],
+            Self::Anomaly(_) => vec![size.capacity, size.capacity + 1],
+        }
+    }
+}
+
+fn check_size(size: &ExerciseOptions) -> Result<()> {
+    let limits = [
+        ("capacity", size.capacity, MAX_KEYS - 2),
+        ("requests", size.requests, MAX_REQUESTS),
+        ("keys", size.keys, MAX_KEYS),
+    ];
+    match limits.into_iter().find(|&(_, given, max)| !(1..=max).contains(&given)) {
+        Some((name, given, max)) => Err(Error::usage(
+            message!(setting(name).to(given), " is out of range for an exercise"),
+            format!("give a number from 1 to {max}"),
+        )),
+        None => Ok(()),
+    }
+}
+
+/// Refuses a goal that no string can meet, where that is plain without a search.
+fn check_goal(goal: &ExerciseGoal, size: &ExerciseOptions) -> Result<()> {
+    for (index, policy) in goal.policies().iter().enumerate() {
+        let name = policy.short_name();
+        if !policy.is_simulated() || policy.is_redis() {
+            return Err(Error::usage(
+                format!("{name} cannot be worked through in frames"),
+                "choose a policy such as fifo",
+            ));
+        }
+        if goal.policies()[..index].iter().any(|earlier| earlier.short_name() == name) {
+            return Err(Error::usage(
+                format!("{name} is named twice, and cannot differ from itself"),
+                "name each policy once",
+            ));
+        }
+    }
+    match goal {
+        ExerciseGoal::Differ(policies) if policies.len() < 2 => {
+            let cure = message!("name them as in ", setting("differ").to("fifo,lru"));
+            return Err(Error::usage("it takes two or more policies to differ", cure));
+        }
+        ExerciseGoal::Differ(policies)
+            if size.capacity == 1 && policies.iter().filter(|it| it.always_loads()).count() > 1 =>
+        {
+            let cure = message!("give ", setting("capacity").to(2), " or more");
+            return Err(Error::usage("with one frame there is no choice of victim to differ over", cure));
+        }
+        ExerciseGoal::Anomaly(policy) if policy.is_stack_algorithm(Unit::Objects) => {
+            let cause =
+                format!("{} is a stack algorithm, so it never shows Belady's anomaly", policy.short_name());
+            return Err(Error::usage(cause, "choose a policy such as fifo or clock"));
+        }
+        _ => {}
+    }
+    let frames = goal.frames(size).into_iter().max().unwrap_or(0);
+    if size.keys <= frames {
+        let cause = format!(
+            "with {} and {}, no page is ever evicted",
+            counted(size.keys, "page"),
+            counted(frames, "frame")
+        );
+        return Err(Error::usage(cause, message!("give ", setting("keys").to(frames + 1), " or more")));
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn differ(names: &str) -> ExerciseGoal {
+        ExerciseGoal::Differ(names.split(',').map(|name| name.parse().unwrap()).collect())
+    }
+
+    fn anomaly(name: &str) -> ExerciseGoal {
+        ExerciseGoal::Anomaly(name.parse().unwrap())
+    }
+
+    #[test]
+    fn each_seed_gives_its_own_string_on_which_the_policies_differ() {
+        let mut strings = Vec::new();
+        for (names, seed) in
+            [("fifo,lru,clock,opt", 0), ("fifo,lru,clock,opt", 1), ("clock,enhanced-clock,nru", 0)]
+        {
+            let size = ExerciseOptions { seed, ..Default::default() };
+            let found = exercise(&differ(names), &size).unwrap();
+            let faults: std::collections::HashSet<u64> =
+                found.answers.results.iter().map(|it| it.misses).collect();
+            assert_eq!((faults.len(), found.answers.trace.requests), (names.split(',').count(), 12));
+            assert_eq!(found.refs.contains("(w)"), names.contains("nru"));
+            assert_eq!(found.refs, exercise(&differ(names), &size).unwrap().refs);
+            assert!(!strings.contains(&found.refs));
+            strings.push(found.refs);
+        }
+    }
+
+    #[test]
+    fn an_anomaly_is_found_at_any_capacity() {
+        for (name, capacity, requests, keys) in [("fifo", 3, 12, 5), ("fifo", 6, 25, 9), ("clock", 3, 16, 6)]
+        {
+            let found =
+                exercise(&anomaly(name), &ExerciseOptions { capacity, requests, keys, seed: 1 }).unwrap();
+            let (smaller, _) = found.answers.anomalies().next().unwrap();
+            assert_eq!((smaller.capacity, smaller.requests), (capacity, requests));
+        }
+    }
+
+    #[test]
+    fn a_search_for_what_does_not_exist_ends() {
+        let (goal, size) = (differ("lru,fifo"), ExerciseOptions { capacity: 1, ..Default::default() });
+        assert!(exercise(&goal, &size).unwrap_err().to_string().contains("one frame"));
+        assert_eq!(Search::new(&goal, &size).run(1000, MAX_TIME), None);
+        assert_eq!(Search::new(&goal, &size).run(u64::MAX, Duration::ZERO), None);
+    }
+
+    #[test]
+    fn a_hopeless_goal_is_refused_at_once() {
+        for (goal, keys, phrase) in [
+            (differ("lru"), 6, "two or more"),
+            (differ("opt,min"), 6, "twice"),
+            (differ("lru,pfoo-l"), 6, "cannot be worked"),
+            (differ("lru,fifo"), 3, "--keys 4"),
+            (differ("lru,fifo"), 101, "1 to 100"),
+            (anomaly("fifo"), 4, "--keys 5"),
+            (anomaly("lru"), 6, "stack algorithm"),
+        ] {
+            let error = exercise(&goal, &ExerciseOptions { keys, ..Default::default() }).unwrap_err();
+            assert!(error.to_string().contains(phrase), "{error}");
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! NRU, not recently used: evict from the lowest class of pages. The classes are unused and clean, unused and
+//! dirty, used and clean, and used and dirty. A tick clears every use bit.
+//!
+//! Tanenbaum and Bos, "Modern Operating Systems". The book picks any page of the class; here the one loaded
+//! earliest goes. Amortised O(log C) an access.
+
+use super::ticks::{MEMORY, Rank, Ranking, TICK, Ticking, when_it_ticks};
+use crate::cache::catalog::prelude::*;
+
+pub(crate) const INFO: PolicyInfo = PolicyInfo {
+    name: "nru",
+    aliases: &[],
+    about: "a page not used since the last tick, and a clean one before a dirty one",
+    options: &[TICK],
+    legend: "u its use bit, d its dirty bit",
+    abilities: Abilities {
+        remembered_per_frame: |_| Some(1),
+        heeds_writes: true,
+        preloaded: Some(|frames, settings, pages| {
+            Box::new(Cache::preloaded(frames, rule(frames, settings), pages))
+        }),
+        other_legend: |capacity, settings| {
+            Some(format!("{}; {}", INFO.legend, when_it_ticks(capacity, settings)))
+        },
+        ..Abilities::USUAL
+    },
+    memory: |_| MEMORY,
+    in_objects: |capacity, settings| Box::new(Cache::of_objects(capacity, rule(capacity, settings))),
+    in_bytes: Some(|capacity, settings| Box::new(Cache::of_bytes(capacity, rule(capacity, settings)))),
+};
+
+fn rule(capacity: u64, settings: &Settings) -> impl Rule + use<> {
+    Ticking::new(Nru, capacity, settings)
+}
+
+struct Nru;
+
+impl Ranking for Nru {
+    const HEEDS_WRITES: bool = true;
+
+    fn counter_bits(&self) -> u32 {
+        0
+    }
+
+    fn reason(&self, rank: Rank) -> String {
+        let usage = if rank.is_used { "used" } else { "unused" };
+        format!("lowest class ({usage} and {})", if rank.is_dirty { "dirty" } else { "clean" })
+    }
+
+    fn state(&self, rank: Rank) -> String {
+        format!("u{}d{}", u8::from(rank.is_used), u8::from(rank.is_dirty))
+    }
+}
