@@ -190,7 +190,7 @@ impl Words<'_> {
     fn changes_of_winner(&self) -> Option<String> {
         let change = |it: &Upset| {
             let up_to = if it.columns.len() > 1 { "up to " } else { "" };
-            format!("{} {} (by {up_to}{})", self.name(it.row), self.span(&it.columns), points(it.lead))
+            format!("{} {} by {up_to}{}", self.name(it.row), self.span(&it.columns), points(it.lead))
         };
         let changes: Vec<String> = self.upsets.iter().filter(|it| it.matters).map(change).collect();
         let name = self.name(self.contest.choice().row);
