@@ -101,7 +101,7 @@ fn a_redis_log_gets_a_report_and_a_reference_line() {
     let shell = shell();
     let page =
         shell.out("ousted cache report redis --limit 1000 --points 4 --hit-ratio 5% --output f && cat f");
-    assert!(page.contains("allkeys-lru misses") && page.contains("maxmemory-policy"), "{page}");
+    assert!(page.contains("of reads: ") && page.contains("maxmemory-policy"), "{page}");
     let chart = shell.out("ousted cache curve redis --limit 1000 --points 4 --reference allkeys-lfu");
     assert!(chart.contains(" allkeys-lfu"), "{chart}");
 }
