@@ -40,4 +40,6 @@ mod words;
 pub use error::{Error, ErrorKind, Result};
 pub use input::{Compression, Delimiter, Filter, Input, Strictness, TableOptions};
 pub use message::{Message, Setting};
+#[doc(hidden)]
+pub use resources::prepare_as_guest;
 pub use resources::prepare_for_ulimit;

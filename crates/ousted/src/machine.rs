@@ -4,6 +4,7 @@
 use std::alloc::{self, Layout};
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use bytemuck::Pod;
 
@@ -48,12 +49,24 @@ pub(crate) fn with_best_instructions<S: ?Sized, R>(state: &mut S, work: impl FnO
     work(state)
 }
 
+/// The allocator's settings hold for the whole process, so they are not changed inside another program.
+static MAY_TUNE_ALLOCATOR: AtomicBool = AtomicBool::new(true);
+
+pub(crate) fn leave_allocator_alone() {
+    MAY_TUNE_ALLOCATOR.store(false, Ordering::Relaxed);
+}
+
+/// The address space that the C library sets aside for each new thread, even after `share_one_arena`.
+pub(crate) fn arena_size() -> u64 {
+    if MAY_TUNE_ALLOCATOR.load(Ordering::Relaxed) { 0 } else { 64 << 20 }
+}
+
 /// Stops the C library from setting aside 64 MiB of address space for each new thread.
 pub(crate) fn share_one_arena() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: this only sets a parameter of the allocator, under the allocator's own lock.
-    unsafe {
-        libc::mallopt(libc::M_ARENA_MAX, 1);
+    if MAY_TUNE_ALLOCATOR.load(Ordering::Relaxed) {
+        // SAFETY: this only sets a parameter of the allocator, under the allocator's own lock.
+        unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
     }
 }
 
@@ -61,7 +74,7 @@ pub(crate) fn share_one_arena() {
 /// 64 MiB of them, which is faster, but is memory that no estimate counts.
 pub(crate) fn return_freed_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    {
+    if MAY_TUNE_ALLOCATOR.load(Ordering::Relaxed) {
         static ONCE: std::sync::Once = std::sync::Once::new();
         // SAFETY: these only set parameters of the allocator and release free pages, under its own locks.
         ONCE.call_once(|| unsafe {

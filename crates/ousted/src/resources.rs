@@ -4,7 +4,7 @@
 
 use std::num::NonZeroUsize;
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{Mutex, PoisonError};
 
 use crate::error::{Error, Result};
 use crate::machine;
@@ -30,6 +30,37 @@ pub fn prepare_for_ulimit() -> Result<()> {
     }
 }
 
+/// For the Python package, and not a public API. Call it before each run inside a program that does other work.
+///
+/// The allocator is left as that program has it, and what memory is free is measured afresh.
+pub fn prepare_as_guest() -> Result<()> {
+    machine::leave_allocator_alone();
+    ULIMIT.forget();
+    AVAILABLE_MEMORY.forget();
+    prepare_for_ulimit()
+}
+
+static ULIMIT: Measured<Option<Ulimit>> = Measured(Mutex::new(None));
+static AVAILABLE_MEMORY: Measured<u64> = Measured(Mutex::new(None));
+
+/// A value that is measured when it is first needed, and then kept.
+struct Measured<T>(Mutex<Option<T>>);
+
+impl<T: Copy> Measured<T> {
+    /// The lock is not held while measuring, so that a process that forks meanwhile does not inherit it locked.
+    fn get_or_measure(&self, measure: impl FnOnce() -> T) -> T {
+        let known = *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        known.unwrap_or_else(|| {
+            let value = measure();
+            *self.0.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(value)
+        })
+    }
+
+    fn forget(&self) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = None;
+    }
+}
+
 /// A limit past which an allocation fails. It counts memory that is reserved, even if it is never touched.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Ulimit {
@@ -42,8 +73,7 @@ pub(crate) struct Ulimit {
 impl Ulimit {
     /// The tighter of the limits on address space and on data, if there is one.
     pub(crate) fn current() -> Option<Self> {
-        static CURRENT: OnceLock<Option<Ulimit>> = OnceLock::new();
-        *CURRENT.get_or_init(|| Self::read(&read_file).inspect(|_| machine::share_one_arena()))
+        ULIMIT.get_or_measure(|| Self::read(&read_file).inspect(|_| machine::share_one_arena()))
     }
 
     fn read(files: Files<'_>) -> Option<Self> {
@@ -53,7 +83,8 @@ impl Ulimit {
         let ulimits = kinds.into_iter().filter_map(|(command, limit_label, use_label)| {
             let bytes = number_after(&limits, limit_label)?;
             let used = number_after(&files("/proc/self/status".as_ref())?, use_label)? << 10;
-            Some(Self { command, bytes, used })
+            // Even with one thread asked for, a guest's run has a thread of its own, and one for a sweep.
+            Some(Self { command, bytes, used: used + 2 * machine::arena_size() })
         });
         ulimits.min_by_key(|ulimit| ulimit.free())
     }
@@ -83,8 +114,7 @@ impl Ulimit {
 /// The least of the machine's available memory, the control groups' limits and what Slurm allotted.
 /// It is read once, so that the run's own use does not lower it.
 pub(crate) fn available_memory() -> u64 {
-    static AVAILABLE: OnceLock<u64> = OnceLock::new();
-    *AVAILABLE.get_or_init(|| {
+    AVAILABLE_MEMORY.get_or_measure(|| {
         let of_system = system_memory(&read_file).unwrap_or(UNKNOWN_MEMORY);
         of_system.min(slurm_memory(number_in_environment).unwrap_or(u64::MAX))
     })
@@ -93,7 +123,8 @@ pub(crate) fn available_memory() -> u64 {
 /// How many threads to use: those asked for, or else one a core, but no more than a `ulimit` has stacks for.
 pub(crate) fn thread_count(asked: Option<NonZeroUsize>) -> usize {
     let wanted = asked.map_or_else(cores, NonZeroUsize::get);
-    let stacks = Ulimit::current().map_or(u64::MAX, |ulimit| ulimit.free() / 16 / THREAD_STACK);
+    let per_thread = THREAD_STACK + machine::arena_size();
+    let stacks = Ulimit::current().map_or(u64::MAX, |ulimit| ulimit.free() / 16 / per_thread);
     (wanted as u64).min(stacks).max(1) as usize
 }
 

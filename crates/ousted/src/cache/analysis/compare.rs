@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::defaults::{DefaultPolicies, PolicyChoice, choose_policies};
 use super::simulate::simulate;
-use super::spread::Spread;
+use super::spread::{Score, Spread};
 use crate::cache::catalog::PolicySpec;
 use crate::cache::model::{AskedCapacity, Capacity, Progress, ReplayOptions, Stage, Unit};
 use crate::cache::replay::{Outcome, thread_pool};
@@ -135,7 +135,8 @@ pub fn compare<'a, Source: Sync>(
             .next()
             .unwrap_or_else(|| Error::usage("there is no trace", "give one or more")));
     }
-    Ok(Comparison { baseline: plan.baseline, summary: Spread::of_each(&results), traces, results, failures })
+    let summary = Spread::of_each(&results.iter().map(Score::from).collect::<Vec<_>>());
+    Ok(Comparison { baseline: plan.baseline, summary, traces, results, failures })
 }
 
 /// What is asked of each trace.

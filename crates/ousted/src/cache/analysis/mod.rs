@@ -59,6 +59,8 @@ pub use report::{Report, ReportOptions, report};
 pub(super) use shown_steps::DEFAULT_STEPS;
 pub use simulate::{Simulation, check_policies, simulate};
 pub use sizing::{Size, Sizing};
+#[doc(hidden)]
+pub use spread::Score;
 pub use spread::Spread;
 pub use step::{Eviction, Operation, Resident, Step};
 pub use timeline::Period;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::compare::Reduction;
+use super::compare::{Comparison, Reduction};
 use crate::cache::catalog::PolicySpec;
 use crate::cache::model::Ttl;
 
@@ -35,6 +35,43 @@ pub struct Spread {
     pub wins: usize,
 }
 
+/// All that a summary needs of a [`Reduction`]. The Python package gathers these from other machines.
+#[doc(hidden)]
+pub struct Score {
+    pub policy: PolicySpec,
+    pub ttl: Option<Ttl>,
+    pub asked: Arc<str>,
+    pub reduction: f64,
+    pub is_win: bool,
+}
+
+impl From<&Reduction> for Score {
+    fn from(result: &Reduction) -> Self {
+        Self {
+            policy: result.outcome.policy.clone(),
+            ttl: result.outcome.ttl,
+            asked: result.outcome.asked.clone().unwrap_or_default(),
+            reduction: result.reduction(),
+            is_win: result.is_win,
+        }
+    }
+}
+
+impl Comparison {
+    /// A comparison with no results, and a blank for each trace: enough for its summary and its figure. It is not a public API.
+    #[doc(hidden)]
+    pub fn of_scores(baseline: PolicySpec, traces: usize, scores: &[Score]) -> Self {
+        let summary = Spread::of_each(scores);
+        Self {
+            baseline,
+            summary,
+            traces: vec![Default::default(); traces],
+            results: Vec::new(),
+            failures: Vec::new(),
+        }
+    }
+}
+
 impl Spread {
     /// The policy's short name, and the TTL if one was tried.
     pub fn label(&self) -> String {
@@ -42,27 +79,27 @@ impl Spread {
     }
 
     /// One for each policy, TTL and capacity, in the order in which they first come.
-    pub(super) fn of_each(results: &[Reduction]) -> Vec<Self> {
-        let (mut places, mut groups) = (HashMap::new(), Vec::<Vec<&Reduction>>::new());
-        for result in results {
-            let name = (result.outcome.label(), &result.outcome.asked);
+    pub(super) fn of_each(scores: &[Score]) -> Vec<Self> {
+        let (mut places, mut groups) = (HashMap::new(), Vec::<Vec<&Score>>::new());
+        for score in scores {
+            let name = (score.policy.label(score.ttl), &score.asked);
             let place = *places.entry(name).or_insert(groups.len());
             groups.resize(places.len(), Vec::new());
-            groups[place].push(result);
+            groups[place].push(score);
         }
         groups.iter().map(|group| Self::of(group)).collect()
     }
 
-    fn of(group: &[&Reduction]) -> Self {
-        let mut reductions: Vec<f64> = group.iter().map(|it| it.reduction()).collect();
+    fn of(group: &[&Score]) -> Self {
+        let mut reductions: Vec<f64> = group.iter().map(|it| it.reduction).collect();
         reductions.sort_by(f64::total_cmp);
         let [p10, p25, median, p75, p90] =
             [0.1, 0.25, 0.5, 0.75, 0.9].map(|share| percentile(&reductions, share));
-        let first = &group[0].outcome;
+        let first = group[0];
         Self {
             policy: first.policy.clone(),
             ttl: first.ttl,
-            asked: first.asked.clone().unwrap_or_default(),
+            asked: Arc::clone(&first.asked),
             traces: group.len(),
             mean: reductions.iter().sum::<f64>() / group.len() as f64,
             p10,

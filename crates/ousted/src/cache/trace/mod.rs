@@ -34,6 +34,7 @@ mod sizes;
 mod stream;
 mod summary;
 mod supplied;
+mod supplied_table;
 #[cfg(test)]
 mod table_tests;
 #[cfg(test)]
@@ -51,4 +52,6 @@ pub(super) use sampler::{Sampler, empty_sample};
 pub(super) use stream::{Consumer, Streamed};
 pub use summary::TraceSummary;
 pub use supplied::Slices;
+#[doc(hidden)]
+pub use supplied_table::{CellKind, Column, RowBatch, SuppliedTable};
 pub use time_column::TimeUnit;

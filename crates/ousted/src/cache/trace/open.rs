@@ -89,7 +89,12 @@ impl Trace {
         )
     }
 
-    fn from_opened(path: &str, format: &TraceFormat, opened: Opened, options: &TraceOptions) -> Result<Self> {
+    pub(super) fn from_opened(
+        path: &str,
+        format: &TraceFormat,
+        opened: Opened,
+        options: &TraceOptions,
+    ) -> Result<Self> {
         options.check_format(format.name, opened.shape, opened.layout.is_some())?;
         options.kv.check(options.model_or(format.model))?;
         let mut trace = Self::new(path, format, opened.decoder, opened.shape, options);

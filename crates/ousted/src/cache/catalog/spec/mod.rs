@@ -10,7 +10,7 @@ use super::info::{Abilities, AnyPolicy, Memory, PolicyInfo};
 use super::options::{Settings, Value};
 use super::preloaded::shift_steps;
 use super::registry::policies;
-use crate::cache::engine::{Engine, FastEngine, ReplayReads};
+use crate::cache::engine::{Engine, Enter, FastEngine, Hosted, ReplayReads};
 use crate::cache::model::{Extent, ServerFacts, Unit};
 use crate::cache::policy::{Policy, StartingPage};
 use crate::error::{Error, Result};
@@ -29,7 +29,13 @@ pub struct PolicySpec(Arc<Spec>);
 
 enum Spec {
     BuiltIn(&'static PolicyInfo, Settings),
-    Custom { name: String, serves_bytes: bool, abilities: Abilities, build: Box<BuildCustom> },
+    Custom {
+        name: String,
+        serves_bytes: bool,
+        abilities: Abilities,
+        build: Box<BuildCustom>,
+        enter: Option<Enter>,
+    },
 }
 
 type BuildCustom = dyn Fn(u64) -> Box<dyn AnyPolicy> + Send + Sync;
@@ -39,7 +45,7 @@ impl PolicySpec {
     ///
     /// `examples/custom_policy.rs` has a whole one.
     pub fn custom<P: Policy + 'static>(name: &str, build: impl Fn(u64) -> P + Send + Sync + 'static) -> Self {
-        Self::from_builder(name, false, build)
+        Self::from_builder(name, false, build, None)
     }
 
     /// As [`custom`](Self::custom), for a policy that heeds each request's weight, and so serves bytes too.
@@ -47,17 +53,29 @@ impl PolicySpec {
         name: &str,
         build: impl Fn(u64) -> P + Send + Sync + 'static,
     ) -> Self {
-        Self::from_builder(name, true, build)
+        Self::from_builder(name, true, build, None)
+    }
+
+    /// For the Python package, and not a public API: as [`custom_weighted`](Self::custom_weighted), with each batch
+    /// of requests served inside `enter`, which must call its argument once.
+    #[doc(hidden)]
+    pub fn hosted<P: Policy + 'static>(
+        name: &str,
+        build: impl Fn(u64) -> P + Send + Sync + 'static,
+        enter: impl Fn(&mut dyn FnMut()) + Send + Sync + 'static,
+    ) -> Self {
+        Self::from_builder(name, true, build, Some(Arc::new(enter)))
     }
 
     fn from_builder<P: Policy + 'static>(
         name: &str,
         serves_bytes: bool,
         build: impl Fn(u64) -> P + Send + Sync + 'static,
+        enter: Option<Enter>,
     ) -> Self {
         let build: Box<BuildCustom> = Box::new(move |capacity| Box::new(build(capacity)));
         let abilities = Abilities::of_custom::<P>();
-        Self(Arc::new(Spec::Custom { name: name.into(), serves_bytes, abilities, build }))
+        Self(Arc::new(Spec::Custom { name: name.into(), serves_bytes, abilities, build, enter }))
     }
 
     /// Whether the policy takes a capacity in bytes.
@@ -218,7 +236,11 @@ impl PolicySpec {
 
     /// The unit must have passed `check_serves`.
     pub(crate) fn build(&self, capacity: u64, unit: Unit) -> Box<dyn Engine> {
-        self.build_policy(capacity, unit).into_engine()
+        let engine = self.build_policy(capacity, unit).into_engine();
+        match &*self.0 {
+            Spec::Custom { enter: Some(enter), .. } => Box::new(Hosted { engine, enter: Arc::clone(enter) }),
+            _ => engine,
+        }
     }
 
     pub(super) fn build_policy(&self, capacity: u64, unit: Unit) -> Box<dyn AnyPolicy> {
