@@ -6,7 +6,7 @@ mod convert;
 mod curve;
 mod exercise;
 mod explain;
-mod figure_args;
+pub mod figure_args;
 mod formats;
 mod generate;
 mod inspect;

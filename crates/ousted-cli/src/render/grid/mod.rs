@@ -1,5 +1,6 @@
 //! The textbook grid: a column for each request and a row for each frame.
 
+mod html;
 mod latex;
 mod rows;
 mod text;
@@ -10,6 +11,7 @@ use super::access_time;
 use super::conventions::verdict;
 use super::matrix::full_label;
 use super::numbers::{counted, percent};
+pub use html::write_html;
 pub use latex::write_latex;
 pub use text::{write_markdown, write_table};
 
