@@ -11,6 +11,7 @@ import cache
 import contests
 import logs
 import older
+import python
 import sampling
 
 
@@ -32,6 +33,7 @@ def main() -> None:
         "bounded": bounded.many_keys,
         "growth": cache.growth,
         "ids": lambda: cache.id_table(zipf()),
+        "python": lambda: python.runs(zipf()),
         "solve": contests.solves,
         "inversions": contests.inversions,
         "compare": contests.rank_compare,

@@ -1,0 +1,148 @@
+"""Many traces, here or on an executor."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from . import _files, _native, _policy, _progress, _sources
+from ._cache import doubts
+from ._keywords import as_list, command_line
+from ._messages import exception, refuse, warn
+from ._results import Comparison
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from typing_extensions import Unpack
+
+    from ._options import AnyPolicy, CompareOptions, OneOrMore, Path, Progress, Size, Source
+
+Part = dict[str, Any]
+# A wait with no timeout cannot be interrupted on Windows.
+WAIT_SECONDS = 0.2
+
+
+def compare(
+    traces: OneOrMore[Source],
+    *,
+    policy: OneOrMore[AnyPolicy] | None = None,
+    capacity: OneOrMore[Size] | None = None,
+    baseline: AnyPolicy | None = None,
+    plot: Path | None = None,
+    title: str | None = None,
+    executor: Executor | None = None,
+    progress: Progress = None,
+    **options: Unpack[CompareOptions],
+) -> Comparison:
+    """Compares policies over many traces, by how far each cuts the misses of a baseline, which is FIFO by default.
+
+    Each trace is anything that `simulate` takes. With an `executor`, such as a `ProcessPoolExecutor` or Dask's
+    `client.get_executor()`, each trace is a task, and the result is the same. A trace that cannot be read is left
+    out, with a warning and an entry in `failures`. If none can be read, the first error is raised.
+
+    >>> found = compare([[1, 2, 1, 3, 1], [1, 2, 1, 2]], policy="lru", capacity=2)
+    >>> [result.reduction for result in found.results], found.summary[0].mean
+    ([0.25, 0.0], 0.125)
+    """
+    sources = [traces] if _sources.is_table(traces) else as_list(traces)
+    if not sources:
+        raise refuse("there is no trace", "give one or more")
+    _files.check_output(plot, sources)
+    keywords: dict[str, Any] = {"capacity": capacity, "title": title, **options}
+    for source in sources:
+        _sources.check_column_numbers(source, keywords)
+    if executor is not None and keywords.get("threads") is None:
+        # The executor decides how much runs at once.
+        keywords["threads"] = 1
+    # The parser requires a trace, but the traces are handed over apart.
+    words = command_line("cache compare", keywords, ["-"])
+    policies, given_baseline = _policy.prepare(policy, baseline)
+    request = Request(words, policies, given_baseline or "fifo")
+
+    with _progress.shown(progress) as on_progress:
+        if executor is None:
+            parts = [request.run(sources, 1, on_progress)]
+        else:
+            # A mistake in the request is refused before any task is sent.
+            request.summarise([])
+            parts = run_on(executor, request, sources, on_progress)
+    found = joined(parts, request, keywords)
+    if plot is not None:
+        _files.save(plot, found.to_svg())
+    return found
+
+
+class Request:
+    """What is asked of each trace. It is pickled into each task."""
+
+    def __init__(self, words: list[str], policies: list[_policy.NativePolicy], baseline: _policy.NativePolicy) -> None:
+        self.words = words
+        self.policies = policies
+        self.baseline = baseline
+
+    def run(self, sources: list[Any], first_number: int, on_progress: _progress.Report | None = None) -> Part:
+        traces = [_sources.prepare(source, f" {number}") for number, source in enumerate(sources, first_number)]
+        return _native.compare(self.words, traces, self.policies, self.baseline, on_progress)
+
+    def summarise(self, parts: list[Part]) -> dict[str, Any]:
+        scores = [score for part in parts for score in part["scores"]]
+        traces = sum(len(part["notes"]) for part in parts)
+        return _native.summarise(self.words, self.policies, self.baseline, traces, scores)
+
+
+class Task:
+    """One trace. As a plain argument, Dask would search a list of keys for tasks of its own."""
+
+    def __init__(self, request: Request, source: Any, number: int) -> None:
+        self.request = request
+        self.source = source
+        self.number = number
+
+
+def compare_trace(task: Task) -> Part:
+    return task.request.run([task.source], task.number)
+
+
+def run_on(
+    executor: Executor, request: Request, sources: list[Any], on_progress: _progress.Report | None
+) -> list[Part]:
+    from concurrent.futures import FIRST_COMPLETED, wait
+
+    futures = []
+    try:
+        for number, source in enumerate(sources, 1):
+            futures.append(executor.submit(compare_trace, Task(request, source, number)))
+        pending = set(futures)
+        while pending:
+            done, pending = wait(pending, WAIT_SECONDS, FIRST_COMPLETED)
+            for future in done:
+                future.result()
+            if on_progress:
+                on_progress("comparing", len(futures) - len(pending), len(futures))
+        return [future.result() for future in futures]
+    except BaseException:
+        for future in futures:
+            future.cancel()
+        raise
+
+
+def joined(parts: list[Part], request: Request, keywords: Mapping[str, Any]) -> Comparison:
+    traces = [trace for part in parts for trace in json.loads(part["traces"])]
+    failures = [failure for part in parts for failure in part["failures"]]
+    if not traces:
+        raise exception(failures[0][1])
+    answer = request.summarise(parts)
+    fields = json.loads(answer["json"])
+    fields["traces"] = traces
+    fields["results"] = [result for part in parts for result in json.loads(part["results"])]
+    fields["failures"] = [problem for problem, _ in failures]
+
+    left_out = [f"a trace was left out: {refusal['problem']}; {refusal['help']}" for _, refusal in failures]
+    notes, warnings = list(left_out), list(left_out)
+    for trace, own in zip(traces, (own for part in parts for own in part["notes"])):
+        notes += [f"{trace['path']}: {note['text']}" for note in own]
+        warnings += [f"{trace['path']}: {text}" for text in doubts(own, keywords)]
+    warn(warnings)
+    return Comparison(fields, notes, answer["views"])

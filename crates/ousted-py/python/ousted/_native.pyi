@@ -1,0 +1,34 @@
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from ._policy import NativePolicy
+from ._sources import Table
+
+__all__ = ["__version__", "arrow_stream", "ask", "compare", "flags", "main", "run_command", "summarise", "write_csv"]
+__version__: str
+
+def ask(
+    words: Sequence[str],
+    table: Table | None,
+    policies: Sequence[NativePolicy],
+    on_progress: Callable[[str, int, int | None], object] | None,
+) -> dict[str, Any]: ...
+def compare(
+    words: Sequence[str],
+    traces: Sequence[str | Table],
+    policies: Sequence[NativePolicy],
+    baseline: NativePolicy,
+    on_progress: Callable[[str, int, int | None], object] | None,
+) -> dict[str, Any]: ...
+def summarise(
+    words: Sequence[str],
+    policies: Sequence[NativePolicy],
+    baseline: NativePolicy,
+    traces: int,
+    scores: Sequence[dict[str, Any]],
+) -> dict[str, Any]: ...
+def run_command(words: Sequence[str]) -> tuple[str, list[str]]: ...
+def write_csv(table: Table, path: str) -> None: ...
+def arrow_stream(columns: Sequence[tuple[str, Sequence[Any]]]) -> object: ...
+def flags(command: Sequence[str]) -> list[tuple[str, str]]: ...
+def main(arguments: Sequence[str]) -> int: ...
