@@ -18,9 +18,9 @@ pub fn names<'a>(names: impl Iterator<Item = &'a str>) -> String {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Replay options")]
+#[command(next_help_heading = "Threads and memory")]
 pub struct ResourceArgs {
-    /// How many simulations may run at once [default: one a core]
+    /// How many simulations may run at once [default: one for each core]
     #[arg(long, value_name = "N", hide_short_help = true)]
     threads: Option<NonZeroUsize>,
     /// The memory that ousted itself may use [default: 3/4 of what is available]
@@ -41,9 +41,9 @@ impl ResourceArgs {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Replay options")]
+#[command(next_help_heading = "Which requests count")]
 pub struct ReplayArgs {
-    /// Requests that fill the cache and are not counted: a number, a share, or a time such as 10m
+    /// Leave the start of the trace out of the counts: a number of requests, a percentage, or a time such as 10m
     #[arg(long, value_name = "N|P%|TIME")]
     warmup: Option<Warmup>,
     #[command(flatten)]
@@ -60,12 +60,12 @@ impl ReplayArgs {
 
 /// The replay's flags, for a command that can estimate.
 #[derive(Args)]
-#[command(next_help_heading = "Replay options")]
+#[command(next_help_heading = "Which requests count")]
 pub struct SampledReplayArgs {
-    /// Estimate from this share of the keys, such as 1%, in less time and memory
+    /// Simulate only this share of the keys, such as 1%, for a quick estimate
     #[arg(long, value_name = "P%")]
     sample: Option<Share>,
-    /// Which keys the sample takes [default: 0]
+    /// The seed that picks the sampled keys [default: 0]
     #[arg(long, value_name = "S", requires = "sample", hide_short_help = true)]
     sample_seed: Option<u64>,
     #[command(flatten)]
@@ -91,7 +91,7 @@ impl SampledReplayArgs {
 /// The help of a command's `--policy` flag.
 pub fn policy_help(default: DefaultPolicies) -> String {
     format!(
-        "Policies, each as name:option=value, or all; `ousted cache policies` lists them, and option=1/2/3 tries each value [default: {}, or Redis's own for its log]",
+        "The policies to run, such as lru,s3fifo:small=5%, or all. `ousted cache policies` lists them. To try several values of an option, write small=1%/5% [default: {}, or Redis's own for a Redis log]",
         default.names().join(",")
     )
 }
@@ -103,7 +103,7 @@ pub fn capacities(lists: Vec<CapacityList>) -> Vec<AskedCapacity> {
 
 /// The flags that textbook exercises need.
 #[derive(Args)]
-#[command(next_help_heading = "Classroom options")]
+#[command(next_help_heading = "Textbook exercises")]
 pub struct ClassroomArgs {
     /// The pages in the frames before step 1, earliest loaded first, as in "3(w) 0 2(u) 1(uw)": w marks a dirty
     /// page, and u a clear use bit
@@ -138,8 +138,8 @@ enum UnitName {
 
 #[derive(Args)]
 pub struct UnitArgs {
-    /// What capacities count [default: objects, or bytes for Redis]
-    #[arg(long, value_enum)]
+    /// Whether capacities are in objects or in bytes [default: objects, or bytes for Redis]
+    #[arg(long, value_enum, hide_possible_values = true, value_name = "objects|bytes")]
     unit: Option<UnitName>,
 }
 

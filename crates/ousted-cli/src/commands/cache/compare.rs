@@ -20,7 +20,7 @@ use crate::render::plot::box_plot;
 use crate::render::table::{Table, write_paragraph};
 use crate::render::{csv, json};
 
-/// Compare policies over many traces, by how far each cuts a baseline's misses
+/// Compare policies over many traces, by how much each reduces FIFO's misses
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  ousted cache compare traces/* --policy lru,sieve,s3fifo --capacity 10%,0.1% --plot reductions.svg"
@@ -31,14 +31,15 @@ pub struct Compare {
     traces: Vec<PathBuf>,
     #[arg(long, value_delimiter = ',', help = policy_help(DefaultPolicies::Several))]
     policy: Vec<PolicyChoice>,
-    /// Capacities: a share of each trace's keys (10%) or of its bytes (10%bytes), objects or bytes [default: 10%]
+    /// The cache sizes to try, separated by commas: a share of each trace's keys (10%) or bytes (10%bytes),
+    /// objects (1000) or bytes (64MiB) [default: 10%]
     #[arg(long)]
     capacity: Vec<CapacityList>,
-    /// The policy that reductions are from [default: fifo]
+    /// The policy that the others are compared with [default: fifo]
     #[arg(long, value_name = "POLICY")]
     baseline: Option<PolicySpec>,
-    /// Write a box plot of the reductions
-    #[arg(long, value_name = "F.svg")]
+    /// Draw a box plot of the reductions, in this SVG file
+    #[arg(long, value_name = "F.svg", help_heading = "Figure options")]
     plot: Option<PathBuf>,
     #[command(flatten)]
     title: TitleArgs,

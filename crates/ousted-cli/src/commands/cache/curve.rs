@@ -22,7 +22,7 @@ use crate::render::{csv, escape, json};
 
 const MAX_ANOMALY_NOTES: usize = 5;
 
-/// Show the miss ratio against capacity
+/// Show how the miss ratio changes with the cache size
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  ousted cache curve examples/web.csv --policy lru,s3fifo --plot curve.svg"
@@ -32,10 +32,10 @@ pub struct Curve {
     policy: Vec<PolicyChoice>,
     #[command(flatten)]
     curves: CurveArgs,
-    /// How many capacities to choose, on a log scale, or all for every one
+    /// How many cache sizes to try, spaced on a log scale, or all for every size
     #[arg(long, value_name = "N|all", default_value = "30")]
     points: Points,
-    /// Write the curves as a figure
+    /// Draw the curves in this SVG file
     #[arg(long, value_name = "F.svg", help_heading = "Figure options")]
     plot: Option<PathBuf>,
     #[command(flatten)]

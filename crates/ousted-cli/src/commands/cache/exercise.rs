@@ -10,16 +10,16 @@ use crate::render::numbers::{count, fine_hits};
 use crate::render::table::Table;
 use crate::render::{csv, json};
 
-/// Find a short reference string on which policies differ, or which shows Belady's anomaly
+/// Make an exercise on which policies differ, or which shows Belady's anomaly
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  ousted cache exercise --differ fifo,lru,opt --capacity 3 --requests 12 --keys 6"
 )]
 pub struct Exercise {
-    /// Policies of which no two may have the same number of faults
+    /// Find a reference string on which these policies all have different numbers of faults
     #[arg(long, value_name = "POLICIES", value_delimiter = ',', required_unless_present = "anomaly")]
     differ: Vec<PolicySpec>,
-    /// A policy that must have more faults with one more frame
+    /// Find a reference string on which this policy has more faults with one more frame
     #[arg(long, value_name = "POLICY", conflicts_with = "differ")]
     anomaly: Option<PolicySpec>,
     /// The number of frames
@@ -31,7 +31,7 @@ pub struct Exercise {
     /// How many different pages the string may use
     #[arg(long, value_name = "N", default_value_t = ExerciseOptions::default().keys)]
     keys: u64,
-    /// Another seed gives another string
+    /// The random seed; change it to get another string
     #[arg(long, value_name = "S", default_value_t = ExerciseOptions::default().seed)]
     seed: u64,
     #[command(flatten)]

@@ -25,16 +25,18 @@ enum Format {
     Latex,
 }
 
-/// Draw the frames step by step, and say why each page went
+/// Draw the frames step by step, and say why each page was evicted
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  ousted cache explain --refs '7 0 1 2 0 3 0 4 2 3' --policy clock --capacity 3 --answer 7"
 )]
 pub struct Explain {
-    /// Policies, each as name:option=value; `ousted cache policies` lists them [default: lru, or allkeys-lru for a Redis log]
+    /// The policies to show, such as fifo,lru. `ousted cache policies` lists them [default: lru, or allkeys-lru
+    /// for a Redis log]
     #[arg(long, value_delimiter = ',')]
     policy: Vec<PolicyChoice>,
-    /// Capacities, such as 3 or 3,4 or 1..4 [default: a contest trace's own, or a frame for each resident page]
+    /// The number of frames, such as 3, or several, such as 3,4 or 1..4. It may be left out with --resident or a
+    /// contest's input
     #[arg(long)]
     capacity: Vec<CapacityList>,
     /// How much the grid shows
@@ -43,7 +45,7 @@ pub struct Explain {
     /// The steps to show, from 1, with both ends included [default: 1..500]
     #[arg(long, value_name = "A..B", value_parser = parse_steps)]
     steps: Option<RangeInclusive<u64>>,
-    /// Say which conventions give N faults, if an answer key has another count
+    /// If your answer key has N faults and ousted does not, find the conventions that give N
     #[arg(long, value_name = "N")]
     answer: Option<u64>,
     /// How to print the result

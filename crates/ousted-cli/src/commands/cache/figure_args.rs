@@ -9,7 +9,7 @@ use crate::failure::misuse;
 
 #[derive(Args)]
 pub struct TitleArgs {
-    /// The title, in place of one made from the trace's name
+    /// The title [default: made from the trace's name]
     #[arg(long, value_name = "TEXT", help_heading = "Figure options")]
     title: Option<String>,
 }
@@ -31,8 +31,8 @@ impl TitleArgs {
 /// What the curves of `curve` and `report` show.
 #[derive(Args)]
 pub struct CurveArgs {
-    /// Capacities: objects (1000), a range (1..7), a share of the keys (10%) or bytes (64MiB)
-    /// [default: chosen from the trace]
+    /// The cache sizes to try, separated by commas: objects (1000), a range (1..7), bytes (64MiB), or a share of
+    /// the trace's keys (10%) [default: chosen from the trace]
     #[arg(long, conflicts_with = "points")]
     capacity: Vec<CapacityList>,
     #[command(flatten)]

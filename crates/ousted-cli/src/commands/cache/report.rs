@@ -13,11 +13,11 @@ use crate::console;
 use crate::output_file::OutputFile;
 use crate::render::report::{self, Extras};
 
-/// Write one self-contained page: which policy to use, how much memory, and why
+/// Write an HTML report that recommends a policy and a cache size
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ousted cache report examples/web.csv --output report.html")]
 pub struct Report {
-    /// The page to write
+    /// The HTML file to write
     #[arg(long, value_name = "F.html")]
     output: PathBuf,
     #[arg(long, value_delimiter = ',', help = policy_help(DefaultPolicies::Several))]
@@ -25,7 +25,7 @@ pub struct Report {
     /// The hit ratios to find a capacity for [default: three that can be reached]
     #[arg(long, value_name = "P%", value_delimiter = ',')]
     hit_ratio: Vec<Share>,
-    /// How many capacities to choose [default: 30, or 12 from a million requests up]
+    /// How many cache sizes to try [default: 30, or 12 for a trace of a million requests or more]
     #[arg(long, value_name = "N", hide_short_help = true, value_parser = clap::value_parser!(u32).range(2..=1000))]
     points: Option<u32>,
     #[command(flatten)]

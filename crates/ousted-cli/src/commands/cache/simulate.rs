@@ -17,7 +17,7 @@ use crate::render::matrix::Matrix;
 use crate::render::plot::{Measure, Size, charts};
 use crate::render::{access_time, csv, hits, json, misses};
 
-/// Count the misses of some policies at some capacities
+/// Count the hits and misses of each policy at each cache size
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  ousted cache simulate examples/web.csv --policy lru,sieve --capacity 100,10%,2MiB"
@@ -25,12 +25,12 @@ use crate::render::{access_time, csv, hits, json, misses};
 pub struct Simulate {
     #[arg(long, value_delimiter = ',', help = policy_help(DefaultPolicies::Several))]
     policy: Vec<PolicyChoice>,
-    /// Capacities: objects (1000), a range (1..7), a share of the keys (10%), bytes (64MiB) or a share of them (10%bytes)
-    /// [default: a few, chosen from the trace]
+    /// The cache sizes to try, separated by commas: objects (1000), a range (1..7), bytes (64MiB), or a share of
+    /// the trace's keys (10%) or bytes (10%bytes) [default: a few, chosen from the trace]
     #[arg(long)]
     capacity: Vec<CapacityList>,
-    /// Write a figure of the results against capacity
-    #[arg(long, value_name = "F.svg")]
+    /// Draw the results against the cache size, in this SVG file
+    #[arg(long, value_name = "F.svg", help_heading = "Figure options")]
     plot: Option<PathBuf>,
     #[command(flatten)]
     title: TitleArgs,
