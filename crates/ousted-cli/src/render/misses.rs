@@ -7,7 +7,7 @@ use ousted::cache::Outcome;
 use super::matrix::{Matrix, full_label};
 use super::numbers::{
     byte_miss_ratio, capacity, count, count_in, counted, fine_byte_hits, fine_hits, miss_rate, miss_ratio,
-    write_sample_legend,
+    misses_and_hits, write_sample_legend,
 };
 use super::table::Table;
 
@@ -97,8 +97,7 @@ fn grid_of_misses(matrix: &Matrix<'_>, title: &str, cell: impl Fn(&Outcome) -> S
 
 fn write_grids(out: &mut dyn Write, matrix: &Matrix<'_>, width: usize) -> io::Result<()> {
     let misses = |it: &Outcome| count_in(it, it.misses);
-    let both = |it: &Outcome| format!("{} {:>8}", misses(it), format!("({})", fine_hits(it)));
-    let together = grid_of_misses(matrix, "misses (hit ratio) at", both);
+    let together = grid_of_misses(matrix, "misses (hit ratio) at", misses_and_hits);
     let is_too_wide = together.width() > width;
     let first = if is_too_wide { grid_of_misses(matrix, "misses at", misses) } else { together };
     first.write_wrapped(out, width)?;

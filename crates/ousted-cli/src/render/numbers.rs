@@ -59,8 +59,9 @@ pub fn miss_ratio(outcome: &Outcome) -> String {
     ratio(outcome.miss_ratio()) + &margin(outcome, outcome.miss_ratio(), outcome.miss_ratio_interval, ratio)
 }
 
-pub fn hit_ratio(outcome: &Outcome) -> String {
-    ratio(outcome.hit_ratio()) + &margin(outcome, outcome.miss_ratio(), outcome.miss_ratio_interval, ratio)
+/// `1,234 (56.70%)`, padded so that the percentages of a column line up.
+pub fn misses_and_hits(outcome: &Outcome) -> String {
+    format!("{} {:>8}", count_in(outcome, outcome.misses), format!("({})", fine_hits(outcome)))
 }
 
 pub fn byte_miss_ratio(outcome: &Outcome) -> String {

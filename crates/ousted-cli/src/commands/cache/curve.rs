@@ -15,7 +15,7 @@ use crate::args::{Format, FormatArgs};
 use crate::console;
 use crate::output_file::OutputFile;
 use crate::render::matrix::{Matrix, full_label};
-use crate::render::numbers::{count, hits, miss_ratio, write_sample_legend};
+use crate::render::numbers::{count, hits, misses_and_hits, write_sample_legend};
 use crate::render::plot::{Chart, Measure, Size, charts};
 use crate::render::table::{Table, write_paragraph};
 use crate::render::{csv, escape, json};
@@ -103,8 +103,8 @@ fn anomalies_in_words(run: &Simulation) -> Vec<String> {
 fn write_table(out: &mut dyn Write, run: &Simulation, chart: &Chart, title: Option<&str>) -> io::Result<()> {
     let (matrix, width) = (Matrix::new(run), console::width());
     let (corner, cell): (&str, fn(&Outcome) -> String) = match Measure::usual_for(&matrix) {
-        Measure::Faults => ("faults (miss ratio) at", |it| format!("{} ({})", it.misses, miss_ratio(it))),
-        Measure::MissRatio => ("miss ratio at", miss_ratio),
+        Measure::Faults => ("faults (hit ratio) at", misses_and_hits),
+        Measure::MissRatio => ("misses (hit ratio) at", misses_and_hits),
         Measure::HitRatio => ("hit ratio at", hits),
     };
     let mut table = Table::new(">");

@@ -9,7 +9,7 @@ use super::args::{SampledReplayArgs, UnitArgs, policy_help};
 use super::trace_args::TraceArgs;
 use crate::args::{Format, FormatArgs};
 use crate::console;
-use crate::render::numbers::{capacity_interval, count, hit_ratio, hits, write_sample_legend};
+use crate::render::numbers::{capacity_interval, count, fine_hits, hits, write_sample_legend};
 use crate::render::table::{Table, write_paragraph};
 use crate::render::{csv, json};
 
@@ -65,7 +65,7 @@ fn write_table(out: &mut dyn Write, sizing: &Sizing) -> io::Result<()> {
         if is_rounded { format!("{rounded} ({} B)", count(found.capacity)) } else { rounded }
     };
     let show_ratio = |found: &Outcome| {
-        if sizing.trace.model == Model::Kv { hits(found) } else { hit_ratio(found) }
+        if sizing.trace.model == Model::Kv { hits(found) } else { fine_hits(found) }
     };
     let mut table = Table::new("<>>><");
     table.row(["policy", "target", "capacity", "hit ratio", "found"]);
