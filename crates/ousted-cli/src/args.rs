@@ -1,6 +1,7 @@
 //! The flags that several commands share, so that each means the same in all.
 
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use clap::{Args, ValueEnum};
 use ousted::{Delimiter, Input, Strictness, TableOptions};
@@ -8,6 +9,11 @@ use ousted::{Delimiter, Input, Strictness, TableOptions};
 /// Opens a file, or standard input for `-`.
 pub fn open(path: &Path) -> ousted::Result<Input> {
     if path == "-" { Ok(Input::from_reader("-", std::io::stdin())) } else { Input::open(path) }
+}
+
+/// Parses one of the `NonZero` types, whose own error speaks of Rust's types.
+pub fn positive<T: FromStr>(text: &str) -> Result<T, &'static str> {
+    text.parse().map_err(|_| "give a whole number, 1 or more")
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -60,3 +60,14 @@ fn the_library_spells_no_flag_and_mentions_only_real_ones() {
     }
     assert!(mentions > 100, "found only {mentions} settings");
 }
+
+#[test]
+fn a_count_of_zero_is_refused_in_plain_words() {
+    for flag in ["--threads", "--limit"] {
+        Shell::new().refuses(
+            &format!("ousted cache simulate --refs 1 {flag} 0"),
+            2,
+            "give a whole number, 1 or more",
+        );
+    }
+}

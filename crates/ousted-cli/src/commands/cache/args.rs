@@ -21,7 +21,7 @@ pub fn names<'a>(names: impl Iterator<Item = &'a str>) -> String {
 #[command(next_help_heading = "Threads and memory")]
 pub struct ResourceArgs {
     /// How many simulations may run at once [default: one for each core]
-    #[arg(long, value_name = "N", hide_short_help = true)]
+    #[arg(long, value_name = "N", hide_short_help = true, value_parser = crate::args::positive::<NonZeroUsize>)]
     threads: Option<NonZeroUsize>,
     /// The memory that ousted itself may use [default: 3/4 of what is available]
     #[arg(long, value_name = "SIZE", hide_short_help = true)]

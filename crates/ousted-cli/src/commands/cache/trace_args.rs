@@ -92,7 +92,7 @@ struct ReadingArgs {
     #[command(flatten)]
     table: TableArgs,
     /// Read only the first N requests; an access that spans several pages is one request for each
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = crate::args::positive::<NonZeroU64>)]
     limit: Option<NonZeroU64>,
     /// Skip and count the lines that cannot be read, instead of stopping at the first
     #[arg(long, hide_short_help = true)]

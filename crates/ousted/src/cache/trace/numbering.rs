@@ -198,8 +198,9 @@ impl Numbering {
             history.summarise(summary);
         }
         if summary.model == Model::Page {
-            let deletes =
-                (self.deletes > 0).then(|| format!("{} counted as reads", counted(self.deletes, "delete")));
+            let as_reads = if self.deletes == 1 { "a read" } else { "reads" };
+            let deletes = (self.deletes > 0)
+                .then(|| format!("{} counted as {as_reads}", counted(self.deletes, "delete")));
             for ignored in deletes.into_iter().chain(self.has_ttls.then(|| "TTLs were ignored".into())) {
                 summary.note(message!(ignored, "; ", setting("model").to("kv"), " simulates them"));
             }

@@ -241,6 +241,7 @@ fn padding_is_never_part_of_a_key() {
 fn assumptions_are_noted() {
     for (text, phrase) in [
         ("key,ttl\na,1\n", "--model kv"),
+        ("key,op\na,delete\nb,get\n", "1 delete counted as a read; --model kv"),
         ("key,op\na,delete\nb,delete\n", "2 deletes counted as reads; --model kv"),
         ("0x10\n0x20\n", "--page-size"),
         ("key\na\nb\n", "--header yes"),
