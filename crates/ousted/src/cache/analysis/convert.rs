@@ -66,6 +66,14 @@ pub fn convert(
     };
     notes.map_err(|error| error.in_file(&summary.path))?.into_iter().for_each(|note| summary.note(note));
 
+    let spelling = match format {
+        OutputFormat::OracleGeneral if has_text => Spelling::Ids,
+        OutputFormat::Csv if find_text(&recording, is_binary)?.is_some() => {
+            summary.note(r"some keys are binary, so keys are written with escapes such as \x00");
+            Spelling::Escaped
+        }
+        _ => Spelling::Own,
+    };
     let writer = match format {
         OutputFormat::Keys => TraceWriter::keys(out),
         OutputFormat::Csv => {
@@ -76,7 +84,7 @@ pub fn convert(
             TraceWriter::oracle_general(out)
         }
     };
-    write_rows(&recording, writer, format == OutputFormat::OracleGeneral && has_text)?;
+    write_rows(&recording, writer, spelling)?;
     Ok(summary)
 }
 
@@ -109,8 +117,16 @@ pub fn write_keys(
     writer.finish()
 }
 
-fn write_rows(recording: &Recording, mut writer: TraceWriter<impl Write>, writes_ids: bool) -> Result<()> {
-    let (trace, mut time) = (&recording.summary, 0);
+/// How keys are written. Each way keeps different keys apart.
+#[derive(Clone, Copy)]
+enum Spelling {
+    Own,
+    Escaped,
+    Ids,
+}
+
+fn write_rows(recording: &Recording, mut writer: TraceWriter<impl Write>, spelling: Spelling) -> Result<()> {
+    let (trace, mut time, mut escaped) = (&recording.summary, 0, Vec::new());
     recording.for_each_named_batch(|batch, names| {
         for (tick, run) in batch.runs() {
             time = trace.seconds.and(tick).unwrap_or(time);
@@ -118,8 +134,17 @@ fn write_rows(recording: &Recording, mut writer: TraceWriter<impl Write>, writes
                 let (id, op) = (batch.ids[index], batch.op(index));
                 // Under kv, a read of size 0 would come back as one that found nothing.
                 let least_size = u64::from(trace.model == Model::Kv && op == Op::READ);
+                let key = match (spelling, names.get(id)) {
+                    (Spelling::Ids, _) => Key::Number(id.into()),
+                    (Spelling::Escaped, Key::Text(text)) => {
+                        escaped.clear();
+                        escaped.extend(text.escape_ascii());
+                        Key::Text(&escaped)
+                    }
+                    (_, key) => key,
+                };
                 writer.write(Row {
-                    key: if writes_ids { Key::Number(id.into()) } else { names.get(id) },
+                    key,
                     size: batch.size(index).max(least_size),
                     op,
                     time,
@@ -158,13 +183,18 @@ fn csv_columns(trace: &TraceSummary) -> Columns {
 /// The first text key that passes the test.
 fn find_text(recording: &Recording, test: impl Fn(&[u8]) -> bool) -> Result<Option<Vec<u8>>> {
     let mut found = None;
-    recording.for_each_part(|names, _| {
+    recording.for_each_stretch(|names, _| {
         if found.is_none() {
             found = names.text_keys().find(|text| test(text)).map(<[u8]>::to_vec);
         }
         Ok(())
     })?;
     Ok(found)
+}
+
+/// Whether a key has a byte that no text file gives back, as one from Redis, JSON or a program may.
+fn is_binary(key: &[u8]) -> bool {
+    key.contains(&0) || key.contains(&b'\r')
 }
 
 /// Whether a bare key could be taken for a header, a comment, or a row with another delimiter.
@@ -184,6 +214,7 @@ fn notes_on_keys(recording: &Recording) -> Result<Vec<Message>> {
         text == b"*"
             || scan::is_comment(text)
             || text.contains(&b'\n')
+            || is_binary(text)
             || scan::is_blank(text)
             || is_reference_string
     };

@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::resources::MIB;
 
 /// What one stretch's keys, and what the stored trace, may take when the limit is no concern.
-const MAX_PART_MEMORY: u64 = 32 * MIB;
+const MAX_STRETCH_MEMORY: u64 = 32 * MIB;
 const MAX_HELD_BYTES: u64 = 32 * MIB;
 
 /// What the copy depends on, beside each request's own key and columns.
@@ -47,7 +47,7 @@ impl Recording {
         depends: Depends,
     ) -> Result<Self> {
         let forgetting = match depends {
-            Depends::Nothing => Forgetting::All { max_memory: MAX_PART_MEMORY },
+            Depends::Nothing => Forgetting::All { max_memory: MAX_STRETCH_MEMORY },
             Depends::LastSizes => Forgetting::All { max_memory: u64::MAX },
             Depends::EveryKey => Forgetting::None,
         };
@@ -63,7 +63,7 @@ impl Recording {
     }
 
     /// Gives `visit` the keys of each stretch, with where the stretch ends.
-    pub(in crate::cache) fn for_each_part(
+    pub(in crate::cache) fn for_each_stretch(
         &self,
         mut visit: impl FnMut(Names<'_>, u64) -> Result<()>,
     ) -> Result<()> {
@@ -85,7 +85,7 @@ impl Recording {
         mut visit: impl FnMut(Batch<'_>, Names<'_>) -> Result<()>,
     ) -> Result<()> {
         let (mut batches, mut buffers) = (self.batches.iter().peekable(), Default::default());
-        self.for_each_part(|names, end| {
+        self.for_each_stretch(|names, end| {
             while let Some(stored) = batches.next_if(|stored| stored.start < end) {
                 visit(self.load(stored, &mut buffers)?, names)?;
             }
