@@ -124,7 +124,12 @@ def growth() -> None:
 
 def id_table(trace: Path) -> None:
     keys, path = np.fromfile(trace, RECORD)["key"], WORK / "keys.u64"
-    patterns = {"scattered": keys * SCATTERING, "sequential": keys, "strided": keys * 4096, "high bits only": keys << 40}
+    patterns = {
+        "scattered": keys * SCATTERING,
+        "sequential": keys,
+        "strided": keys * 4096,
+        "high bits only": keys << 40,
+    }
     for name, pattern in patterns.items():
         pattern.tofile(path)
         (distinct, seconds), (expected, theirs) = routine("ids", path), routine("hashbrown", path)

@@ -2,7 +2,8 @@
 
 use ousted::Delimiter;
 use ousted::cache::{
-    Capacity, CapacityList, Latency, PageSize, Points, PolicySpec, ReplayOptions, Share, Trace, Warmup, explain,
+    Capacity, CapacityList, Latency, PageSize, Points, PolicySpec, ReplayOptions, Share, Trace, Warmup,
+    explain,
 };
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
