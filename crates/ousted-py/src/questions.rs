@@ -6,10 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use ousted::Message;
-use ousted::cache::{
-    self, CurveOptions, DefaultPolicies, ExplainOptions, Model, Recording, Reference, ReportOptions, Trace,
-    TraceSummary,
-};
+use ousted::cache::{self, DefaultPolicies, ExplainOptions, Recording, Reference, Trace, TraceSummary};
 use ousted_cli::commands::cache::args::{
     ClassroomArgs, ReplayArgs, ResourceArgs, SampledReplayArgs, UnitArgs,
 };
@@ -114,14 +111,9 @@ fn figure(request: &Request, matrix: &Matrix<'_>, reference: &Reference) -> Stri
 }
 
 fn curve(request: &Request, mut trace: Trace) -> Result<Answer> {
-    let (curves, mut wanted) = (request.group::<CurveArgs>()?, CurveOptions::default());
-    // As in the command, OPT runs only for a figure that is saved.
-    let shows_bound = request.one::<PathBuf>("plot").is_some() || trace.model() == Model::Kv;
-    wanted.capacities = curves.capacities();
+    let has_plot = request.one::<PathBuf>("plot").is_some();
+    let mut wanted = request.group::<CurveArgs>()?.for_curve(&trace, &request.policies, has_plot)?;
     wanted.points = request.value("points");
-    wanted.unit = curves.unit(&trace, &request.policies)?;
-    wanted.reference =
-        curves.reference.unwrap_or(if shows_bound { Reference::Auto } else { Reference::None });
     let policies = cache::choose_policies(&mut trace, &request.policies, DefaultPolicies::One, wanted.unit)?;
     let (run, reference) = cache::curve_with_reference(trace, &policies, &wanted, &sampled_replay(request)?)?;
     let mut matrix = Matrix::new(&run);
@@ -165,12 +157,9 @@ fn inspect(request: &Request, trace: Trace) -> Result<Answer> {
 }
 
 fn report(request: &Request, mut trace: Trace) -> Result<Answer> {
-    let (curves, mut wanted) = (request.group::<CurveArgs>()?, ReportOptions::default());
+    let mut wanted = request.group::<CurveArgs>()?.for_report(&trace, &request.policies)?;
     wanted.points = request.one("points").unwrap_or(wanted.points);
     wanted.hit_ratios = request.many("hit_ratio");
-    wanted.capacities = curves.capacities();
-    wanted.unit = curves.unit(&trace, &request.policies)?;
-    wanted.reference = curves.reference.unwrap_or_default();
     let policies =
         cache::choose_policies(&mut trace, &request.policies, DefaultPolicies::Several, wanted.unit)?;
     let found = cache::report(trace, &policies, &wanted, &sampled_replay(request)?)?;

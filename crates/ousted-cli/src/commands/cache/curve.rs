@@ -4,9 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use ousted::cache::{
-    self, CurveOptions, DefaultPolicies, Model, Outcome, Points, PolicyChoice, Reference, Simulation,
-};
+use ousted::cache::{self, DefaultPolicies, Model, Outcome, Points, PolicyChoice, Simulation};
 
 use super::args::{SampledReplayArgs, policy_help};
 use super::figure_args::CurveArgs;
@@ -50,14 +48,8 @@ impl Curve {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
         let file = self.plot.map(|path| OutputFile::create_svg(&path, self.trace.path())).transpose()?;
         let (mut trace, options) = (self.trace.open()?, self.replay.options()?);
-        // OPT takes time and memory, so the terminal's chart alone is no reason to run it.
-        let shows_bound = file.is_some() || trace.model() == Model::Kv;
-        let usual_reference = if shows_bound { Reference::Auto } else { Reference::None };
-        let mut wanted = CurveOptions::default();
-        wanted.capacities = self.curves.capacities();
+        let mut wanted = self.curves.for_curve(&trace, &self.policy, file.is_some())?;
         wanted.points = self.points;
-        wanted.unit = self.curves.unit(&trace, &self.policy)?;
-        wanted.reference = self.curves.reference.unwrap_or(usual_reference);
         let policies = cache::choose_policies(&mut trace, &self.policy, DefaultPolicies::One, wanted.unit)?;
         let (run, reference) = cache::curve_with_reference(trace, &policies, &wanted, &options)?;
 

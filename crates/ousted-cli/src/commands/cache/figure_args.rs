@@ -2,7 +2,9 @@
 
 use anyhow::Result;
 use clap::Args;
-use ousted::cache::{AskedCapacity, CapacityList, PolicyChoice, Reference, Trace, Unit};
+use ousted::cache::{
+    AskedCapacity, CapacityList, CurveOptions, Model, PolicyChoice, Reference, ReportOptions, Trace, Unit,
+};
 
 use super::args::{UnitArgs, capacities};
 use crate::failure::misuse;
@@ -42,16 +44,42 @@ pub struct CurveArgs {
     /// The line to measure the curves against: a policy such as opt, unbounded (a cache that never evicts), or none
     /// [default: auto, a bound that suits the trace]
     #[arg(long, value_name = "POLICY|unbounded|none", help_heading = "Figure options")]
-    pub reference: Option<Reference>,
+    reference: Option<Reference>,
 }
 
 impl CurveArgs {
-    pub fn capacities(&self) -> Vec<AskedCapacity> {
+    /// All but the number of points.
+    pub fn for_curve(
+        &self,
+        trace: &Trace,
+        policies: &[PolicyChoice],
+        has_plot: bool,
+    ) -> Result<CurveOptions> {
+        // OPT takes time and memory, so only a figure that is saved is a reason to run it.
+        let shows_bound = has_plot || trace.model() == Model::Kv;
+        let usual_reference = if shows_bound { Reference::Auto } else { Reference::None };
+        let mut wanted = CurveOptions::default();
+        wanted.capacities = self.capacities();
+        wanted.unit = self.unit(trace, policies)?;
+        wanted.reference = self.reference.clone().unwrap_or(usual_reference);
+        Ok(wanted)
+    }
+
+    /// All but the number of points and the hit ratios.
+    pub fn for_report(&self, trace: &Trace, policies: &[PolicyChoice]) -> Result<ReportOptions> {
+        let mut wanted = ReportOptions::default();
+        wanted.capacities = self.capacities();
+        wanted.unit = self.unit(trace, policies)?;
+        wanted.reference = self.reference.clone().unwrap_or_default();
+        Ok(wanted)
+    }
+
+    fn capacities(&self) -> Vec<AskedCapacity> {
         capacities(self.capacity.clone())
     }
 
     /// The unit of the capacities, or else the one to choose them in.
-    pub fn unit(&self, trace: &Trace, policies: &[PolicyChoice]) -> Result<Unit> {
+    fn unit(&self, trace: &Trace, policies: &[PolicyChoice]) -> Result<Unit> {
         let unit = self.unit.get(trace, policies);
         let Some(first) = self.capacities().first().map(AskedCapacity::capacity) else { return Ok(unit) };
         if self.unit.is_given() && first.unit() != unit {

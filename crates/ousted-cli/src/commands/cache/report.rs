@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use ousted::cache::{self, DefaultPolicies, PolicyChoice, ReportOptions, Share};
+use ousted::cache::{self, DefaultPolicies, PolicyChoice, Share};
 
 use super::args::{SampledReplayArgs, policy_help};
 use super::figure_args::CurveArgs;
@@ -39,12 +39,10 @@ pub struct Report {
 impl Report {
     pub fn run(self, _: &mut dyn Write) -> Result<()> {
         let file = OutputFile::create(&self.output, self.trace.path())?;
-        let (mut trace, mut wanted) = (self.trace.open()?, ReportOptions::default());
+        let mut trace = self.trace.open()?;
+        let mut wanted = self.curves.for_report(&trace, &self.policy)?;
         wanted.points = self.points.unwrap_or(wanted.points);
         wanted.hit_ratios = self.hit_ratio;
-        wanted.capacities = self.curves.capacities();
-        wanted.unit = self.curves.unit(&trace, &self.policy)?;
-        wanted.reference = self.curves.reference.unwrap_or_default();
         let policies =
             cache::choose_policies(&mut trace, &self.policy, DefaultPolicies::Several, wanted.unit)?;
         let found = cache::report(trace, &policies, &wanted, &self.replay.options()?)?;
