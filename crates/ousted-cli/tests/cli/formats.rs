@@ -50,11 +50,13 @@ fn the_advice_on_joining_a_rotated_log_puts_it_in_order() {
 }
 
 #[test]
-fn binary_keys_stay_apart_in_a_converted_trace() {
-    let keys = [r"a\u0000", r"a\\x00", r"a\r", r"a\n", r"a\u0000"];
-    let shell = Shell::new().with("t.jsonl", keys.map(|key| format!("{{\"key\": \"{key}\"}}\n")).concat());
-    assert!(shell.run("ousted cache convert t.jsonl --output t.csv").err.contains("written with escapes"));
-    let trace = &shell.json("ousted cache inspect t.csv")["trace"];
-    assert_eq!((&trace["requests"], &trace["distinct_keys"]), (&5.into(), &4.into()));
-    shell.refuses("ousted cache convert t.jsonl --output t.txt", 1, "--to csv");
+fn odd_keys_stay_apart_in_a_converted_trace() {
+    for (odd, lookalike) in [(r"a\x00", r"a\\x00"), (r"a\r", r"a\n"), ("a ", "a"), (r"\ta", "a")] {
+        let lines = [odd, lookalike, odd].map(|key| format!("1.000000 [0 127.0.0.1:5] \"GET\" \"{key}\"\n"));
+        let shell = Shell::new().with("log", lines.concat());
+        assert!(shell.run("ousted cache convert log --output t.csv").err.contains("written with escapes"));
+        let trace = &shell.json("ousted cache inspect t.csv")["trace"];
+        assert_eq!((&trace["requests"], &trace["distinct_keys"]), (&3.into(), &2.into()), "{odd}");
+        shell.refuses("ousted cache convert log --output t.txt", 1, "--to csv");
+    }
 }

@@ -68,8 +68,8 @@ pub fn convert(
 
     let spelling = match format {
         OutputFormat::OracleGeneral if has_text => Spelling::Ids,
-        OutputFormat::Csv if find_text(&recording, is_binary)?.is_some() => {
-            summary.note(r"some keys are binary, so keys are written with escapes such as \x00");
+        OutputFormat::Csv if find_text(&recording, needs_escapes)?.is_some() => {
+            summary.note(r"some keys are binary, or start or end with a space, so keys are written with escapes such as \x00");
             Spelling::Escaped
         }
         _ => Spelling::Own,
@@ -137,8 +137,7 @@ fn write_rows(recording: &Recording, mut writer: TraceWriter<impl Write>, spelli
                 let key = match (spelling, names.get(id)) {
                     (Spelling::Ids, _) => Key::Number(id.into()),
                     (Spelling::Escaped, Key::Text(text)) => {
-                        escaped.clear();
-                        escaped.extend(text.escape_ascii());
+                        escape(text, &mut escaped);
                         Key::Text(&escaped)
                     }
                     (_, key) => key,
@@ -192,9 +191,20 @@ fn find_text(recording: &Recording, test: impl Fn(&[u8]) -> bool) -> Result<Opti
     Ok(found)
 }
 
-/// Whether a key has a byte that no text file gives back, as one from Redis, JSON or a program may.
-fn is_binary(key: &[u8]) -> bool {
-    key.contains(&0) || key.contains(&b'\r')
+/// Whether a text file would not give the key back. One from Redis, JSON or a program may hold any bytes.
+fn needs_escapes(key: &[u8]) -> bool {
+    key.contains(&0) || key.contains(&b'\r') || scan::trim(key) != key
+}
+
+/// What this gives has no space, and no byte that is not printable.
+fn escape(key: &[u8], escaped: &mut Vec<u8>) {
+    escaped.clear();
+    for byte in key {
+        match byte {
+            b' ' => escaped.extend(br"\x20"),
+            _ => escaped.extend(byte.escape_ascii()),
+        }
+    }
 }
 
 /// Whether a bare key could be taken for a header, a comment, or a row with another delimiter.
@@ -214,7 +224,7 @@ fn notes_on_keys(recording: &Recording) -> Result<Vec<Message>> {
         text == b"*"
             || scan::is_comment(text)
             || text.contains(&b'\n')
-            || is_binary(text)
+            || needs_escapes(text)
             || scan::is_blank(text)
             || is_reference_string
     };
