@@ -22,15 +22,16 @@ static WORD_STEPS: [[u16; 32]; 2] = [[1; 32], [0; 32]];
 static NODE_STEPS: [[u32; 16]; 2] = [[1; 16], [0; 16]];
 
 #[inline(always)]
-fn add<T: Copy + std::ops::Add<Output = T>, const N: usize>(
+fn add<T: Copy + std::ops::Add<Output = T> + std::ops::Mul<Output = T>, const N: usize>(
     counts: &mut [T; N],
     steps: &[[T; N]; 2],
     child: usize,
+    times: T,
 ) {
     let window = &steps.as_flattened()[N - child..][..N];
     let mut sums = *counts;
     for index in 0..N {
-        sums[index] = sums[index] + window[index];
+        sums[index] = sums[index] + window[index] * times;
     }
     *counts = sums;
 }
@@ -82,13 +83,19 @@ impl RankSet {
     /// Adds a value that is not yet a member, and counts the members above it.
     #[inline(always)]
     pub(crate) fn insert(&mut self, value: u32) -> u32 {
+        self.insert_several(value, 1)
+    }
+
+    /// As `insert`, for `len` values from `value` up. They must not cross a multiple of 64, and be fewer than that.
+    #[inline(always)]
+    pub(crate) fn insert_several(&mut self, value: u32, len: u32) -> u32 {
         let above = self.count_above(value);
         let word = value as usize / 64;
-        self.bits[word] |= 1 << (value % 64);
-        add(&mut self.words[word / 32].0, &WORD_STEPS, word % 32);
+        self.bits[word] |= ((1 << len) - 1) << (value % 64);
+        add(&mut self.words[word / 32].0, &WORD_STEPS, word % 32, len as u16);
         let mut child = word / 32;
         for level in &mut self.levels {
-            add(&mut level[child / 16].0, &NODE_STEPS, child % 16);
+            add(&mut level[child / 16].0, &NODE_STEPS, child % 16, len);
             child /= 16;
         }
         above

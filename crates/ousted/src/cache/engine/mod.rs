@@ -11,10 +11,12 @@ mod page;
 
 pub(super) use counts::{Counts, KvCounts, Margins};
 pub(super) use fast::FastEngine;
+pub(super) use fast::counter::{Counter, ReplayReads, drive_reads};
 pub(super) use fast::fifo_lanes::FifoLanes;
 pub(super) use fast::lru_peaks::LruPeaks;
 pub(super) use fast::lru_stack::{LruCurve, LruStack};
 pub(super) use fast::opt_steps::OptSteps;
+pub(super) use fast::streaks;
 pub(super) use frames::FrameTable;
 pub(super) use hosted::{Enter, Hosted};
 pub(super) use interface::Engine;
@@ -24,4 +26,4 @@ pub(super) use kv::rules::{Action, KvRules};
 pub(super) use kv::unbounded::Unbounded;
 pub use log::MissCause;
 pub(super) use log::{Removal, StepLog};
-pub(super) use page::{ReplayReads, drive, drive_preloaded, drive_reads};
+pub(super) use page::{drive, drive_preloaded};

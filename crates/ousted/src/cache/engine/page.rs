@@ -16,25 +16,6 @@ pub(crate) fn drive<P: Policy + 'static>(policy: P) -> Box<dyn Engine> {
     Box::new(Driver { policy: Some(policy), is_dirty: None })
 }
 
-/// Adds the results of a batch that has no writes to the counts, for a capacity in objects.
-pub(crate) type ReplayReads = Box<dyn FnMut(Batch<'_>, &mut Counts)>;
-
-/// As `drive`, for a policy that tells only its hits.
-pub(crate) fn drive_reads<P: Policy + 'static>(policy: P) -> ReplayReads {
-    let mut held = Some(policy);
-    Box::new(move |batch, counts| {
-        held.as_mut().expect(HELD).reserve(batch.keys);
-        with_best_instructions(
-            &mut held,
-            #[inline(always)]
-            |policy| match batch.sizes {
-                [] => replay(policy, batch.without_sizes_or_ops(), Unit::Objects, None, counts),
-                _ => replay(policy, batch, Unit::Objects, None, counts),
-            },
-        );
-    })
-}
-
 /// As `drive`, for a policy that already holds these pages.
 pub(crate) fn drive_preloaded<P: Policy + 'static>(policy: P, pages: &[StartingPage]) -> Box<dyn Engine> {
     let mut is_dirty = IdMap::default();

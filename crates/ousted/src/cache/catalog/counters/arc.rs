@@ -3,7 +3,10 @@
 use super::Bounds;
 use super::gaps::Gaps;
 use crate::cache::catalog::prelude::*;
-use crate::cache::engine::{ReplayReads, drive_reads};
+use crate::cache::engine::streaks::{STREAK, each, strays, streak_from, streak_in};
+use crate::cache::engine::{Counter, ReplayReads, drive_reads};
+
+const LEN: u32 = STREAK as u32;
 
 /// T1 and B1, or T2 and B2, as stretches of stamps: the ghosts, and after them the residents.
 struct Side {
@@ -38,6 +41,26 @@ impl Side {
         self.ghost_head = gaps.past_oldest(self.ghost_head);
         self.ghosts -= 1;
     }
+
+    #[inline(always)]
+    fn push_streak(&mut self) -> [u32; STREAK] {
+        self.residents += LEN;
+        self.tail += LEN;
+        streak_from(self.tail - LEN)
+    }
+
+    #[inline(always)]
+    fn evict_streak(&mut self, gaps: &Gaps) {
+        self.resident_head = gaps.past(LEN, self.resident_head);
+        self.residents -= LEN;
+        self.ghosts += LEN;
+    }
+
+    #[inline(always)]
+    fn drop_streak_of_ghosts(&mut self, gaps: &Gaps) {
+        self.ghost_head = gaps.past(LEN, self.ghost_head);
+        self.ghosts -= LEN;
+    }
 }
 
 struct Arc {
@@ -55,7 +78,7 @@ pub(in crate::cache::catalog) fn build(bounds: Bounds, _: &Settings) -> ReplayRe
     drive_reads(Arc {
         capacity: bounds.frames as u32,
         p: 0.0,
-        stamps: IdMap::default(),
+        stamps: bounds.id_map(),
         gaps: Gaps::new(2 * bounds.requests + 1),
         once: Side::starting_at(1),
         twice: Side::starting_at(bounds.requests + 1),
@@ -90,13 +113,41 @@ impl Arc {
         }
         self.replace(false);
     }
+
+    /// `None`, with nothing done, unless `make_room_for_new` would make the same choices for each page.
+    #[inline(always)]
+    fn make_room_for_new_streak(&mut self) -> Option<()> {
+        let (t1, b1, t2, b2) =
+            (self.once.residents, self.once.ghosts, self.twice.residents, self.twice.ghosts);
+        let evicts_from_t1 = t1 >= LEN && f64::from(t1) > self.p;
+        let evicts_from_t2 = t2 >= LEN && f64::from(t1 + LEN) <= self.p;
+        let drops_from_b1 = t1 + b1 == self.capacity && (b1 >= LEN || evicts_from_t1);
+        let drops_from_b2 = self.capacity - t1 - b1 >= LEN && b1 + b2 == self.capacity && b2 >= LEN;
+        if !(evicts_from_t1 || evicts_from_t2) || !(drops_from_b1 || drops_from_b2) {
+            return None;
+        }
+        if evicts_from_t1 {
+            self.once.evict_streak(&self.gaps);
+        } else {
+            self.twice.evict_streak(&self.gaps);
+        }
+        if drops_from_b1 {
+            self.once.drop_streak_of_ghosts(&self.gaps);
+        } else {
+            self.twice.drop_streak_of_ghosts(&self.gaps);
+        }
+        Some(())
+    }
 }
 
-impl Policy for Arc {
-    per_key_arrays!(stamps);
+impl Counter for Arc {
+    #[inline(always)]
+    fn prefetch(&self, id: Id) {
+        self.stamps.prefetch(id);
+    }
 
     #[inline(always)]
-    fn access(&mut self, Request { id, .. }: Request, _: &mut impl Observer) -> bool {
+    fn access(&mut self, id: Id) -> bool {
         let stamp = self.stamps[id];
         let (b1, b2) = (self.once.ghosts, self.twice.ghosts);
         let is_hit = if stamp >= self.twice.resident_head {
@@ -123,5 +174,29 @@ impl Policy for Arc {
         self.gaps.add(stamp);
         self.stamps[id] = self.twice.push();
         is_hit
+    }
+
+    #[inline(always)]
+    fn access_streak(&mut self, first: Id) -> Option<bool> {
+        let stamps = streak_in(self.stamps.values_mut(), first);
+        let (oldest, newest) = (stamps[0], stamps[STREAK - 1]);
+        let in_once = self.once.ghost_head..self.once.tail;
+        if each(stamps, |stamp| (stamp < self.twice.ghost_head) & !in_once.contains(&stamp)) {
+            self.make_room_for_new_streak()?;
+            *streak_in(self.stamps.values_mut(), first) = self.once.push_streak();
+            return Some(false);
+        }
+        if strays(stamps) > 0 {
+            return None;
+        } else if oldest >= self.twice.resident_head {
+            self.twice.residents -= LEN;
+        } else if oldest >= self.once.resident_head && newest < self.once.tail {
+            self.once.residents -= LEN;
+        } else {
+            return None;
+        }
+        self.gaps.add_streak(oldest);
+        *stamps = self.twice.push_streak();
+        Some(true)
     }
 }

@@ -1,7 +1,7 @@
 //! Policies cut down to what decides their hits, to count misses in objects on a stored trace without writes.
 //!
 //! A counter names no victim, removes nothing and never grows, which makes it about 1.5 times as fast as its
-//! policy. The rule is explained in the policy's own file.
+//! policy. On a block trace, serving streaks whole doubles that. The rule is explained in the policy's own file.
 
 pub(super) mod arc;
 pub(super) mod clock;
@@ -10,9 +10,12 @@ mod ring;
 pub(super) mod s3fifo;
 pub(super) mod sieve;
 
+use bytemuck::Pod;
+
 use super::options::Settings;
 use crate::cache::engine::ReplayReads;
 use crate::cache::types::Extent;
+use crate::collections::IdMap;
 use crate::host::machine::array_memory;
 
 pub(super) type BuildCounter = fn(Bounds, &Settings) -> ReplayReads;
@@ -39,9 +42,16 @@ impl Bounds {
         })
     }
 
+    /// An entry for each id, and one past the last.
+    fn id_map<T: Pod>(self) -> IdMap<T> {
+        let mut map = IdMap::default();
+        map.reserve(self.keys + 1);
+        map
+    }
+
     /// The most that any counter takes: a word for each key, two bits for each request, and two rings.
     pub(crate) fn memory(self) -> u64 {
-        let ring = array_memory(4 * self.frames.next_power_of_two() as u64);
-        array_memory(4 * self.keys as u64) + array_memory(u64::from(self.requests) / 4 + 8) + 2 * ring
+        let ring = array_memory(4 * ring::Ring::slots_for(self.frames) as u64);
+        array_memory(4 * self.keys as u64 + 4) + array_memory(u64::from(self.requests) / 4 + 24) + 2 * ring
     }
 }

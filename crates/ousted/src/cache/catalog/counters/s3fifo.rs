@@ -4,7 +4,8 @@ use super::Bounds;
 use super::gaps::Gaps;
 use super::ring::Ring;
 use crate::cache::catalog::prelude::*;
-use crate::cache::engine::{ReplayReads, drive_reads};
+use crate::cache::engine::streaks::{STREAK, each, streak_from, streak_in};
+use crate::cache::engine::{Counter, ReplayReads, drive_reads};
 
 /// A resident's state is this plus its counter. Any lower state is the stamp that it last had as a ghost, or 0.
 const RESIDENT: u32 = u32::MAX - 3;
@@ -29,7 +30,7 @@ pub(in crate::cache::catalog) fn build(bounds: Bounds, settings: &Settings) -> R
     let frames = bounds.frames;
     let small_quota = settings.quota("small", frames as u64) as usize;
     drive_reads(S3Fifo {
-        states: IdMap::default(),
+        states: bounds.id_map(),
         small: Ring::new(frames),
         main: Box::new(Ring::new(frames)),
         free_frames: frames,
@@ -48,6 +49,7 @@ impl S3Fifo {
     #[inline(always)]
     fn small_step(&mut self) -> bool {
         while self.small.len() > 0 {
+            self.prefetch(self.small.coming());
             let oldest = self.small.pop();
             if self.states[oldest] < self.promoted {
                 self.leave_ghost(oldest);
@@ -62,6 +64,7 @@ impl S3Fifo {
     #[inline(always)]
     fn main_step(&mut self) {
         loop {
+            self.prefetch(self.main.coming());
             let oldest = self.main.pop();
             if self.states[oldest] == RESIDENT {
                 self.states[oldest] = 0;
@@ -84,11 +87,14 @@ impl S3Fifo {
     }
 }
 
-impl Policy for S3Fifo {
-    per_key_arrays!(states);
+impl Counter for S3Fifo {
+    #[inline(always)]
+    fn prefetch(&self, id: Id) {
+        self.states.prefetch(id);
+    }
 
     #[inline(always)]
-    fn access(&mut self, Request { id, .. }: Request, _: &mut impl Observer) -> bool {
+    fn access(&mut self, id: Id) -> bool {
         let state = self.states[id];
         if state >= RESIDENT {
             self.states[id] = state.saturating_add(1);
@@ -112,5 +118,29 @@ impl Policy for S3Fifo {
             self.small.push(id);
         }
         false
+    }
+
+    #[inline(always)]
+    fn access_streak(&mut self, first: Id) -> Option<bool> {
+        let states = streak_in(self.states.values_mut(), first);
+        if each(states, |state| state >= RESIDENT) {
+            *states = states.map(|state| state.saturating_add(1));
+            return Some(true);
+        }
+        let small_gives_way =
+            self.free_frames == 0 && self.main.len() <= self.main_quota && self.small.len() > 0;
+        if !small_gives_way || !each(states, |state| state < self.ghost_head) {
+            return None;
+        }
+        let victims = self.small.exchange(first, |victim| self.states[victim] < self.promoted)?;
+        *streak_in(self.states.values_mut(), first) = [RESIDENT; STREAK];
+        for (victim, stamp) in victims.into_iter().zip(streak_from(self.ghost_tail)) {
+            self.states[victim] = stamp;
+        }
+        self.ghost_tail += STREAK as u32;
+        let with_room = self.ghost_room.min(STREAK as u64);
+        self.ghost_room -= with_room;
+        self.ghost_head = self.gaps.past(STREAK as u32 - with_room as u32, self.ghost_head);
+        Some(false)
     }
 }

@@ -3,7 +3,8 @@
 use super::Bounds;
 use super::ring::Ring;
 use crate::cache::catalog::prelude::*;
-use crate::cache::engine::{ReplayReads, drive_reads};
+use crate::cache::engine::streaks::{STREAK, each, streak_in};
+use crate::cache::engine::{Counter, ReplayReads, drive_reads};
 
 const ABSENT: u8 = 0;
 const UNVISITED: u8 = 1;
@@ -20,7 +21,7 @@ struct Sieve {
 
 pub(in crate::cache::catalog) fn build(bounds: Bounds, _: &Settings) -> ReplayReads {
     drive_reads(Sieve {
-        states: IdMap::default(),
+        states: bounds.id_map(),
         behind: Box::new(Ring::new(bounds.frames)),
         ahead: Ring::new(bounds.frames),
         free_frames: bounds.frames,
@@ -49,11 +50,14 @@ impl Sieve {
     }
 }
 
-impl Policy for Sieve {
-    per_key_arrays!(states);
+impl Counter for Sieve {
+    #[inline(always)]
+    fn prefetch(&self, id: Id) {
+        self.states.prefetch(id);
+    }
 
     #[inline(always)]
-    fn access(&mut self, Request { id, .. }: Request, _: &mut impl Observer) -> bool {
+    fn access(&mut self, id: Id) -> bool {
         if self.states[id] != ABSENT {
             self.states[id] = VISITED;
             return true;
@@ -66,5 +70,24 @@ impl Policy for Sieve {
         }
         self.ahead.push(id);
         false
+    }
+
+    #[inline(always)]
+    fn access_streak(&mut self, first: Id) -> Option<bool> {
+        let states = streak_in(self.states.values_mut(), first);
+        if each(states, |state| state != ABSENT) {
+            *states = [VISITED; STREAK];
+            return Some(true);
+        }
+        // With one object ahead of it, the hand would go back to the oldest.
+        if *states != [ABSENT; STREAK] || self.free_frames > 0 || self.ahead.len() == 1 {
+            return None;
+        }
+        let victims = self.ahead.exchange(first, |victim| self.states[victim] != VISITED)?;
+        *streak_in(self.states.values_mut(), first) = [UNVISITED; STREAK];
+        for victim in victims {
+            self.states[victim] = ABSENT;
+        }
+        Some(false)
     }
 }

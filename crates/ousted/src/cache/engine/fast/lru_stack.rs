@@ -7,6 +7,7 @@
 //!
 //! Write-backs follow Thompson and Smith, 1989: a page is dirty at every capacity from some level up.
 
+use super::streaks::{STREAK, Streaks, strays, streak_from, streak_in};
 use crate::cache::engine::counts::Counts;
 use crate::cache::types::{Batch, Extent};
 use crate::collections::{Id, IdMap, PREFETCH_DISTANCE, RankSet, coming_id};
@@ -86,13 +87,43 @@ impl LruStack {
     #[inline(always)]
     fn find_depths(&mut self, ids: &[Id]) {
         self.depths.resize(ids.len(), 0);
-        for (index, (&id, depth)) in ids.iter().zip(&mut self.depths).enumerate() {
-            self.stamps.prefetch(coming_id(ids, index).unwrap_or(0));
-            let stamp = std::mem::replace(&mut self.stamps[id], self.next_stamp);
-            *depth = if id == self.keys { 0 } else { self.next_stamp - stamp - self.replaced.insert(stamp) };
-            self.keys += u32::from(id == self.keys);
-            self.next_stamp += 1;
+        let (streaks, mut rest) = (Streaks::of(ids).unwrap_or(Streaks::NONE), 0..ids.len());
+        while !rest.is_empty() {
+            let singles = streaks.serve(
+                &mut rest,
+                #[inline(always)]
+                |index| self.find_depth_of_streak(ids, index),
+            );
+            for index in singles {
+                self.stamps.prefetch(coming_id(ids, index).unwrap_or(0));
+                let id = ids[index];
+                let stamp = std::mem::replace(&mut self.stamps[id], self.next_stamp);
+                self.depths[index] =
+                    if id == self.keys { 0 } else { self.next_stamp - stamp - self.replaced.insert(stamp) };
+                self.keys += u32::from(id == self.keys);
+                self.next_stamp += 1;
+            }
         }
+    }
+
+    /// Pages that were last requested as a streak too all have one depth. It says whether these were.
+    #[inline(always)]
+    fn find_depth_of_streak(&mut self, ids: &[Id], index: usize) -> bool {
+        const LEN: u32 = STREAK as u32;
+        self.stamps.prefetch(coming_id(ids, index).unwrap_or(0));
+        let stamps = streak_in(self.stamps.values_mut(), ids[index]);
+        if strays(stamps) > 0 {
+            return false;
+        }
+        let oldest = std::mem::replace(stamps, streak_from(self.next_stamp))[0];
+        let in_first_word = LEN.min(64 - oldest % 64);
+        let depth = self.next_stamp - oldest - self.replaced.insert_several(oldest, in_first_word);
+        if in_first_word < LEN {
+            self.replaced.insert_several(oldest + in_first_word, LEN - in_first_word);
+        }
+        self.depths[index..][..STREAK].fill(depth);
+        self.next_stamp += LEN;
+        true
     }
 
     /// Closes the gaps between stamps, and keeps their order.

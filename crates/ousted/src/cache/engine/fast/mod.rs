@@ -1,9 +1,11 @@
 //! The engines that give a policy's counts without running the policy.
 
+pub(crate) mod counter;
 pub(crate) mod fifo_lanes;
 pub(crate) mod lru_peaks;
 pub(crate) mod lru_stack;
 pub(crate) mod opt_steps;
+pub(crate) mod streaks;
 
 /// A quicker way to a policy's counts. Each is exact only under the page model, with capacities in objects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -91,6 +91,34 @@ fn a_counter_counts_as_its_policy_does_at_every_capacity() {
 }
 
 #[test]
+fn streaks_count_as_single_requests_do() {
+    const LEN: u64 = 3000;
+    let policies =
+        "lru,opt,arc,sieve,clock,clock:load-bit=0:bits=2,s3fifo,s3fifo:small=50%:ghost=10%:threshold=1";
+    for seed in 0..8 {
+        let (mut rng, mut text) = (Rng::new(seed), String::from("key,size,time\n"));
+        let records = std::iter::repeat_with(|| {
+            let spread = 1 + rng.below(40);
+            let first = rng.below(spread) * 16 + rng.below(8) / 7 * 3;
+            first..first + [1, 8, 16, 16, 21, 48][rng.below(6) as usize]
+        });
+        for (step, key) in (0..LEN).zip(records.flatten()) {
+            text += &format!("k{key},{},{}\n", 1 + key % 5 * (seed % 2), step / 100 * (seed / 4));
+        }
+        let trace = Trace::open(Input::from_bytes("t", text), &TraceOptions::default()).unwrap();
+        let mut recording = Recording::new(trace.in_batches_of(500), &ReplayOptions::default()).unwrap();
+        let capacities: Vec<u64> = (1..19).map(|root| root * root + seed).collect();
+        let (jobs, marks) = (jobs(&recording, policies, &capacities, Unit::Objects), [0, LEN]);
+        for (job, found) in jobs.iter().zip(recording.sweep(&jobs, &marks).unwrap()) {
+            let expected = recording.simulate_between(job, &marks, &|_| Ok(())).unwrap();
+            // LRU's stack does not follow the clock.
+            let peak = found[0].peak.or(expected[0].peak);
+            assert_eq!(Counts { peak, ..found[0] }, expected[0], "seed {seed}, {job:?}");
+        }
+    }
+}
+
+#[test]
 fn an_engine_is_used_only_where_it_is_exact_and_pays() {
     use FastEngine::*;
     let chosen = |seed, model, policies, capacities: u64, unit| {
