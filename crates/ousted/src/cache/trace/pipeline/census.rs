@@ -4,7 +4,8 @@
 //! for 1/p new keys. This is the HIP estimator (Cohen, "All-distances sketches, revisited", 2014).
 
 use std::collections::BTreeMap;
-use std::hash::BuildHasher;
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::cache::trace::sink::Records;
 use crate::cache::types::{Model, SizeClasses, UNKNOWN_SIZE};
@@ -13,6 +14,8 @@ use crate::collections::{Key, KeyLoad};
 /// The standard error is at most 1/√(2 × this): 0.55%.
 const SAMPLE_LEN: usize = 1 << 14;
 const MEMORY_PER_SAMPLE: u64 = 32;
+/// Not one that a user would give the sampler, whose choice of keys must be independent of this one.
+const SEED: u64 = 0x9e37_79b9_7f4a_7c15;
 
 pub(crate) struct Census {
     model: Model,
@@ -59,7 +62,10 @@ impl Census {
 
     #[inline(always)]
     fn count(&mut self, key: Key<'_>, size: impl FnOnce() -> u64) {
-        let hash = foldhash::quality::FixedState::default().hash_one(key);
+        let hash = match key {
+            Key::Number(number) => xxh3_64_with_seed(&number.to_le_bytes(), SEED),
+            Key::Text(text) => xxh3_64_with_seed(text, SEED),
+        };
         if hash < self.threshold {
             self.count_sampled(key, hash, size());
         }

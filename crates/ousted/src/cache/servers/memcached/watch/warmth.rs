@@ -1,9 +1,7 @@
 //! The items that the server had before the log began. A hit tells an item's size, but not its TTL.
 
-use std::hash::BuildHasher;
-
 use foldhash::HashMap;
-use foldhash::quality::FixedState;
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::cache::trace::key_text::family;
 use crate::cache::types::{Nanos, Op};
@@ -59,7 +57,7 @@ impl Warmth {
         if !self.is_needed() {
             return None;
         }
-        let bit = FixedState::default().hash_one(key) as usize % SEEN_BITS;
+        let bit = xxh3_64(key) as usize % SEEN_BITS;
         let is_new = self.seen[bit / 64] >> (bit % 64) & 1 == 0;
         self.seen[bit / 64] |= 1 << (bit % 64);
         self.records += 1;

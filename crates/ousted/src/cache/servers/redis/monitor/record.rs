@@ -1,15 +1,12 @@
 //! What a command does to one key.
 
-use std::hash::BuildHasher;
-
-use foldhash::quality::FixedState;
-
 use crate::cache::servers::redis::detail::ValueKind;
 use crate::cache::servers::redis::memory::{Edit, Member, Type};
 use crate::cache::types::{Entry, Nanos, Op};
 
+/// The same on every platform, as it picks the members that stand for a large collection.
 pub(super) fn hash(text: &[u8]) -> u64 {
-    FixedState::default().hash_one(text)
+    xxhash_rust::xxh3::xxh3_64(text)
 }
 
 /// All that is kept of a string.
