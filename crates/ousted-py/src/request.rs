@@ -4,10 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use clap::{ArgAction, Args, Command};
 use ousted::cache::PolicyChoice;
 use ousted::cache::ask::{self, Source};
-use ousted::{Input, Solve, race, rank};
+use ousted::{Input, Solve, declared, race, rank};
 use pyo3::prelude::*;
 use serde::de::DeserializeOwned;
 
@@ -77,32 +76,22 @@ impl Given {
     }
 }
 
-/// A question's settings as its request declares them: the keyword, how it takes values, and its help. It is a
-/// "switch", or takes "one" value, or "many", or many with "commas" between them.
+/// A question's settings as its request declares them: the keyword, how it takes values, and its help.
 #[pyfunction]
 pub fn keywords(question: &str) -> Vec<(String, &'static str, String)> {
-    let declare = match question {
-        "cache simulate" => ask::Simulate::augment_args,
-        "cache curve" => ask::Curve::augment_args,
-        "cache size" => ask::Size::augment_args,
-        "cache compare" => ask::Compare::augment_args,
-        "cache explain" => ask::Explain::augment_args,
-        "cache exercise" => ask::Exercise::augment_args,
-        "cache report" => ask::Report::augment_args,
-        "cache inspect" => ask::Inspect::augment_args,
-        "race laps" => race::ask::Laps::augment_args,
-        "rank compare" => rank::ask::Compare::augment_args,
-        "rank complete" => rank::ask::Complete::augment_args,
-        _ => Solve::augment_args,
+    let settings = match question {
+        "cache simulate" => declared::<ask::Simulate>(),
+        "cache curve" => declared::<ask::Curve>(),
+        "cache size" => declared::<ask::Size>(),
+        "cache compare" => declared::<ask::Compare>(),
+        "cache explain" => declared::<ask::Explain>(),
+        "cache exercise" => declared::<ask::Exercise>(),
+        "cache report" => declared::<ask::Report>(),
+        "cache inspect" => declared::<ask::Inspect>(),
+        "race laps" => declared::<race::ask::Laps>(),
+        "rank compare" => declared::<rank::ask::Compare>(),
+        "rank complete" => declared::<rank::ask::Complete>(),
+        _ => declared::<Solve>(),
     };
-    let describe = |setting: &clap::Arg| {
-        let kind = match setting.get_action() {
-            ArgAction::Append if setting.get_value_delimiter().is_some() => "commas",
-            ArgAction::Append => "many",
-            ArgAction::Set => "one",
-            _ => "switch",
-        };
-        Some((setting.get_long()?.replace('-', "_"), kind, setting.get_help()?.to_string()))
-    };
-    declare(Command::new("")).get_arguments().filter_map(describe).collect()
+    settings.into_iter().map(|it| (it.name, it.takes, it.help)).collect()
 }

@@ -32,7 +32,12 @@ mod input;
 
 pub use base::error::{Error, ErrorKind, Result};
 pub use base::message::{Message, NoteKind, Setting};
+#[doc(hidden)]
+pub use base::message::{Part, as_one_word};
 pub use base::settings::request_from;
+#[cfg(feature = "clap")]
+#[doc(hidden)]
+pub use base::settings::{Declared, declared};
 #[doc(hidden)]
 pub use base::words::{counted, grouped, percent};
 #[doc(hidden)]

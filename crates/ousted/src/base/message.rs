@@ -20,8 +20,9 @@ pub struct Message {
     kind: NoteKind,
 }
 
+#[doc(hidden)]
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Part {
+pub enum Part {
     Text(String),
     /// With the value to give it, as a user would type it.
     Setting(Setting, Option<String>),
@@ -52,7 +53,8 @@ fn as_flag(setting: Setting, value: Option<&str>) -> String {
 }
 
 /// A value can come from the user's file, so it is quoted where a shell would split it or act on it.
-fn as_one_word(value: &str) -> String {
+#[doc(hidden)]
+pub fn as_one_word(value: &str) -> String {
     let is_plain = value.chars().all(|letter| letter.is_alphanumeric() || "_-+=.,:/%".contains(letter));
     if is_plain { value.into() } else { format!("'{}'", value.replace('\'', "'\\''")) }
 }
@@ -73,6 +75,11 @@ impl Message {
     /// How much it matters, as a note.
     pub fn kind(&self) -> NoteKind {
         self.kind
+    }
+
+    #[doc(hidden)]
+    pub fn parts(&self) -> &[Part] {
+        &self.parts
     }
 
     /// The text, with each setting and any value for it as `spell` writes them.

@@ -33,6 +33,43 @@ pub fn request_from<Request: DeserializeOwned>(settings: &Map<String, Value>) ->
     Request::deserialize(settings).map_err(|error| Error::usage(error.to_string(), "check the settings"))
 }
 
+/// A setting as its request declares it, for a front end that is not the command.
+#[cfg(feature = "clap")]
+#[derive(Debug, serde::Serialize)]
+pub struct Declared {
+    /// The flag in snake case.
+    pub name: String,
+    /// It is a "switch", or takes "one" value, or "many", or many with "commas" between them.
+    pub takes: &'static str,
+    /// What it sets, with any default in brackets.
+    pub help: String,
+    /// What stands for its value in the help, such as `SIZE` or `page|kv`.
+    pub value_name: Option<String>,
+    /// The group that it is listed in.
+    pub heading: Option<String>,
+}
+
+/// Every setting of a request, in the order of its help.
+#[cfg(feature = "clap")]
+pub fn declared<Request: clap::Args>() -> Vec<Declared> {
+    let describe = |flag: &clap::Arg| {
+        let takes = match flag.get_action() {
+            clap::ArgAction::Append if flag.get_value_delimiter().is_some() => "commas",
+            clap::ArgAction::Append => "many",
+            clap::ArgAction::Set => "one",
+            _ => "switch",
+        };
+        Some(Declared {
+            name: flag.get_long()?.replace('-', "_"),
+            takes,
+            help: flag.get_help()?.to_string(),
+            value_name: flag.get_value_names().and_then(<[_]>::first).map(ToString::to_string),
+            heading: flag.get_help_heading().map(String::from),
+        })
+    };
+    Request::augment_args(clap::Command::new("")).get_arguments().filter_map(describe).collect()
+}
+
 /// Reads text or a number with `parse`. A refusal travels as two lines: the cause, and the cure.
 pub(crate) fn parsed_with<'de, D: Deserializer<'de>, T>(
     from: D,

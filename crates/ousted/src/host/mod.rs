@@ -9,5 +9,5 @@ pub(crate) mod resources;
 pub(crate) mod store;
 pub(crate) mod threads;
 
-/// Whether the target has threads and a clock. WebAssembly alone has neither, and panics when asked for the time.
+/// Whether the target has threads, files and a clock. WebAssembly alone has none, and panics when asked for the time.
 const HAS_SYSTEM: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));

@@ -8,6 +8,7 @@ use std::sync::Mutex;
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
 use crate::base::{Error, Result};
+use crate::host::HAS_SYSTEM;
 use crate::host::machine::{READ_ALIGNMENT, ZeroedVec, array_memory};
 
 /// Where an array was put.
@@ -33,6 +34,8 @@ pub(crate) struct Store {
     memory: ZeroedVec<u64>,
     /// It has no name, so nothing is left behind however the process ends.
     file: Option<Mutex<File>>,
+    /// Takes the file's place where there are no files. A `start` is then an index into this.
+    aside: Vec<Vec<u64>>,
 }
 
 fn failure(error: io::Error) -> Error {
@@ -61,7 +64,9 @@ impl Store {
             len: items.len(),
             item: PhantomData,
         };
-        if stored.is_spilled && !bytes.is_empty() {
+        if stored.is_spilled && !bytes.is_empty() && !HAS_SYSTEM {
+            stored.start = self.put_aside(bytes)?;
+        } else if stored.is_spilled && !bytes.is_empty() {
             if self.file.is_none() {
                 self.file = Some(Mutex::new(tempfile::tempfile().map_err(failure)?));
             }
@@ -78,11 +83,26 @@ impl Store {
         Ok(stored)
     }
 
+    fn put_aside(&mut self, bytes: &[u8]) -> Result<u64> {
+        let (mut words, len) = (Vec::new(), bytes.len().div_ceil(8));
+        let no_room =
+            |_| Error::io("cannot keep the trace's ids", io::ErrorKind::OutOfMemory.into(), "read less");
+        words.try_reserve_exact(len).map_err(no_room)?;
+        words.resize(len, 0);
+        cast_slice_mut(&mut words)[..bytes.len()].copy_from_slice(bytes);
+        self.aside.push(words);
+        Ok(self.aside.len() as u64 - 1)
+    }
+
     /// The array, which is read into `buffer` if it was spilled.
     pub(crate) fn get<'a, T: Pod>(&'a self, stored: Stored<T>, buffer: &'a mut Vec<T>) -> Result<&'a [T]> {
         if !stored.is_spilled {
             let bytes: &[u8] = cast_slice(&self.memory);
             return Ok(cast_slice(&bytes[stored.start as usize..][..stored.len * size_of::<T>()]));
+        }
+        if !HAS_SYSTEM {
+            let bytes: &[u8] = cast_slice(&self.aside[stored.start as usize]);
+            return Ok(cast_slice(&bytes[..stored.len * size_of::<T>()]));
         }
         let spare = READ_ALIGNMENT / size_of::<T>();
         buffer.resize(stored.len + spare, T::zeroed());

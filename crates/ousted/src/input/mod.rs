@@ -88,6 +88,19 @@ impl Input {
         Self::from_shared(name.into(), bytes.into().into())
     }
 
+    /// Reads a file that is not in the file system, such as one dropped on a web page. Each reader that `open` makes
+    /// gives all `length` bytes.
+    #[doc(hidden)]
+    pub fn from_opener<R: Read + Send + 'static>(
+        name: String,
+        length: u64,
+        open: impl Fn() -> R + Clone + Send + Sync + 'static,
+    ) -> Self {
+        let input = Self::from_reader(&name, open());
+        let origin: Origin = Arc::new(move || Ok(Self::from_opener(name.clone(), length, open.clone())));
+        Self { length: Some(length), origin: Some(origin), ..input }
+    }
+
     fn from_shared(name: String, bytes: Arc<[u8]>) -> Self {
         let input = Self::from_reader(&name, io::Cursor::new(Arc::clone(&bytes)));
         Self {

@@ -19,6 +19,8 @@ pub enum Source {
     Refs(String),
     /// Any stream of bytes.
     Input(Input),
+    /// Several streams, merged by time.
+    Inputs(Vec<Input>),
     #[doc(hidden)]
     Table(SuppliedTable),
 }
@@ -40,6 +42,7 @@ impl Source {
             }
             Self::Refs(refs) => Trace::from_refs(&refs, options),
             Self::Input(input) => Trace::open(input, options),
+            Self::Inputs(inputs) => Trace::open_all(inputs, options),
             Self::Table(table) => Trace::from_table(table, options),
         }
     }
