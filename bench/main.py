@@ -11,6 +11,7 @@ import cache
 import contests
 import logs
 import memcached
+import prefix
 import python
 import sampling
 import web
@@ -32,6 +33,7 @@ def main() -> None:
         "kv": logs.running_cache,
         "watch-and-fio": memcached.reading,
         "memcached": memcached.model,
+        "prefix": lambda: prefix.runs(options.conversation_trace),
         "memory": lambda: cache.memory(all_traces()),
         "sample": lambda: sampling.accuracy(all_traces()),
         "intervals": lambda: sampling.coverage(options.interval_trace),
@@ -52,6 +54,7 @@ def main() -> None:
     parser.add_argument(
         "--interval-trace", action="append", default=[], metavar="'PATH FLAGS'", help="a trace for `intervals`"
     )
+    parser.add_argument("--conversation-trace", type=Path, help="Mooncake's conversation trace, for `prefix`")
     parser.add_argument("--only", action="append", choices=parts, help="a part to run; may be repeated")
     options = parser.parse_args()
     print("| work | ousted | peer | times as fast | target |\n|---|--:|--:|--:|--:|")

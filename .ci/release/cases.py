@@ -117,6 +117,8 @@ ANSWERS = {
     "cache simulate log.twitter --policy lru --ttl 2x --overhead 50 --capacity 1KiB": KV_COUNTS,
     f"cache simulate {REDIS} --capacity 2MiB": f"results.policy results.hit_ratio_is_floor {KV_COUNTS}",
     f"cache simulate {REDIS} --policy allkeys-lru:base=1MiB --capacity 3mb": "results.capacity",
+    "cache simulate prompts.jsonl --capacity 12": "trace.requests results.policy",
+    "cache simulate prompts.jsonl --model page --capacity 2": "trace.requests results.policy results.misses",
     f"cache curve {WEB}": "results.capacity results.misses",
     f"cache curve {WEB} --policy fifo,opt --points 4 --plot curve.svg --title Web --reference none": COUNTS,
     f"cache curve {WEB} --policy lru,gdsf --points 4 --unit bytes": COUNTS,

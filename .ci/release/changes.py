@@ -27,6 +27,7 @@ CHANGES = [
     Change(WEB_SIZES, "inspect examples/access.log.gz", "unbounded.capacity"),
     Change("A web log's host is part", "hosts.log", "trace.distinct_keys trace.footprint_bytes results.misses"),
     Change("Envoy's text logs", "envoy.log", "trace.footprint_bytes"),
+    Change("JSON Lines with `hash_ids`", "prompts.jsonl --capacity 12", "trace.requests results.policy"),
     Change(LRU_K, "--policy all --capacity 50", "results.lru-k:*"),
     Change(LRU_K, "--policy all --capacity 64KiB", "results.lru-k:*"),
     Change("need a `tick` in requests", "--policy all --capacity 64KiB", "results.nru:* results.aging:*"),

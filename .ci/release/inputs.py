@@ -36,6 +36,7 @@ FILES: dict[str, str | bytes] = {
     "log.csv": "time_s,key,op,ttl\n0,a,set,10\n1,a,get,\n3,a,delete,\n4,a,get,\n14,a,get,\n",
     "ops.csv": "t,id,verb,kib,n,life\n1,a,load,1,2,5\n2,b,save,2,1,0\n3,a,drop,1,1,0\n9000,b,load,2,3,0\n",
     "log.jsonl": '{"time":"2026-03-01T10:00:00Z","key":"a","size":5}\n{"time":"2026-03-01T10:00:30Z","key":[7,"a"],"size":1}\n',
+    "prompts.jsonl": '{"input_length":9,"hash_ids":[1,2,3]}\n{"input_length":8,"hash_ids":[1,2]}\n',
     "log.twitter": "0,a,3,0,1,get,0\n0,a,3,7,1,set,60\n9,a,3,7,1,get,0\n70,a,3,7,1,get,0\n71,c,1,0,2,delete,0\n",
     "log.meta": "op_time,key,key_size,op,op_count,size,ttl\n1,a,4,GET,2,0,0\n2,a,4,SET,1,50,30\n3,a,4,GET,1,50,0\n",
     "log.ibm": "10 REST.PUT.OBJECT a1 90\n2500 REST.GET.OBJECT a1 90 10 19\n3000 REST.DELETE.OBJECT a1\n",

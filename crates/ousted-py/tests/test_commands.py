@@ -12,6 +12,7 @@ from support import EXAMPLES, WEB, command, json_of
 
 REDIS, ACCESS = EXAMPLES / "redis.log.gz", EXAMPLES / "access.log.gz"
 LAPS, JURY, PUBLIC, PODIUM = (EXAMPLES / name for name in ("laps.csv", "jury.txt", "public.txt", "podium.txt"))
+PROMPTS, VLLM = EXAMPLES / "prompts.jsonl.gz", f"vllm:model={EXAMPLES / 'config.json'}"
 BELADY = "1 2 3 4 1 2 5 1 2 3 4 5"
 TIMES = {"hit_time": "200ns", "miss_time": timedelta(milliseconds=8)}
 
@@ -62,6 +63,15 @@ CASES = [
     ),
     ("cache inspect", [WEB], {"limit": 100, "skip_empty": True, "skip_bad_lines": False}, "--limit 100 --skip-empty"),
     ("cache inspect", [REDIS], {}, ""),
+    (
+        "cache simulate",
+        [PROMPTS],
+        {"policy": VLLM, "capacity": [9000, "4GiB"]},
+        f"--policy {VLLM} --capacity 9000,4GiB",
+    ),
+    ("cache curve", [PROMPTS], {"points": 4}, "--points 4"),
+    ("cache size", [PROMPTS], {"policy": VLLM, "hit_ratio": 0.7}, f"--policy {VLLM} --hit-ratio 70%"),
+    ("cache compare", [PROMPTS], {"policy": ["sglang:block=1", VLLM]}, f"--policy sglang:block=1,{VLLM}"),
     (
         "cache simulate",
         [],

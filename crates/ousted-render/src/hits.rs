@@ -14,7 +14,7 @@ pub const CAUSES: [&str; 4] = ["first request", "expired", "deleted", "evicted"]
 /// The share of the reads that missed for each of the `CAUSES`.
 pub fn causes(outcome: &Outcome) -> [String; 4] {
     [outcome.cold_misses, outcome.expired_misses, outcome.deleted_misses, outcome.evicted_misses()]
-        .map(|misses| percent(misses as f64 / outcome.requests as f64))
+        .map(|misses| percent(misses as f64 / outcome.counted() as f64))
 }
 
 pub fn write(out: &mut dyn Write, run: &Simulation, width: usize) -> io::Result<()> {

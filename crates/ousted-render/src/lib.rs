@@ -18,6 +18,7 @@ mod numbers;
 mod plot;
 pub mod report;
 mod table;
+mod tokens;
 
 pub use answer::{Answer, Format, Solution, View};
 pub use answers::lists;

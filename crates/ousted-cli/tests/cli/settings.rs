@@ -48,7 +48,8 @@ fn the_library_spells_no_flag_and_mentions_only_real_ones() {
     let flags = flags_of(&Shell::new(), "ousted");
     for (path, code) in sources(&repository().join("crates/ousted/src")) {
         for word in words_after(&code, "--") {
-            assert!(!flags.contains(word), "{} spells --{word}", path.display());
+            let is_sglangs = word == "page-size" && path.ends_with("prefix/config.rs");
+            assert!(is_sglangs || !flags.contains(word), "{} spells --{word}", path.display());
         }
     }
     let settings = std::fs::read_to_string(repository().join("crates/ousted/src/base/setting.rs")).unwrap();

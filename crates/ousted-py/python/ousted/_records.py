@@ -74,6 +74,9 @@ class TraceSummary(Record):
     recorded_hit_ratio: float | None
     empty_reads: int
     sample: float | None
+    tokens: int | None
+    block_tokens: int | None
+    token_bytes: int | None
 
 
 class OfPolicy(Record):
@@ -111,6 +114,9 @@ class Outcome(OfPolicy):
     byte_miss_ratio_high: float | None
     sample_too_small: bool
     mean_access_seconds: float | None
+    tokens_requested: int | None
+    tokens_hit: int | None
+    refused: int | None
 
 
 class Anomaly(OfPolicy):

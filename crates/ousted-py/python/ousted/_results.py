@@ -108,7 +108,7 @@ class Outcomes(Result):
 
     _shown = (
         *("policy", *TTL, "capacity", "unit", "misses", "miss_ratio", "miss_ratio_low", "miss_ratio_high"),
-        *("hit_ratio", "byte_miss_ratio", "mean_access_seconds"),
+        *("hit_ratio", "byte_miss_ratio", "mean_access_seconds", "tokens_hit", "refused"),
     )
 
 
@@ -148,6 +148,7 @@ class Sizing(Result):
     unbounded: list[Outcome]
     redis_conf: list[str]
     config: list[str]
+    optimum: list[Outcome]
 
     _shown = ("policy", *TTL, "target_hit_ratio", "capacity", "unit", "capacity_low", "capacity_high", "exact")
 

@@ -68,10 +68,10 @@ fn chart(curves: &Curves) -> Chart {
     charts::curves(&matrix, &curves.reference)
 }
 
-/// Under expiry a larger cache often misses a little more, as it reloads less and so renews fewer TTLs. That is
-/// not worth a word.
+/// Under expiry a larger cache often misses a little more, as it reloads less and so renews fewer TTLs. So may one
+/// that refuses fewer prompts. That is not worth a word.
 fn anomalies_in_words(run: &Simulation) -> Vec<String> {
-    if run.trace.model == Model::Kv {
+    if run.trace.model != Model::Page {
         return Vec::new();
     }
     let at = |it: &Outcome| {

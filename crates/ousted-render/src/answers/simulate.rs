@@ -7,7 +7,7 @@ use ousted::cache::{Model, Reference, Simulation, TraceSummary};
 
 use crate::matrix::Matrix;
 use crate::plot::charts;
-use crate::{Answer, View, access_time, csv, hits, misses};
+use crate::{Answer, View, access_time, csv, hits, misses, tokens};
 
 impl Answer for Simulation {
     fn traces(&self) -> &[TraceSummary] {
@@ -17,6 +17,7 @@ impl Answer for Simulation {
     fn write_table(&self, out: &mut dyn Write, view: View<'_>) -> io::Result<()> {
         match self.trace.model {
             Model::Kv => hits::write(out, self, view.width)?,
+            Model::Prefix => tokens::write(out, self, view.width)?,
             _ => misses::write(out, &Matrix::new(self), view.width)?,
         }
         access_time::write(out, self)

@@ -8,7 +8,7 @@ use ousted::cache::{self, Model, Outcome, Sizing, TraceSummary, Unit};
 
 use crate::numbers::{capacity_interval, count, fine_hits, hits, write_sample_legend};
 use crate::table::{Table, write_paragraph};
-use crate::{Answer, Format, View, csv};
+use crate::{Answer, Format, View, csv, escape};
 
 impl Answer for Sizing {
     fn traces(&self) -> &[TraceSummary] {
@@ -16,7 +16,8 @@ impl Answer for Sizing {
     }
 
     fn notes(&self, format: Format) -> Vec<Message> {
-        Vec::from_iter(self.out_of_reach().filter(|_| format != Format::Table).map(Message::remark))
+        let remarks = self.bounds().into_iter().map(Message::from).chain(self.out_of_reach());
+        remarks.filter(|_| format != Format::Table).map(Message::remark).collect()
     }
 
     fn write_table(&self, out: &mut dyn Write, view: View<'_>) -> io::Result<()> {
@@ -52,6 +53,9 @@ impl Answer for Sizing {
         let table = Table::of_shown_columns("<>", columns, self.results.iter().map(row));
         table.write(out)?;
         write_sample_legend(out, &self.trace)?;
+        for (index, bound) in self.bounds().iter().enumerate() {
+            writeln!(out, "{}{}", if index == 0 { "\n" } else { "" }, escape::terminal(bound))?;
+        }
         if let Some(config) = self.config() {
             writeln!(out, "\nFor {}:\n\n{}", config.file, config.lines.join("\n"))?;
         }

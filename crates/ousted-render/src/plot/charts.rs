@@ -26,7 +26,7 @@ impl Measure {
         let trace = matrix.trace;
         let is_short = trace.requests <= MAX_TEXTBOOK_REQUESTS && trace.sample.is_none();
         match trace.model {
-            Model::Kv => Self::HitRatio,
+            Model::Kv | Model::Prefix => Self::HitRatio,
             _ if is_short && matrix.rows[0][0].unit == Unit::Objects => Self::Faults,
             _ => Self::MissRatio,
         }
@@ -76,6 +76,9 @@ impl Measure {
                 ("estimated miss ratio (log), 95% intervals", Scale::LogRatio)
             }
             (Self::MissRatio, _) => ("estimated miss ratio, with 95% intervals", Scale::Ratio),
+            (Self::HitRatio, None) if trace.model == Model::Prefix => {
+                ("hit ratio (of prompt tokens)", Scale::Percent)
+            }
             (Self::HitRatio, None) => ("hit ratio (hits / reads)", Scale::Percent),
             (Self::HitRatio, _) => ("estimated hit ratio, with 95% intervals", Scale::Percent),
         }
@@ -131,6 +134,8 @@ fn capacity_axis(matrix: &Matrix<'_>, measure: Measure) -> (&'static str, Scale)
         _ if measure == Measure::Faults => ("frames", Scale::Count),
         (Unit::Bytes, _, true) => ("capacity (bytes)", Scale::Bytes),
         (Unit::Bytes, _, false) => ("capacity (bytes, log scale)", Scale::LogBytes),
+        (Unit::Tokens, _, true) => ("capacity (tokens)", Scale::Count),
+        (Unit::Tokens, _, false) => ("capacity (tokens, log scale)", Scale::LogCount),
         (_, Some(_), true) => ("frames", Scale::Count),
         (_, Some(_), false) => ("frames (log scale)", Scale::LogCount),
         (_, None, true) => ("capacity (objects)", Scale::Count),
@@ -141,7 +146,7 @@ fn capacity_axis(matrix: &Matrix<'_>, measure: Measure) -> (&'static str, Scale)
 /// A line for each row, and level lines for a cache that never evicts and for the one that was recorded.
 pub fn curves(matrix: &Matrix<'_>, reference: &Reference) -> Chart {
     let (trace, measure) = (matrix.trace, Measure::usual_for(matrix));
-    let counts = |it: &Outcome| (it.capacity as f64, it.misses, it.requests, it.miss_ratio_interval);
+    let counts = |it: &Outcome| (it.capacity as f64, it.misses, it.counted(), it.miss_ratio_interval);
     let curve = |(row, style): (&&[Outcome], Style)| {
         let mut counts: Vec<_> = row.iter().map(counts).collect();
         counts.sort_by(|one, other| one.0.total_cmp(&other.0));
@@ -153,7 +158,7 @@ pub fn curves(matrix: &Matrix<'_>, reference: &Reference) -> Chart {
         lines.push(Line { name, points, band: Vec::new(), style });
     };
     for (index, (name, misses)) in unbounded_levels(matrix, reference).into_iter().enumerate() {
-        add_level(name, measure.value(misses, matrix.rows[0][0].requests), Style::UNBOUNDED.variant(index));
+        add_level(name, measure.value(misses, matrix.rows[0][0].counted()), Style::UNBOUNDED.variant(index));
     }
     let shows_recorded = measure != Measure::Faults && !matches!(reference, Reference::None);
     if let Some(hit_ratio) = trace.recorded_hit_ratio.filter(|_| shows_recorded) {

@@ -39,6 +39,7 @@ const POLICIES: &[&str] = &[
     "car", "qdlp", "nru", "mru", "lifo", "lecar", "lhd", "enhanced-clock", "aging", "mfu", "slru", "lru-k",
     "allkeys-lru", "allkeys-lfu", "allkeys-random", "volatile-lru", "volatile-lfu", "volatile-random",
     "volatile-ttl", "noeviction", "clock-pro", "mq", "hyperbolic", "lfuda", "size", "nginx", "memcached",
+    "vllm", "sglang",
 ];
 /// Bounds are all black, and a place here gives the dashes.
 const BOUNDS: [&str; 4] = ["opt", "unbounded", "pfoo-l", "opt-size"];
@@ -75,7 +76,9 @@ impl Style {
             let unlisted = names.len() + hash % (STYLES - names.len());
             names.iter().position(|&listed| listed == name).unwrap_or(unlisted)
         };
-        if policy.is_bound() {
+        if policy.is_optimum() {
+            Self { colour: None, pattern: 0 }
+        } else if policy.is_bound() {
             Self { colour: None, pattern: place_in(&BOUNDS) }
         } else {
             Self::nth(place_in(POLICIES))

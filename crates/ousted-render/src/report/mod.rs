@@ -28,7 +28,7 @@ struct Page<'a> {
 pub fn page(report: &Report, title: Option<&str>, command: &str) -> String {
     let (matrix, findings) = (Matrix::new(&report.curves), &report.findings);
     let (measure, chosen) = (Measure::usual_for(&matrix), &findings.recommended);
-    let point = (chosen.capacity as f64, measure.value(chosen.misses, chosen.requests));
+    let point = (chosen.capacity as f64, measure.value(chosen.misses, chosen.counted()));
     let marked = findings.is_cache_useful.then_some(point);
     let curves = Chart { marked, ..charts::curves(&matrix, &report.reference) };
     let timeline = charts::timeline(&matrix, &report.timelines, &timeline_rows(findings, &matrix));
@@ -63,11 +63,15 @@ fn facts(report: &Report, matrix: &Matrix<'_>) -> Vec<String> {
     let policies: Vec<String> = matrix.rows.iter().map(|row| full_label(&row[0])).collect();
     let about = if trace.estimated.contains(&"cold_misses") { "an estimated " } else { "" };
     let (requests, first_requests) = (count(sizing.requests), count(sizing.cold_misses));
-    let mut facts = vec![
-        format!("Read {trace}"),
-        format!("Counted {requests} {what}, of which {about}{first_requests} are the first for their key"),
-        format!("Policies: {}", policies.join("; ")),
-    ];
+    let counted = match trace.model {
+        Model::Prefix => {
+            format!("Counted {requests} tokens, of which {first_requests} must be computed with any cache")
+        }
+        _ => {
+            format!("Counted {requests} {what}, of which {about}{first_requests} are the first for their key")
+        }
+    };
+    let mut facts = vec![format!("Read {trace}"), counted, format!("Policies: {}", policies.join("; "))];
     facts.extend(trace.notes.iter().map(|note| format!("Note: {note}")));
     facts.iter().map(|fact| escape::terminal(fact).into()).collect()
 }

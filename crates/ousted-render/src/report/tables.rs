@@ -1,6 +1,6 @@
 //! The report's tables. Each has the winners first, where a phone shows them without scrolling.
 
-use ousted::cache::{Outcome, Report, Size};
+use ousted::cache::{Model, Outcome, Report, Size};
 
 use crate::hits::CAUSES;
 use crate::matrix::Matrix;
@@ -37,9 +37,10 @@ impl Row {
 }
 
 /// For the recommended cache and for one that never evicts, its name and how its reads end: the share that hit, and
-/// the share that missed for each cause. Empty under the page model.
+/// the share that missed for each cause. Empty unless under the kv model.
 pub fn causes(report: &Report) -> Vec<(String, Vec<(&'static str, String)>)> {
-    let Some(unbounded) = report.curves.unbounded.first() else { return Vec::new() };
+    let is_kv = report.curves.trace.model == Model::Kv;
+    let Some(unbounded) = report.curves.unbounded.first().filter(|_| is_kv) else { return Vec::new() };
     let parts = |it: &Outcome| {
         let misses = CAUSES.into_iter().zip(crate::hits::causes(it));
         [("hit", percent(it.hit_ratio()))].into_iter().chain(misses).collect()
@@ -62,7 +63,8 @@ pub fn ranking(report: &Report) -> Table {
         is_shaded: it.label() == chosen.label(),
         ..Row::new(it.label(), [fine_hits(it), count_in(it, it.misses)])
     };
-    Table::new(["policy", "hit ratio", "misses"], best_first(report).into_iter().map(row))
+    let misses = if chosen.tokens_requested.is_some() { "tokens missed" } else { "misses" };
+    Table::new(["policy", "hit ratio", misses], best_first(report).into_iter().map(row))
 }
 
 pub fn needs(report: &Report) -> Table {
@@ -70,6 +72,9 @@ pub fn needs(report: &Report) -> Table {
     let text = |size: &Size| match &size.outcome {
         Some(it) if size.capacity_low.is_some() => {
             format!("≈\u{a0}{} ({})", amount(it), capacity_interval(size))
+        }
+        Some(it) if it.tokens_requested.is_some() && size.capacity_bytes.is_some() => {
+            report.curves.trace.capacity_in_words(it.capacity, it.unit)
         }
         Some(it) => amount(it),
         None => "out of reach".into(),

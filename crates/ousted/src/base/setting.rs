@@ -39,6 +39,7 @@ pub enum Setting {
     PageSize,
     Penalty,
     Points,
+    Policy,
     RankColumn,
     Refs,
     Requests,

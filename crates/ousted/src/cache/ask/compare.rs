@@ -5,6 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use serde::Deserialize;
 
 use super::groups::Counting;
+use super::reading::Reading;
 use super::source::{Host, Source};
 use crate::base::{Error, Result};
 use crate::cache::analysis::{CompareOptions, Comparison, PolicyChoice, capacities_for, compare};
@@ -51,6 +52,7 @@ impl Compare {
             capacities: capacities_for(&self.policy, self.capacity.clone()),
             baseline: self.baseline.clone(),
         };
+        let reading = Reading::new(&self.reading, &self.policy, self.baseline.as_ref(), host)?;
         // A file that needs more than its share of the memory is opened again, to run alone.
         let open = |slot: &Mutex<Option<Source>>| {
             let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
@@ -60,7 +62,7 @@ impl Compare {
             };
             let cramped =
                 || Error::limit("the trace needs more than its share of the memory", "compare it alone");
-            source.ok_or_else(cramped)?.open(&self.reading, host)
+            reading.open(source.ok_or_else(cramped)?)
         };
         let slots: Vec<_> = sources.into_iter().map(|source| Mutex::new(Some(source))).collect();
         compare(&slots, open, &wanted, &self.counting.options(host))

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::groups::{Sampling, conflict};
+use super::reading::Reading;
 use super::source::{Host, Source};
 use crate::base::{Error, ErrorKind, Result, Setting, message};
 use crate::cache::analysis::{
@@ -37,6 +38,17 @@ pub struct Figure {
 }
 
 impl Figure {
+    fn open(
+        &self,
+        source: Source,
+        options: &TraceOptions,
+        policies: &[PolicyChoice],
+        host: &Host,
+    ) -> Result<Trace> {
+        Reading::new(options, policies, self.reference.as_ref().and_then(Reference::named), host)?
+            .open(source)
+    }
+
     /// The capacities that were given and their unit, or else the unit to choose them in.
     fn axis(
         &self,
@@ -109,18 +121,18 @@ impl Curve {
     /// Works out the curves, and their reference line.
     pub fn run(&self, source: Source, host: &Host) -> Result<Curves> {
         let options = &self.sampling.options(host)?;
-        let mut trace = source.open(&self.reading, host)?;
+        let mut trace = self.figure.open(source, &self.reading, &self.policy, host)?;
         let (asked, unit) = self.figure.axis(&trace, &self.policy, self.points.is_some())?;
         let policies =
             &choose_policies_for(&mut trace, &self.policy, DefaultPolicies::One, unit, options)?[..];
         let unit = unit_of_axis(trace.start(), &asked, unit)?;
         let capacities: Vec<Capacity> = asked.iter().map(AskedCapacity::capacity).collect();
         let points = self.points.unwrap_or(USUAL_POINTS);
-        let shows_bound = self.draws_figure || trace.model() == Model::Kv;
+        let shows_bound = self.draws_figure || trace.model() != Model::Page;
         let usual_reference = if shows_bound { Reference::Auto } else { Reference::None };
         let reference = self.figure.reference.clone().unwrap_or(usual_reference);
 
-        let Some(bound) = reference.policy(policies, trace.model(), unit)? else {
+        let Some(bound) = reference.policy(policies, trace.start(), unit)? else {
             let run = match &capacities[..] {
                 [] => curve(trace, policies, points, unit, options)?,
                 _ => simulate(trace, policies, &capacities, options)?,
@@ -186,7 +198,7 @@ impl Report {
             return Err(Error::usage(cause, message!("give ", Setting::Points, " in that range")));
         }
         let options = self.sampling.options(host)?;
-        let mut trace = source.open(&self.reading, host)?;
+        let mut trace = self.figure.open(source, &self.reading, &self.policy, host)?;
         let (capacities, unit) = self.figure.axis(&trace, &self.policy, self.points.is_some())?;
         let policies =
             choose_policies_for(&mut trace, &self.policy, DefaultPolicies::Several, unit, &options)?;

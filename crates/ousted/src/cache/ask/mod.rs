@@ -23,6 +23,7 @@ mod exercise;
 mod explain;
 mod groups;
 mod inspect;
+mod reading;
 mod simulate;
 mod size;
 mod source;

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::groups::{Classroom, Sampling};
+use super::reading::Reading;
 use super::source::{Host, Source};
 use crate::base::{Error, Result};
 use crate::cache::analysis::{
@@ -67,7 +68,7 @@ impl Simulate {
             return Err(Error::usage("a figure has one axis of capacities", cure));
         }
 
-        let mut trace = source.open(&self.reading, host)?;
+        let mut trace = Reading::new(&self.reading, &self.policy, None, host)?.open(source)?;
         let unit = match &capacities[..] {
             [] => default_unit(&trace, &self.policy),
             _ => Unit::of_all(capacities.iter().map(|capacity| capacity.unit())),
@@ -88,7 +89,10 @@ impl Simulate {
         })?;
         let today = recording.summary.server.today.as_ref().map(|today| today.limit.unwrap_or(today.used));
         let capacities = match (unit, today) {
-            (Unit::Objects, _) => default_capacities(recording.summary.distinct_keys),
+            (Unit::Objects | Unit::Tokens, _) => default_capacities(
+                recording.summary.distinct_keys,
+                recording.summary.block_tokens.unwrap_or(1),
+            ),
             (Unit::Bytes, Some(today)) => {
                 [1, 2, 4, 6].map(|halves| Capacity::Bytes(today * halves / 2)).into()
             }
@@ -111,12 +115,13 @@ fn default_memories(empty_size: u64, full_size: u64) -> Vec<Capacity> {
     memories.into_iter().map(Capacity::Bytes).collect()
 }
 
-fn default_capacities(keys: u64) -> Vec<Capacity> {
+/// A key takes `weight`.
+fn default_capacities(keys: u64, weight: u64) -> Vec<Capacity> {
     let mut capacities: Vec<u64> = if keys <= MAX_TEXTBOOK_KEYS {
         (1..=keys.min(MAX_TEXTBOOK_FRAMES)).collect()
     } else {
         [1, 5, 10, 25, 50].map(|percent| (keys * percent / 100).max(1)).into()
     };
     capacities.dedup();
-    capacities.into_iter().map(Capacity::Objects).collect()
+    capacities.into_iter().map(|keys| Capacity::Objects(keys * weight)).collect()
 }

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::groups::Sampling;
+use super::reading::Reading;
 use super::source::{Host, Source};
 use crate::base::{Error, Result, Setting, message};
 use crate::cache::analysis::{DefaultPolicies, PolicyChoice, Sizing, choose_policies_for, default_unit};
@@ -43,10 +44,11 @@ impl Size {
             return Err(Error::usage("there is no hit ratio to reach", cure));
         }
         let options = self.sampling.options(host)?;
-        let mut trace = source.open(&self.reading, host)?;
+        let mut trace = Reading::new(&self.reading, &self.policy, None, host)?.open(source)?;
         let unit = self.unit.unwrap_or_else(|| default_unit(&trace, &self.policy));
         let policies =
             choose_policies_for(&mut trace, &self.policy, DefaultPolicies::Several, unit, &options)?;
-        Recording::for_policies(trace, &policies, unit, &options)?.size(&policies, &self.hit_ratio, unit)
+        let mut recording = Recording::for_policies(trace, &policies, unit, &options)?;
+        recording.size(&policies, &self.hit_ratio, unit)?.with_optimum(&mut recording)
     }
 }

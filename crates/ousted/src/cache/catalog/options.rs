@@ -1,6 +1,7 @@
 //! The options that a policy declares, and the values chosen for them.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use crate::base::{Error, Result, quote, unknown};
 use crate::cache::types::{ByteSize, SECOND, Share, Span};
@@ -37,6 +38,8 @@ enum Kind {
     Multiple,
     CountOrMultiple,
     Chance,
+    CountOrAuto,
+    Path,
 }
 
 /// The largest percentage of an option that may pass 100%.
@@ -119,6 +122,21 @@ impl PolicyOption {
         Self::new(Kind::Chance, name, default, about)
     }
 
+    /// A whole number from 1, or by default `auto`.
+    pub(crate) const fn count_or_auto(name: &'static str, about: &'static str) -> Self {
+        Self::new(Kind::CountOrAuto, name, "auto", about)
+    }
+
+    /// A file, or by default `none`.
+    pub(crate) const fn path(name: &'static str, about: &'static str) -> Self {
+        Self::new(Kind::Path, name, "none", about)
+    }
+
+    /// Whether a `/` is part of its value, and does not stand between several.
+    pub(crate) fn is_path(&self) -> bool {
+        matches!(self.kind, Kind::Path)
+    }
+
     pub(crate) const fn samples(default: &'static str) -> Self {
         Self::number_within("samples", default, 1..=4096, "the residents drawn for each eviction")
     }
@@ -150,7 +168,9 @@ impl PolicyOption {
                 _ if max == u64::MAX => Err(refusal(&format!("a whole number from {min}"))),
                 _ => Err(refusal(&format!("a whole number from {min} to {max}"))),
             },
-            Kind::SizeOrAuto | Kind::ConfigSizeOrAuto { .. } if text.eq_ignore_ascii_case("auto") => {
+            Kind::SizeOrAuto | Kind::ConfigSizeOrAuto { .. } | Kind::CountOrAuto
+                if text.eq_ignore_ascii_case("auto") =>
+            {
                 Ok(Value::Choice("auto"))
             }
             Kind::SizeOrAuto if matches!(text, "0" | "0B") => Ok(Value::Number(0)),
@@ -167,7 +187,7 @@ impl PolicyOption {
                     .map(Value::Span)
                     .ok_or_else(|| refusal("a time in whole seconds, with its unit"))
             }
-            Kind::SizeOrNone if text.eq_ignore_ascii_case("none") => Ok(Value::Choice("none")),
+            Kind::SizeOrNone | Kind::Path if text.eq_ignore_ascii_case("none") => Ok(Value::Choice("none")),
             Kind::SizeOrNone => text
                 .parse()
                 .map(|ByteSize(bytes)| Value::Number(bytes))
@@ -180,6 +200,10 @@ impl PolicyOption {
                 None => text.parse().ok().filter(|&count| count > 0).map(Value::Number),
             }
             .ok_or_else(|| refusal(&format!("a whole number from 1, or a percentage up to {MAX_PERCENT}%"))),
+            Kind::CountOrAuto => (text.parse().ok().filter(|&count| count > 0).map(Value::Number))
+                .ok_or_else(|| refusal("a whole number from 1, or auto")),
+            Kind::Path if text.is_empty() => Err(refusal("the path of a file")),
+            Kind::Path => Ok(Value::Path(text.into())),
             Kind::Chance => {
                 decimal(text, 1.0).map(Value::Chance).ok_or_else(|| refusal("a number from 0 to 1"))
             }
@@ -192,7 +216,7 @@ fn decimal(text: &str, max: f64) -> Option<f64> {
     text.trim().parse().ok().filter(|number: &f64| number.is_sign_positive() && *number <= max)
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Value {
     Choice(&'static str),
     Share(Share),
@@ -200,6 +224,7 @@ pub(crate) enum Value {
     Span(Span),
     Percent(f64),
     Chance(f64),
+    Path(Arc<str>),
 }
 
 impl std::fmt::Display for Value {
@@ -211,6 +236,7 @@ impl std::fmt::Display for Value {
             Self::Span(span) => span.fmt(f),
             Self::Percent(percent) => write!(f, "{percent}%"),
             Self::Chance(chance) => chance.fmt(f),
+            Self::Path(path) => path.fmt(f),
         }
     }
 }
@@ -221,7 +247,15 @@ pub(crate) struct Settings(pub(crate) Vec<(&'static str, Value)>);
 
 impl Settings {
     fn get(&self, option: &str) -> Value {
-        self.0.iter().find(|(name, _)| *name == option).expect("the policy declares the option").1
+        self.value(option).clone()
+    }
+
+    pub(crate) fn path(&self, option: &str) -> Option<&str> {
+        if let Value::Path(path) = self.value(option) { Some(path) } else { None }
+    }
+
+    fn value(&self, option: &str) -> &Value {
+        &self.0.iter().find(|(name, _)| *name == option).expect("the policy declares the option").1
     }
 
     pub(crate) fn is(&self, option: &str, choice: &'static str) -> bool {

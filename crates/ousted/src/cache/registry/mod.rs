@@ -2,6 +2,7 @@
 
 mod formats;
 mod policies;
+pub(super) mod prompts;
 mod servers;
 mod spec;
 

@@ -12,6 +12,7 @@ pub(crate) static SERVERS: &[&ServerModel] = &[
     &crate::cache::servers::redis::SERVER,
     &crate::cache::servers::nginx::SERVER,
     &crate::cache::servers::memcached::SERVER,
+    &crate::cache::servers::prefix::SERVER,
 ];
 
 /// The policies that are models of whole servers, under those servers' own names.
@@ -59,7 +60,10 @@ impl TraceSummary {
 
     /// The server whose own log this is.
     pub(crate) fn logged_server(&self) -> Option<&'static ServerModel> {
-        SERVERS.iter().copied().find(|server| server.format.is_some_and(|format| format.name == self.format))
+        SERVERS.iter().copied().find(|server| match server.prompts {
+            Some(_) => self.model == Model::Prefix,
+            None => server.format.is_some_and(|format| format.name == self.format),
+        })
     }
 }
 
@@ -70,6 +74,15 @@ impl ServerModel {
 
     /// Refuses a trace that its policy of this name cannot run on.
     pub(crate) fn check_suits(&self, name: &str, trace: &TraceSummary) -> Result<()> {
+        match (&self.prompts, trace.model) {
+            (None, _) => {}
+            (Some(_), Model::Prefix) => return Ok(()),
+            (Some(_), _) => {
+                let cause = format!("{name} needs prompts, and this trace is read as keys");
+                let cure = "give JSON Lines with hash_ids and input_length to simulate, curve, size, compare or report; or choose a policy such as lru";
+                return Err(Error::usage(cause, cure).in_file(&trace.path));
+            }
+        }
         if self.needs_entries && !trace.has_entries {
             let cause =
                 format!("{name} needs the size of each key apart from its value's, and this trace has none");

@@ -11,6 +11,13 @@ use crate::cache::types::Unit;
 /// The most policies that one text may stand for.
 const MAX_COMBINATIONS: usize = 1000;
 
+fn called(name: &str) -> Result<&'static PolicyInfo> {
+    let names = |info: &'static PolicyInfo| info.aliases.iter().copied().chain([info.name]);
+    let known = || policies().iter().chain(server_policies());
+    let info = known().find(|info| names(info).any(|known| known.eq_ignore_ascii_case(name)));
+    info.ok_or_else(|| unknown("policy", name, known().flat_map(names)))
+}
+
 impl FromStr for PolicySpec {
     type Err = Error;
 
@@ -21,11 +28,7 @@ impl FromStr for PolicySpec {
             let cure = "join a policy's options with colons, as in lfu:ties=lru:counts=keep";
             return Err(Error::usage(format!("{} is not the name of one policy", quote(name)), cure));
         }
-        let names = |info: &'static PolicyInfo| info.aliases.iter().copied().chain([info.name]);
-        let known = || policies().iter().chain(server_policies());
-        let info = known().find(|info| names(info).any(|known| known.eq_ignore_ascii_case(name)));
-        let info = info.ok_or_else(|| unknown("policy", name, known().flat_map(names)))?;
-
+        let info = called(name)?;
         let options = info.all_options();
         let mut given = vec![None; options.len()];
         for part in parts {
@@ -38,7 +41,7 @@ impl FromStr for PolicySpec {
                     options.iter().map(|it| it.name),
                 ));
             };
-            if value.contains('/') {
+            if value.contains('/') && !options[index].is_path() {
                 let cause =
                     format!("this takes one policy, but {} lists several values of {name}", quote(text));
                 return Err(Error::usage(cause, format!("give {name} one value")));
@@ -91,8 +94,11 @@ impl PolicySpec {
     pub(crate) fn combinations(text: &str) -> Result<Vec<Self>> {
         let mut parts = text.split(':');
         let mut texts = vec![parts.next().unwrap_or_default().to_string()];
+        let options = called(texts[0].trim()).map_or(&[][..], |info| info.options);
+        let is_path =
+            |name: &str| options.iter().any(|it| it.is_path() && it.name.eq_ignore_ascii_case(name.trim()));
         for part in parts {
-            let settings: Vec<String> = match part.split_once('=') {
+            let settings: Vec<String> = match part.split_once('=').filter(|(name, _)| !is_path(name)) {
                 Some((option, values)) => {
                     values.split('/').map(|value| format!("{option}={value}")).collect()
                 }

@@ -8,6 +8,7 @@ use crate::base::{Error, Result, Setting, grouped, message};
 use crate::cache::catalog::{PolicySpec, Repeats};
 use crate::cache::engine::{Counts, Engine, KvRules, Unbounded};
 use crate::cache::policy::StartingPage;
+use crate::cache::registry::prompts::finest;
 use crate::cache::trace::TraceSummary;
 use crate::cache::types::{ByteSize, ByteUnits, Capacity, Expiry, Extent, Interval, Model, Ttl, Unit};
 
@@ -43,7 +44,7 @@ impl Series {
         };
         let series = |policy: &PolicySpec, ttl| Self {
             policy: policy.clone(),
-            kv: (trace.model == Model::Kv).then(|| rules(ttl)),
+            kv: (trace.model != Model::Page).then(|| rules(ttl)),
             is_estimate: trace.sample.is_some(),
             start: None,
         };
@@ -81,7 +82,8 @@ impl Job {
     /// A cache that never evicts, for each TTL, as the reference for these policies: beside a server's, it counts
     /// memory as that does. The page model needs none, as only first requests would miss.
     pub(crate) fn unbounded(policies: &[PolicySpec], trace: &TraceSummary, unit: Unit) -> Vec<Self> {
-        let server = policies.iter().find_map(PolicySpec::as_unbounded_server);
+        let server =
+            finest(policies, trace).into_iter().chain(policies).find_map(PolicySpec::as_unbounded_server);
         let policy =
             server.unwrap_or_else(|| PolicySpec::custom_weighted("unbounded", |_| Unbounded::default()));
         let series = Series::all(&[policy], trace).into_iter().filter(|series| series.kv.is_some());
@@ -156,7 +158,8 @@ impl Job {
             policy: self.series.policy.clone(),
             capacity: if self.is_unbounded { counts.kv.max_used } else { self.capacity },
             unit: self.unit,
-            requests: window.requests,
+            requests: window.prompts.unwrap_or(window.requests),
+            tokens_requested: window.prompts.map(|_| window.requests),
             misses: counts.misses,
             cold_misses: if is_kv { counts.kv.cold_misses } else { window.cold_misses.min(counts.misses) },
             write_backs: counts.write_backs,
@@ -180,7 +183,7 @@ impl Job {
             kv: replayed.kv,
             is_warm_estimate: false,
             capture_needed: None,
-            is_floor: self.series.policy.is_server()
+            is_floor: self.series.policy.is_approximate()
                 && counts.kv.reads_before_full.is_none_or(|reads| reads > window.requests / 2)
                 && counts.not_stored == 0,
             ttl: self.series.ttl(),
@@ -227,6 +230,7 @@ pub(crate) fn resolve(
             })?;
             return resolve(Capacity::Bytes(bytes), policies, trace);
         }
+        _ if trace.model == Model::Prefix => (in_tokens(capacity, trace)?, Unit::Tokens),
         (Capacity::Objects(objects), _) => (objects, Unit::Objects),
         (Capacity::ShareOfKeys(share), _) | (Capacity::ShareOfBytes(share), Some(_)) => {
             (share.of(trace.distinct_keys).max(1), Unit::Objects)
@@ -237,12 +241,32 @@ pub(crate) fn resolve(
     };
     if resolved.0 == 0 {
         let least = frame_size.map_or("1".into(), |size| format!("one page, {}", ByteSize(size)));
+        let least = trace.token_bytes.map_or(least, |size| format!("one token, {}", ByteSize(size)));
         return Err(Error::usage(
             "a capacity is too small to hold anything",
             format!("give at least {least}"),
         ));
     }
     Ok(resolved)
+}
+
+/// A share is of the trace's distinct blocks.
+fn in_tokens(capacity: Capacity, trace: &TraceSummary) -> Result<u64> {
+    match capacity {
+        Capacity::Objects(tokens) => Ok(tokens),
+        Capacity::ShareOfKeys(share) | Capacity::ShareOfBytes(share) => {
+            Ok(share.of(trace.distinct_keys).max(1) * trace.block_tokens.unwrap_or(1))
+        }
+        Capacity::Bytes(bytes) => trace.token_bytes.map(|size| bytes / size).ok_or_else(|| {
+            let cure = message!(
+                "name the model, as in ",
+                Setting::Policy.to("vllm:model=config.json"),
+                ", or give the option token-bytes=N; a plain number is tokens"
+            );
+            Error::usage("a capacity in bytes needs the bytes that a token takes", cure)
+        }),
+        Capacity::Written(_) => unreachable!("its bytes were worked out"),
+    }
 }
 
 /// Refuses what cannot be served, from what is known before the trace is read.
@@ -269,6 +293,7 @@ pub(crate) fn check_model(policies: &[PolicySpec], trace: &TraceSummary) -> Resu
     for policy in policies {
         if let Some(server) = policy.server() {
             server.check_suits(&policy.short_name(), trace)?;
+            policy.check_block(trace)?;
         }
         if trace.model == Model::Kv {
             check_serves_kv(policy)?;

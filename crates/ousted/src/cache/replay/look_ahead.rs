@@ -19,7 +19,7 @@ impl Recording {
         self.room_for(self.extent.array(4) + self.store.room_left())?;
         // For each key, the earliest step that requests it among those passed so far, or 0 if none does.
         let mut next_steps = IdMap::<u32>::default();
-        next_steps.reserve(self.summary.distinct_keys as usize);
+        next_steps.reserve(self.extent.keys as usize);
         let (mut buffer, mut next_uses) = (Vec::new(), Vec::new());
         for batch in self.batches.iter_mut().rev() {
             self.options.check_not_cancelled()?;

@@ -47,7 +47,7 @@ impl Sampled {
         // A popular key misses after every delete, and the sample may lack it.
         let unseen_deletes = match trace.model {
             Model::Kv => stretch * (self.deletes as f64 - trace.deletes as f64 / self.share).max(0.0),
-            Model::Page => 0.0,
+            Model::Page | Model::Prefix => 0.0,
         };
 
         let of_misses = luck_and_bias(self.share, misses, groups.iter().map(|it| it.misses));

@@ -18,8 +18,10 @@ pub struct Outcome {
     pub capacity: u64,
     /// What the capacity counts.
     pub unit: Unit,
-    /// Requests counted. Under the kv model, those are the reads.
+    /// Requests counted. Under the kv model, those are the reads, and for a prefix cache the prompts.
     pub requests: u64,
+    /// For a prefix cache, the tokens of those prompts. Every count of misses is then of tokens.
+    pub tokens_requested: Option<u64>,
     /// Requests that missed.
     pub misses: u64,
     /// Misses on a key that was never stored, which no cache avoids.
@@ -83,14 +85,29 @@ impl Outcome {
         })
     }
 
-    /// Misses over requests.
-    pub fn miss_ratio(&self) -> f64 {
-        self.misses as f64 / self.requests as f64
+    /// What can hit or miss: the requests, or for a prefix cache their tokens.
+    pub fn counted(&self) -> u64 {
+        self.tokens_requested.unwrap_or(self.requests)
     }
 
-    /// Hits over requests.
+    /// For a prefix cache, the tokens that did not have to be computed.
+    pub fn tokens_hit(&self) -> Option<u64> {
+        self.tokens_requested.map(|tokens| tokens - self.misses)
+    }
+
+    /// For a prefix cache, the prompts that did not fit.
+    pub fn refused(&self) -> Option<u64> {
+        self.tokens_requested.map(|_| self.not_stored)
+    }
+
+    /// Misses over what was counted.
+    pub fn miss_ratio(&self) -> f64 {
+        self.misses as f64 / self.counted() as f64
+    }
+
+    /// Hits over what was counted.
     pub fn hit_ratio(&self) -> f64 {
-        (self.requests - self.misses) as f64 / self.requests as f64
+        (self.counted() - self.misses) as f64 / self.counted() as f64
     }
 
     /// The effective access time: (hits × hit time + misses × miss time) / requests.

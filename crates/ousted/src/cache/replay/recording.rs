@@ -12,13 +12,15 @@ use crate::cache::catalog::PolicySpec;
 use crate::cache::engine::LruCurve;
 use crate::cache::trace::{Consumer, Demand, Sampler, Streamed, Trace, TraceSummary};
 use crate::cache::types::{
-    BATCH_LEN, Batch, Extent, Owned, ReplayOptions, Requests, Storage, Tick, Unit, map_columns,
+    BATCH_LEN, Batch, Extent, Model, Owned, ReplayOptions, Requests, Storage, Tick, Unit, map_columns,
 };
 use crate::collections::{KeyNames, KeyTable};
 use crate::host::store::{Store, Stored};
 
 /// Past this the ids go to a file. The system's own cache makes that nearly as fast, and can give way.
 const MAX_HELD_BYTES: u64 = 256 << 20;
+/// A prompt takes so much longer to replay than to load that there is no gain in holding many.
+const MAX_HELD_BYTES_OF_PROMPTS: u64 = 4 << 20;
 /// Stored ids may take one part in this many of the room.
 const PARTS_OF_ROOM: u64 = 8;
 /// With every column, and a move of the clock.
@@ -128,8 +130,12 @@ impl Recording {
         let memory_for = |reading: u64, extent: &Extent| {
             if extent.is_for_advice { reading.max(replay_memory(extent, later(extent))) } else { reading }
         };
+        let (options, max_held) = match trace.model() {
+            Model::Prefix => (&options.with_every_key(), MAX_HELD_BYTES_OF_PROMPTS),
+            _ => (options, MAX_HELD_BYTES),
+        };
         let (mut recording, _, sampler) =
-            Self::read(trace, options, Demand::of_every_key(&memory_for), MAX_HELD_BYTES)?;
+            Self::read(trace, options, Demand::of_every_key(&memory_for), max_held)?;
         recording.foreseen = later(&recording.extent);
         if let Some(sampler) = sampler {
             return recording.standing_for_whole(sampler);

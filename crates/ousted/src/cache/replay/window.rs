@@ -16,12 +16,16 @@ pub(crate) struct Window {
     warmup_keys: u64,
     warmup_reads: u64,
     warmup_bytes: u64,
+    /// Under the prefix model, these are tokens.
+    warmup_details: u64,
     first_time: Option<Nanos>,
     /// The clock at the first counted request.
     pub(crate) start_time: Nanos,
     // The rest are set by `close`.
-    /// The requests that are counted: under the kv model, the reads.
+    /// The requests that are counted: under the kv model, the reads, and under the prefix model the tokens.
     pub(crate) requests: u64,
+    /// The prompts that have those tokens.
+    pub(crate) prompts: Option<u64>,
     pub(crate) cold_misses: u64,
     pub(super) bytes: Option<u64>,
     /// How many seconds of the clock those requests touch.
@@ -63,6 +67,7 @@ impl Window {
         self.warmup_keys = early.ids.iter().fold(self.warmup_keys, |keys, &id| keys.max(u64::from(id) + 1));
         self.warmup_reads += (0..early.ids.len()).filter(|&index| early.op(index).is_read()).count() as u64;
         self.warmup_bytes += early.total_size();
+        self.warmup_details = early.details.iter().fold(self.warmup_details, |sum, &it| sum.wrapping_add(it));
     }
 
     /// Call this after `observe` once ids no longer count the keys, with the estimates at each end of the batch.
@@ -105,16 +110,18 @@ impl Window {
         self.requests = match trace.model {
             Model::Kv => trace.reads() - self.warmup_reads,
             Model::Page => trace.requests.saturating_sub(self.warmup),
+            Model::Prefix => trace.tokens.unwrap_or(0) - self.warmup_details,
         };
+        self.prompts = trace.tokens.map(|_| trace.requests.saturating_sub(self.warmup));
         if self.requests == 0 {
             return Err(self.nothing_to_count(trace).in_file(&trace.path));
         }
         if self.warmup > 0 {
-            let requests = counted(self.warmup, "request");
+            let requests = counted(self.warmup, if self.prompts.is_some() { "prompt" } else { "request" });
             let within = self.warmup_time.map_or(String::new(), |span| format!(", over {span},"));
             trace.note(format!("the first {requests}{within} warmed the cache and went uncounted"));
         }
-        self.cold_misses = trace.distinct_keys - self.warmup_keys;
+        self.cold_misses = trace.distinct_keys.saturating_sub(self.warmup_keys);
         self.bytes = trace.bytes_requested.map(|bytes| bytes - self.warmup_bytes);
         self.seconds = trace.seconds.map(|_| trace.last_time / SECOND - self.start_time / SECOND + 1);
         Ok(())

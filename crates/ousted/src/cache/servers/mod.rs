@@ -3,4 +3,5 @@
 pub(super) mod memcached;
 pub(super) mod model;
 pub(super) mod nginx;
+pub(super) mod prefix;
 pub(super) mod redis;

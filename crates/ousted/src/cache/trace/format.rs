@@ -54,6 +54,12 @@ impl TraceFormat {
     };
 }
 
+/// A server's own way to read the files of one trace, in place of their format's.
+pub(crate) trait OwnReader: std::fmt::Debug + Send + Sync + std::panic::RefUnwindSafe {
+    fn takes(&self, format: &TraceFormat, source: &Source, options: &TraceOptions) -> bool;
+    fn open(&self, source: Source, options: &TraceOptions) -> Result<Opened>;
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Content {
     Text,

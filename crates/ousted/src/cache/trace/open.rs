@@ -80,7 +80,12 @@ impl Trace {
             let (path, length, bytes_read) =
                 (source.name.clone(), source.length, Arc::clone(&source.bytes_read));
             let trace = detect(source, options).and_then(|(format, source)| {
-                Self::from_opened(&path, format, (format.open)(source, options)?, options)
+                let opened = match options.own_reader.as_ref().filter(|it| it.takes(format, &source, options))
+                {
+                    Some(reader) => reader.open(source, options),
+                    None => (format.open)(source, options),
+                };
+                Self::from_opened(&path, format, opened?, options)
             });
             let trace = trace.map_err(|error| error.in_file(&path))?;
             files.push(Self { length, bytes_read, windows: Arc::clone(&windows), ..trace });
@@ -134,7 +139,8 @@ impl Trace {
         opened: Opened,
         options: &TraceOptions,
     ) -> Result<Self> {
-        options.check_format(format, opened.shape, opened.layout.is_some())?;
+        let is_table = opened.layout.is_some() || opened.model == Some(Model::Prefix);
+        options.check_format(format, opened.shape, is_table)?;
         let model = options.model_or(opened.model.unwrap_or(format.model));
         options.kv.check(model)?;
         let options = &TraceOptions { model: Some(model), ..options.clone() };
@@ -223,6 +229,11 @@ impl Trace {
     /// Keeps every time that the model heeds, and under the page model each record's own.
     pub(crate) fn with_exact_times(mut self) -> Self {
         self.sink.clock.ticks = if self.model() == Model::Kv { Ticks::Moves } else { Ticks::Changes };
+        self
+    }
+
+    pub(crate) fn with_token_bytes(mut self, bytes: Option<u64>) -> Self {
+        self.summary.token_bytes = bytes;
         self
     }
 

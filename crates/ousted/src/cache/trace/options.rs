@@ -6,6 +6,7 @@
 use std::str::FromStr;
 use std::sync::Arc;
 
+use super::format::OwnReader;
 use super::sink::Shape;
 use super::time::day_order::DayOrder;
 use super::{TimeUnit, TraceFormat};
@@ -86,7 +87,7 @@ pub struct TraceOptions {
     #[serde(flatten)]
     #[cfg_attr(feature = "clap", command(flatten))]
     pub table: TableOptions,
-    /// Read only the first N requests; an access that spans several pages is one request for each
+    /// Read only the first N requests, or prompts; an access that spans several pages is one request for each
     #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
     pub limit: Option<u64>,
     /// Skip and count the lines that cannot be read, instead of stopping at the first
@@ -107,6 +108,9 @@ pub struct TraceOptions {
     #[serde(skip)]
     #[cfg_attr(feature = "clap", arg(skip))]
     pub(crate) day_order: Arc<DayOrder>,
+    #[serde(skip)]
+    #[cfg_attr(feature = "clap", arg(skip))]
+    pub(crate) own_reader: Option<Arc<dyn OwnReader>>,
 }
 
 fn parse_size_unit(text: &str) -> Result<u64> {
@@ -140,6 +144,9 @@ impl TraceOptions {
 
     /// Refuses what makes no sense for any trace.
     pub(crate) fn check(&self) -> Result<()> {
+        if self.model == Some(Model::Prefix) {
+            return Err(Error::usage("the prefix model cannot be asked for", "choose a policy such as vllm"));
+        }
         if [self.limit, self.sector_size, self.size_unit, self.page_bytes()].contains(&Some(0)) {
             return Err(Error::usage(
                 "a limit, unit or page size of 0 leaves nothing to read",

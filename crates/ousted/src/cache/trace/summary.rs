@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::base::{Message, counted, percent};
+use crate::base::{Message, counted, grouped, percent};
 use crate::cache::types::{ByteSize, KvOptions, Model, Nanos, SECOND, ServerFacts, Share, Span, Unit};
 
 /// The facts of a trace that has been read to its end. It displays as one line.
@@ -50,6 +50,14 @@ pub struct TraceSummary {
     pub empty_reads: u64,
     /// The share of the keys that the results are estimated from, if they are.
     pub sample: Option<Share>,
+    /// For a prefix cache, the tokens of all prompts. A request is then a prompt, and a key a block of the trace.
+    pub tokens: Option<u64>,
+    /// The tokens in such a block.
+    pub block_tokens: Option<u64>,
+    /// What a token takes in the cache, if the policies tell.
+    pub token_bytes: Option<u64>,
+    #[serde(skip)]
+    pub(crate) longest_prompt: u64,
     /// The requests that are HTTP HEADs, which only a run of nginx keeps.
     #[serde(skip)]
     pub(crate) heads: u64,
@@ -87,16 +95,16 @@ impl TraceSummary {
         self.requests - self.writes - self.deletes - self.heads
     }
 
-    /// A capacity in bytes, if it is in bytes or in frames of a known size.
+    /// A capacity in bytes, if it is in bytes, or in frames or tokens of a known size.
     pub(crate) fn capacity_in_bytes(&self, capacity: u64, unit: Unit) -> Option<u64> {
-        let weight = if unit == Unit::Bytes { Some(1) } else { self.frame_size() };
+        let weight = if unit == Unit::Bytes { Some(1) } else { self.frame_size().or(self.token_bytes) };
         weight.map(|weight| capacity.saturating_mul(weight))
     }
 
     /// How many objects a capacity holds, if they are of the mean size.
     pub(crate) fn objects_in(&self, capacity: u64, unit: Unit) -> u64 {
         let mean_size = self.footprint.unwrap_or(0) / self.distinct_keys.max(1) + self.kv.overhead;
-        if unit == Unit::Bytes { capacity / mean_size.max(1) } else { capacity }
+        capacity / if unit == Unit::Bytes { mean_size.max(1) } else { self.block_tokens.unwrap_or(1) }
     }
 
     /// What a frame takes, on a trace of pages.
@@ -108,6 +116,12 @@ impl TraceSummary {
     pub fn capacity_in_words(&self, capacity: u64, unit: Unit) -> String {
         match (unit, self.capacity_in_bytes(capacity, unit)) {
             (Unit::Bytes, _) => ByteSize(capacity).to_string(),
+            // A GPU's memory is given in GiB, however many are needed.
+            (Unit::Tokens, Some(bytes)) if bytes >= 1 << 40 => {
+                format!("{} ({} GiB)", counted(capacity, "token"), grouped(bytes.div_ceil(1 << 30)))
+            }
+            (Unit::Tokens, Some(bytes)) => format!("{} ({})", counted(capacity, "token"), ByteSize(bytes)),
+            (Unit::Tokens, None) => counted(capacity, "token"),
             (_, Some(bytes)) => format!("{} ({})", counted(capacity, "frame"), ByteSize(bytes)),
             (_, None) => counted(capacity, "object"),
         }
@@ -142,13 +156,15 @@ impl fmt::Display for TraceSummary {
         if let Some(page_size) = self.page_size {
             write!(f, " in pages of {}", ByteSize(page_size))?;
         }
-        write!(
-            f,
-            ": {}, {}{}",
-            counted(self.requests, "request"),
-            if self.estimated.contains(&"distinct_keys") { "an estimated " } else { "" },
-            counted(self.distinct_keys, "distinct key")
-        )?;
+        if let Some((tokens, block)) = self.tokens.zip(self.block_tokens) {
+            let (prompts, blocks) =
+                (counted(self.requests, "prompt"), counted(self.distinct_keys, "distinct block"));
+            write!(f, ": {prompts}, {}, {blocks} of {}", counted(tokens, "token"), grouped(block))?;
+        } else {
+            let about = if self.estimated.contains(&"distinct_keys") { "an estimated " } else { "" };
+            let keys = counted(self.distinct_keys, "distinct key");
+            write!(f, ": {}, {about}{keys}", counted(self.requests, "request"))?;
+        }
         if self.writes > 0 {
             write!(f, ", {}", counted(self.writes, "write"))?;
         }

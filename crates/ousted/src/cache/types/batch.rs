@@ -54,7 +54,7 @@ pub(crate) struct Requests<S: Storage> {
     pub(crate) ttls: S::Column<Nanos>,
     /// Empty unless the trace tells a key's length apart from its value's.
     pub(crate) entries: S::Column<Entry>,
-    /// What only a server's own log and model understand. Empty if all are 0.
+    /// What only a server's own log and model understand, or a prompt's tokens. Empty if all are 0.
     pub(crate) details: S::Column<u64>,
     /// The step of each key's next request. Empty unless a policy looks ahead.
     pub(crate) next_uses: S::Column<u32>,

@@ -20,18 +20,26 @@ pub enum Unit {
     Objects,
     /// Bytes: each key weighs its size.
     Bytes,
+    /// The tokens of prompts, which a plain number counts for a prefix cache.
+    #[serde(skip)]
+    #[cfg_attr(feature = "clap", value(skip))]
+    Tokens,
 }
 
 impl Unit {
-    /// Bytes if any of the units is, since every policy that serves bytes serves objects too.
+    /// Bytes if any of the units is, since every policy that serves bytes serves objects too. Tokens come alone.
     pub(crate) fn of_all(units: impl IntoIterator<Item = Self>) -> Self {
-        units.into_iter().find(|&unit| unit == Self::Bytes).unwrap_or(Self::Objects)
+        units.into_iter().find(|&unit| unit != Self::Objects).unwrap_or(Self::Objects)
     }
 }
 
 impl fmt::Display for Unit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Self::Bytes { "bytes" } else { "objects" })
+        f.write_str(match self {
+            Self::Objects => "objects",
+            Self::Bytes => "bytes",
+            Self::Tokens => "tokens",
+        })
     }
 }
 

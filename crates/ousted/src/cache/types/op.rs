@@ -108,6 +108,10 @@ pub enum Model {
     Page,
     /// A cache beside an application, with writes, deletes and expiry. Only reads are counted.
     Kv,
+    /// A language model's cache of the starts of prompts. Every record is a prompt, and its tokens hit or miss. It
+    /// follows from the trace and the policies, and cannot be asked for.
+    #[doc(hidden)]
+    Prefix,
 }
 
 impl FromStr for Model {
@@ -120,6 +124,10 @@ impl FromStr for Model {
 
 impl fmt::Display for Model {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Self::Kv { "kv" } else { "page" })
+        f.write_str(match self {
+            Self::Page => "page",
+            Self::Kv => "kv",
+            Self::Prefix => "prefix",
+        })
     }
 }

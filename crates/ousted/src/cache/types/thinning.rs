@@ -45,7 +45,7 @@ impl Passed {
     /// Of the requests that the model counts: how many there were, the bytes that they gave, and how many gave none.
     pub(crate) fn counted(self, model: Model) -> (u64, u64, u64) {
         match model {
-            Model::Page => (self.requests, self.bytes, self.untold),
+            Model::Page | Model::Prefix => (self.requests, self.bytes, self.untold),
             Model::Kv => (self.reads, self.read_bytes, self.untold_reads),
         }
     }

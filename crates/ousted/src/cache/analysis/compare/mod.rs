@@ -136,9 +136,13 @@ pub(super) fn baseline_for<'a>(
     given: Option<&PolicySpec>,
     policies: impl Iterator<Item = &'a PolicySpec>,
 ) -> PolicySpec {
-    let baselines = policies.map(|policy| policy.server().map(|server| server.baseline));
-    let usual = baselines.min().flatten().unwrap_or("fifo");
-    given.cloned().unwrap_or_else(|| usual.parse().expect("it is built in"))
+    let baselines = policies.map(|policy| policy.server().map(|server| (server.baseline, policy)));
+    let least = baselines.min_by_key(|baseline| baseline.map(|(name, _)| name)).flatten();
+    // Blocks of another size would not be a fair baseline.
+    let alike =
+        least.and_then(|(name, policy)| policy.sibling(|it| it.info().is_some_and(|it| it.name == name)));
+    let usual = least.map_or("fifo", |(name, _)| name);
+    given.cloned().or(alike).unwrap_or_else(|| usual.parse().expect("it is built in"))
 }
 
 /// What is asked of each trace.
@@ -183,9 +187,10 @@ impl<'a> Question<'a> {
         let (asked_for, baseline) =
             (policies.len(), baseline_for(self.wanted.baseline.as_ref(), policies.iter()));
         if let Some(server) = baseline.server().filter(|_| self.wanted.baseline.is_none()) {
+            let name = if server.prompts.is_some() { "a prefix cache" } else { server.name };
             trace.note(format!(
-                "{} has no FIFO, so reductions on this trace are from {}",
-                server.name, server.baseline
+                "{name} has no FIFO, so reductions on this trace are from {}",
+                server.baseline
             ));
         }
         let place =

@@ -31,7 +31,7 @@ pub(crate) fn unavoidable_misses(outcome: &Outcome, unbounded: &[Outcome]) -> u6
 
 /// The hit ratio of that cache.
 pub(crate) fn max_hit_ratio(outcome: &Outcome, unbounded: &[Outcome]) -> f64 {
-    1.0 - unavoidable_misses(outcome, unbounded) as f64 / outcome.requests as f64
+    1.0 - unavoidable_misses(outcome, unbounded) as f64 / outcome.counted() as f64
 }
 
 impl Recording {
@@ -42,7 +42,7 @@ impl Recording {
         let trace = &self.summary;
         let capacity = match (unbounded.iter().map(|outcome| outcome.capacity).max(), unit) {
             (Some(most_held), _) => most_held.max(1),
-            (None, Unit::Objects) => trace.distinct_keys,
+            (None, Unit::Objects | Unit::Tokens) => trace.distinct_keys,
             // An object of size 0 adds nothing to the footprint, but takes a byte.
             (None, Unit::Bytes) => {
                 trace.footprint.unwrap_or(0).max(1) + trace.zero_sizes.min(trace.distinct_keys)

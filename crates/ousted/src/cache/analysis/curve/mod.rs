@@ -64,9 +64,9 @@ impl Plan<'_> {
         let (high, count) = match (self.points, self.unit) {
             (Points::Grid(count), _) => (full_size, full_size.min(count.into())),
             (Points::All, Unit::Objects) => (trace.distinct_keys, trace.distinct_keys),
-            (Points::All, Unit::Bytes) => {
+            (Points::All, unit) => {
                 let cure = message!("give ", Setting::Points, " a number");
-                return Err(Error::usage("every capacity in bytes is too many", cure));
+                return Err(Error::usage(format!("every capacity in {unit} is too many"), cure));
             }
         };
         self.check(trace, count)?;
@@ -77,6 +77,11 @@ impl Plan<'_> {
     pub(crate) fn grid(self, trace: &TraceSummary, high: u64, count: u64) -> Vec<u64> {
         if count == high {
             return (1..=high).collect();
+        }
+        // A server must have room for its longest prompt.
+        let for_prompts = trace.longest_prompt.min(high / 16).next_power_of_two();
+        if self.unit == Unit::Tokens && for_prompts + count <= high {
+            return log_grid(for_prompts, high, count);
         }
         let empty = empty_size(self.policies, trace);
         if empty > 0 && empty + count < high {
@@ -111,7 +116,7 @@ impl Plan<'_> {
     /// What the points of so many series take.
     fn points_memory(self, series: usize, extent: &Extent) -> u64 {
         let capacities = match self.points {
-            Points::Grid(count) if self.unit == Unit::Bytes => count.into(),
+            Points::Grid(count) if self.unit != Unit::Objects => count.into(),
             Points::Grid(count) => extent.keys.min(count.into()),
             Points::All => extent.keys,
         };

@@ -5,6 +5,7 @@ use std::str::FromStr;
 use super::full_size::unit_of_run;
 use crate::base::{Error, Result};
 use crate::cache::catalog::PolicySpec;
+use crate::cache::registry::prompts::finest;
 use crate::cache::trace::TraceSummary;
 use crate::cache::types::{AskedCapacity, Model, Unit};
 
@@ -13,7 +14,7 @@ use crate::cache::types::{AskedCapacity, Model, Unit};
 #[non_exhaustive]
 pub enum Reference {
     /// `opt` in objects and `pfoo-l` in bytes, unless a bound is among the policies. Under the kv model, a cache
-    /// that never evicts.
+    /// that never evicts. For a prefix cache, both that and `prefix-opt`.
     #[default]
     Auto,
     /// No line.
@@ -40,18 +41,26 @@ impl FromStr for Reference {
 impl Reference {
     /// Whether a figure of this trace shows a cache that never evicts.
     pub fn is_unbounded(&self, trace: &TraceSummary) -> bool {
-        matches!((self, trace.model), (Self::Unbounded, _) | (Self::Auto, Model::Kv))
+        matches!((self, trace.model), (Self::Unbounded, _) | (Self::Auto, Model::Kv | Model::Prefix))
+    }
+
+    pub(crate) fn named(&self) -> Option<&PolicySpec> {
+        if let Self::Policy(policy) = self { Some(policy) } else { None }
     }
 
     /// The policy to run for the line, unless it needs none or is among `policies` already.
     pub(crate) fn policy(
         &self,
         policies: &[PolicySpec],
-        model: Model,
+        trace: &TraceSummary,
         unit: Unit,
     ) -> Result<Option<PolicySpec>> {
         let policy = match self {
-            Self::Auto if model == Model::Page && !policies.iter().any(PolicySpec::is_bound) => {
+            Self::Auto if policies.iter().any(PolicySpec::is_bound) => return Ok(None),
+            Self::Auto if trace.model == Model::Prefix => {
+                return Ok(finest(policies, trace).and_then(|it| it.sibling(PolicySpec::is_optimum)));
+            }
+            Self::Auto if trace.model == Model::Page => {
                 if unit == Unit::Bytes { "pfoo-l" } else { "opt" }.parse()?
             }
             Self::Policy(policy) => policy.clone(),

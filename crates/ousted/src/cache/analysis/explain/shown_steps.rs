@@ -72,7 +72,7 @@ pub(crate) fn frames_to_show(job: &Job, trace: &mut TraceSummary) -> u64 {
             ));
             keys
         }
-        Unit::Objects => job.capacity,
+        Unit::Objects | Unit::Tokens => job.capacity,
         Unit::Bytes => 0,
     }
 }

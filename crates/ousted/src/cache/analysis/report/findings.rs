@@ -44,7 +44,11 @@ pub(crate) fn findings(
     let (chosen, trace) = (choice.chosen(), &curves.trace);
     let possible = max_hit_ratio(chosen, &full.unbounded);
     let is_cache_useful = possible >= MIN_USEFUL_HIT_RATIO;
-    let what = if trace.model == Model::Kv { "reads" } else { "requests" };
+    let what = match trace.model {
+        Model::Page => "requests",
+        Model::Kv => "reads",
+        Model::Prefix => "prompt tokens",
+    };
     let (mut reasons, mut config) = (Vec::new(), None);
     let headline = if is_cache_useful {
         reasons.extend(today(trace));
@@ -179,7 +183,11 @@ fn why_this_policy(choice: &Choice, curves: &Simulation) -> Option<String> {
 
 fn caveat(chosen: &Outcome, trace: &TraceSummary) -> Option<String> {
     let sample = trace.sample.map(|share| format!("a sample of {share} of the keys"));
-    let model = chosen.policy.server().map(|server| format!("a model of {}", server.name));
+    let model = chosen
+        .policy
+        .server()
+        .filter(|_| chosen.policy.is_approximate())
+        .map(|server| format!("a model of {}", server.name));
     let sources: Vec<String> = sample.into_iter().chain(model).collect();
     let estimates =
         (!sources.is_empty()).then(|| format!("All figures are estimates, from {}.", sources.join(" and ")));
@@ -190,5 +198,13 @@ fn caveat(chosen: &Outcome, trace: &TraceSummary) -> Option<String> {
         )
     });
     let rough = chosen.capture_needed.map(|it| format!("This one is rough. {}", longer_capture(it, trace)));
-    estimates.into_iter().chain(rough).chain(brevity).reduce(|one, other| format!("{one} {other}"))
+    let left_out = (trace.model == Model::Prefix).then(|| {
+        "This is the room for cached prompts. Requests that run at once and output tokens need more.".into()
+    });
+    estimates
+        .into_iter()
+        .chain(left_out)
+        .chain(rough)
+        .chain(brevity)
+        .reduce(|one, other| format!("{one} {other}"))
 }

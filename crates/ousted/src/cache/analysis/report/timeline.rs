@@ -12,7 +12,8 @@ use crate::cache::types::{Capacity, Interval, Model, Nanos, SECOND};
 pub struct Period {
     /// The place in the trace of its last request, from 1.
     pub last_step: u64,
-    /// Its requests. Under the kv model, those are the reads, and a period with none is left out.
+    /// Its requests. Under the kv model, those are the reads, and for a prefix cache the tokens. A period with none
+    /// is left out.
     pub requests: u64,
     /// Those that missed.
     pub misses: u64,
@@ -77,11 +78,11 @@ impl Recording {
         let ends = &if has_clock { self.ends_by_clock(periods)? } else { self.ends_by_requests(periods) };
         let marks: Vec<u64> =
             [self.window.warmup].into_iter().chain(ends.iter().map(|end| end.position)).collect();
-        let is_kv = self.summary.model == Model::Kv;
+        let is_all_counted = self.summary.model == Model::Page;
         let mut timelines = Vec::new();
         for parts in self.sweep(&jobs(policies, &[capacity], &self.summary)?, &marks)? {
             let periods = parts.iter().zip(ends).zip(&marks).map(|((counts, end), start)| {
-                let requests = if is_kv { counts.kv.reads } else { end.position - start };
+                let requests = if is_all_counted { end.position - start } else { counts.kv.reads };
                 Period {
                     last_step: end.position,
                     requests,

@@ -11,7 +11,7 @@ use crate::cache::types::{ByteSize, Model, Span, Ttl};
 pub(crate) const NEGLIGIBLE: f64 = 0.005;
 
 fn share(outcome: &Outcome, misses: u64) -> f64 {
-    misses as f64 / outcome.requests as f64
+    misses as f64 / outcome.counted() as f64
 }
 
 pub(crate) fn with_ttl(outcome: &Outcome) -> String {
@@ -68,7 +68,7 @@ fn besides_memory(outcome: &Outcome) -> Message {
 }
 
 /// What a cache that never evicts achieves, and what it takes.
-fn ceiling(unbounded: &Outcome, trace: &TraceSummary) -> String {
+pub(crate) fn ceiling(unbounded: &Outcome, trace: &TraceSummary) -> String {
     format!(
         "A cache that never evicts hits {}{}, and holds at most {}.",
         percent(unbounded.hit_ratio()),
@@ -94,10 +94,11 @@ pub(crate) fn longer_capture(needed: Span, trace: &TraceSummary) -> String {
 }
 
 impl Simulation {
-    /// Under the kv model, whether more memory would help the result with the most hits, and what else would.
+    /// Under the kv model, whether more memory would help the result with the most hits, and what else would. For a
+    /// prefix cache, what any memory could do.
     pub fn advice(&self) -> Option<Message> {
         if self.trace.model != Model::Kv {
-            return None;
+            return self.unbounded.first().map(|it| ceiling(it, &self.trace).into());
         }
         if self.results.iter().any(|it| it.is_warm_estimate) {
             let needed = self.results.iter().filter_map(|it| it.capture_needed).max();
@@ -175,6 +176,12 @@ impl Sizing {
         // Rounded down, so that it can be asked for in turn.
         let best = (nearest.map_or(self.max_hit_ratio, Outcome::hit_ratio) * 1e4).floor() / 100.0;
         Some(match nearest {
+            Some(_) if self.trace.model == Model::Prefix && target.ratio() * 100.0 <= best => {
+                format!("With the larger blocks, no capacity reaches {target}.").into()
+            }
+            Some(_) if self.trace.model == Model::Prefix => {
+                format!("No capacity reaches {target}: the best possible hit ratio is {best:.2}%.").into()
+            }
             Some(unbounded) => message!(
                 format!(
                     "{none} capacity reaches {target}{}. More memory cannot help: a cache that never evicts hits {best:.2}%.",

@@ -78,7 +78,7 @@ fn server_caveats(server: &ServerModel, results: &[&Outcome], trace: &TraceSumma
             "; the server's settings at the top of the log would narrow them"
         };
         notes.push(format!("the server was warm, so the results of {name}'s policies are estimates, each with its interval{cure}"));
-    } else if !runs.is_empty() {
+    } else if results.iter().any(|it| it.policy.is_approximate()) {
         notes.push(format!(
             "the results of {name}'s policies are estimates from a model of it, usually within a point"
         ));

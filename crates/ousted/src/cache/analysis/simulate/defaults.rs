@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use super::check_policies;
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, Setting, message};
 use crate::cache::catalog::{PolicyInfo, PolicySpec};
 use crate::cache::registry::{SERVERS, policies};
 use crate::cache::servers::model::ServerModel;
@@ -48,9 +48,10 @@ impl PolicyChoice {
     }
 }
 
-/// The capacities in these lists. If only servers' policies are chosen, a bare number is bytes.
+/// The capacities in these lists. If only servers' policies are chosen, a bare number is bytes, unless it is tokens.
 pub fn capacities_for(choices: &[PolicyChoice], lists: Vec<CapacityList>) -> Vec<AskedCapacity> {
-    let is_server = |choice: &PolicyChoice| choice.named().first().is_some_and(PolicySpec::is_server);
+    let in_bytes = |policy: &PolicySpec| policy.is_server() && policy.prompt_model().is_none();
+    let is_server = |choice: &PolicyChoice| choice.named().first().is_some_and(in_bytes);
     let counts_bytes = !choices.is_empty() && choices.iter().all(is_server);
     lists.into_iter().flatten().map(|asked| if counts_bytes { asked.in_bytes() } else { asked }).collect()
 }
@@ -83,14 +84,20 @@ impl DefaultPolicies {
             })
         };
         let others = server.policies.iter().filter(is_other).map(|info| info.name.into());
-        own.clone().into_iter().chain(others).take(if self == Self::One { 1 } else { usize::MAX }).collect()
+        // The trace does not tell which server its prompts are for.
+        let count = if self == Self::One && server.prompts.is_none() { 1 } else { usize::MAX };
+        own.clone().into_iter().chain(others).take(count).collect()
     }
 }
 
-/// What capacities count unless the user says: bytes for a server's log or policy, and otherwise objects.
+/// What capacities count unless the user says: tokens for prompts, bytes for a server's log or policy, and otherwise objects.
 pub fn default_unit(trace: &Trace, choices: &[PolicyChoice]) -> Unit {
     let names_server = choices.iter().flat_map(PolicyChoice::named).any(PolicySpec::is_server);
-    if default_server(trace).is_some() || names_server { Unit::Bytes } else { Unit::Objects }
+    match trace.model() {
+        Model::Prefix => Unit::Tokens,
+        _ if default_server(trace).is_some() || names_server => Unit::Bytes,
+        _ => Unit::Objects,
+    }
 }
 
 /// The server whose own log this is, if its policies can run on the log as it is being read.
@@ -110,7 +117,7 @@ pub fn choose_policies(
 ) -> Result<Vec<PolicySpec>> {
     let mut chosen = Vec::new();
     if choices.is_empty() {
-        let server = default_server(trace).filter(|_| unit == Unit::Bytes);
+        let server = default_server(trace).filter(|it| unit == Unit::Bytes || it.prompts.is_some());
         let names = server.map_or_else(
             || default.names().iter().map(|&it| it.into()).collect(),
             |server| default.names_for(server, trace.start()),
@@ -148,6 +155,9 @@ pub(crate) fn choose_policies_for(
     options: &ReplayOptions,
 ) -> Result<Vec<PolicySpec>> {
     let mut chosen = choose_policies(trace, choices, default, unit)?;
+    if trace.model() == Model::Prefix {
+        check_suits_prompts(options)?;
+    }
     if options.sample.is_some_and(|sample| sample.share() != Sample::every_key()) {
         choices.iter().flat_map(PolicyChoice::named).try_for_each(PolicySpec::check_scales_down)?;
         leave_out(&mut chosen, trace, "a sample cannot estimate them", |it| !it.scales_down());
@@ -157,6 +167,17 @@ pub(crate) fn choose_policies_for(
         leave_out(&mut chosen, trace, "they cannot start with resident pages", |it| !it.can_preload());
     }
     Ok(chosen)
+}
+
+fn check_suits_prompts(options: &ReplayOptions) -> Result<()> {
+    let for_keys = [
+        (Setting::Sample, options.sample.is_some()),
+        (Setting::Resident, options.resident.is_some()),
+        (Setting::HitTime, options.access_times.is_some()),
+    ];
+    let Some((setting, _)) = for_keys.into_iter().find(|&(_, is_given)| is_given) else { return Ok(()) };
+    let cure = "leave it out, or choose a policy such as lru, which takes each block for a key";
+    Err(Error::usage(message!(setting, " does not apply to a prefix cache"), cure))
 }
 
 fn those_that_serve<'a>(

@@ -39,6 +39,9 @@ object!(outcome: Outcome {
     byte_miss_ratio_high: outcome.byte_miss_ratio_interval.map(|it| it.high),
     sample_too_small: outcome.is_sample_too_small,
     mean_access_seconds: outcome.mean_access_time().map(Latency::seconds),
+    tokens_requested,
+    tokens_hit: outcome.tokens_hit(),
+    refused: outcome.refused(),
 });
 
 struct Anomaly<'a> {

@@ -5,6 +5,7 @@ use crate::base::percent;
 use crate::cache::analysis::simulate::advice::{today, with_ttl};
 use crate::cache::replay::Outcome;
 use crate::cache::trace::TraceSummary;
+use crate::cache::types::Model;
 
 /// Capacities this close are level, as two runs of one server differ by more. The policy asked for first is taken.
 const LEVEL: f64 = 1.02;
@@ -20,10 +21,12 @@ pub struct Config {
 }
 
 impl Sizing {
-    /// The lines for each target and TTL that is reached, if a server's policy was tried. All name one policy.
+    /// The lines for each target and TTL that is reached, if a server's policy was tried. All name one policy,
+    /// unless they are a prefix cache's, which are each of another server.
     pub fn config(&self) -> Option<Config> {
         let block = |size: &Size| Config::of(&size.target.to_string(), size.outcome.as_ref()?, &self.trace);
-        self.recommended()
+        let sizes = if self.trace.model == Model::Prefix { &self.results } else { self.recommended() };
+        sizes
             .iter()
             .filter_map(block)
             .reduce(|one, other| Config { lines: [one.lines, other.lines].join(&String::new()), ..one })
@@ -60,14 +63,18 @@ fn found(sizes: &[Size]) -> impl Iterator<Item = &Outcome> {
 impl Config {
     /// `None` unless the outcome is a server's, and sure enough to set one by.
     pub(crate) fn of(hits: &str, outcome: &Outcome, trace: &TraceSummary) -> Option<Self> {
-        let server = outcome.policy.server().filter(|_| outcome.capture_needed.is_none())?;
+        let server = outcome
+            .policy
+            .server()
+            .filter(|_| outcome.capture_needed.is_none() && !outcome.policy.is_bound())?;
         let today = today(trace);
         let recorded = trace
             .recorded_hit_ratio
             .filter(|_| today.is_none())
             .map_or(String::new(), |it| format!("; the recorded server had {}", percent(it)));
+        let model = if server.prompts.is_some() { outcome.policy.info()?.name } else { server.name };
         let mut lines =
-            vec![format!("# For {hits} hits{}, by a model of {}{recorded}.", with_ttl(outcome), server.name)];
+            vec![format!("# For {hits} hits{}, by a model of {model}{recorded}.", with_ttl(outcome))];
         lines.splice(..0, today.map(|today| format!("# {today}")));
         if outcome.is_floor {
             lines.push(

@@ -10,6 +10,7 @@ object!(sizing: Sizing {
     unbounded,
     redis_conf: sizing.config().filter(|it| it.file == "redis.conf").map_or(Vec::new(), |it| it.lines),
     config: sizing.config().map_or(Vec::new(), |it| it.lines),
+    optimum,
 });
 
 object!(size: Size {

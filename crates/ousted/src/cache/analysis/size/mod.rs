@@ -2,6 +2,7 @@
 
 pub(crate) mod config;
 pub(crate) mod json;
+mod optimum;
 pub(crate) mod search;
 pub(crate) mod searches;
 
@@ -26,7 +27,7 @@ pub struct Sizing {
     pub max_hit_ratio: f64,
     /// The misses on a key that was never stored.
     pub cold_misses: u64,
-    /// The requests counted.
+    /// The requests counted, or for a prefix cache their tokens.
     pub requests: u64,
     /// Policy by policy, within a policy TTL by TTL, and then target by target.
     pub results: Vec<Size>,
@@ -34,6 +35,8 @@ pub struct Sizing {
     pub trace: TraceSummary,
     /// Under the kv model, a cache that never evicts, for each TTL. Its capacity is the most that it held.
     pub unbounded: Vec<Outcome>,
+    /// For a prefix cache, the optimum at each capacity that was found for a real policy.
+    pub optimum: Vec<Outcome>,
     /// For a warm server, whose log shows no such cache, the largest one that it tells anything of.
     pub(crate) horizon: Option<Outcome>,
 }
@@ -55,7 +58,7 @@ pub struct Size {
     pub is_exact: bool,
     /// The TTL that was tried in place of the trace's own.
     pub ttl: Option<Ttl>,
-    /// The capacity in bytes, if it is in bytes or in frames of a known size.
+    /// The capacity in bytes, if it is in bytes, or in frames or tokens of a known size.
     pub capacity_bytes: Option<u64>,
     /// With a sample or a warm server, the lower end of the capacity's interval. `None` if the target is surely out of reach.
     pub capacity_low: Option<u64>,
@@ -108,7 +111,7 @@ impl Recording {
         let grid = self.first_capacities(empty_size(policies, &self.summary), full.capacity);
         let searches = |series: Series| {
             let unbounded = full.unbounded.iter().find(|outcome| outcome.ttl == series.ttl());
-            let is_estimate = is_sampled || series.policy.is_server();
+            let is_estimate = is_sampled || series.policy.is_approximate();
             let (ladder, precision) = if series.is_stack_algorithm(full.unit) {
                 (Ladder::default(), 0.0)
             } else {
@@ -179,6 +182,7 @@ impl Recording {
             results,
             trace,
             unbounded,
+            optimum: Vec::new(),
             horizon,
         })
     }

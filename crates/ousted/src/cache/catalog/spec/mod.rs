@@ -156,7 +156,7 @@ impl PolicySpec {
 
     /// Whether it is a reference to measure others against, such as `opt`, which no real cache can run.
     pub fn is_bound(&self) -> bool {
-        self.abilities().group == PolicyGroup::Bound
+        self.abilities().group == PolicyGroup::Bound || self.is_optimum()
     }
 
     /// Whether, with a capacity in objects, it is known to keep every page that misses. Only then can it
@@ -165,7 +165,7 @@ impl PolicySpec {
         self.abilities().always_loads && !self.has_admission_filter()
     }
 
-    /// Whether it is `opt` itself, which no policy beats in objects.
+    /// Whether it is `opt`, which no policy beats in objects, or its like for a prefix cache.
     pub fn is_optimum(&self) -> bool {
         self.abilities().is_optimum
     }
@@ -243,7 +243,9 @@ impl PolicySpec {
     fn build_unfiltered(&self, capacity: u64, unit: Unit) -> Box<dyn AnyPolicy> {
         match (&*self.0, unit) {
             (Spec::Custom { build, .. }, _) => build(capacity),
-            (Spec::BuiltIn(info, settings), Unit::Objects) => (info.in_objects)(capacity, settings),
+            (Spec::BuiltIn(info, settings), Unit::Objects | Unit::Tokens) => {
+                (info.in_objects)(capacity, settings)
+            }
             (Spec::BuiltIn(info, settings), Unit::Bytes) => {
                 info.in_bytes.expect("the unit was checked")(capacity, settings)
             }
@@ -289,10 +291,10 @@ impl PolicySpec {
         for (index, option) in info.options.iter().enumerate().filter(|(_, it)| !it.is_quiet) {
             let earlier = all.clone();
             for other in
-                option.choices.iter().map(|&it| Value::Choice(it)).filter(|&it| it != settings.0[index].1)
+                option.choices.iter().map(|&it| Value::Choice(it)).filter(|it| *it != settings.0[index].1)
             {
                 all.extend(earlier.iter().cloned().map(|mut settings| {
-                    settings.0[index].1 = other;
+                    settings.0[index].1 = other.clone();
                     settings
                 }));
             }

@@ -128,7 +128,7 @@ impl<P: Policy> KvDriver<P> {
             Action::Flush => self.flush(batch.entries[index].database(), listener),
             Action::Touch | Action::Store => {
                 let weight = match unit {
-                    Unit::Objects => 1,
+                    Unit::Objects | Unit::Tokens => 1,
                     Unit::Bytes if action == Action::Touch || !op.tells_size() => self.residents.weight(id),
                     Unit::Bytes => (size + self.rules.overhead).max(1),
                 };

@@ -47,6 +47,7 @@ pub(crate) static SERVER: ServerModel = ServerModel {
     format: Some(&watch::FORMAT),
     needs_entries: true,
     survey: None,
+    prompts: None,
     limit_name: "-m",
     units: ByteUnits::Memory,
     empty_size: |_, _, _| 0,

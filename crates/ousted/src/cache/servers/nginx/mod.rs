@@ -20,6 +20,7 @@ pub(crate) static SERVER: ServerModel = ServerModel {
     format: None,
     needs_entries: false,
     survey: Some(|| Box::<site::Surveyor>::default()),
+    prompts: None,
     limit_name: "max_size",
     units: ByteUnits::Page,
     empty_size: |_, _, _| 0,

@@ -29,6 +29,7 @@ pub(crate) static SERVER: ServerModel = ServerModel {
     format: Some(&monitor::FORMAT),
     needs_entries: true,
     survey: None,
+    prompts: None,
     limit_name: "maxmemory",
     units: ByteUnits::Config,
     empty_size: |policy, settings, facts| {

@@ -20,7 +20,7 @@ pub(crate) const FORMAT: TraceFormat = TraceFormat {
 };
 
 /// The key of LLM prefix-cache traces: a list of the blocks of a prompt.
-const PROMPT_BLOCKS: &str = "hash_ids";
+pub(crate) const PROMPT_BLOCKS: &str = "hash_ids";
 
 fn starts_an_object(line: &[u8]) -> bool {
     line.strip_prefix(b"{").is_some_and(|rest| rest.trim_ascii_start().starts_with(b"\""))
@@ -36,7 +36,7 @@ fn is_one_document(source: &Source) -> bool {
 }
 
 /// The names of the sampled objects' fields, but for those that only hold others, and their cells.
-fn read_sample(source: &Source) -> (Vec<String>, SampleRows) {
+pub(crate) fn read_sample(source: &Source) -> (Vec<String>, SampleRows) {
     let (mut fields, mut rows) = (JsonFields::wanting_all(), Vec::new());
     for line in source.sample_lines().into_iter().map(scan::trim) {
         // Even a line that the sample cuts short shows some fields.
@@ -54,17 +54,18 @@ fn read_sample(source: &Source) -> (Vec<String>, SampleRows) {
     (leaves.iter().map(|&column| fields.names[column].clone()).collect(), sample)
 }
 
-fn columns_called(names: &[String]) -> Columns {
+pub(crate) fn columns_called(names: &[String]) -> Columns {
     Columns::called(&names.iter().map(String::as_str).collect::<Vec<_>>())
 }
 
-fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
+/// The names of the columns, how many of those the sample has, and its cells.
+pub(crate) fn columns(source: &Source, options: &TraceOptions) -> Result<(Vec<String>, usize, SampleRows)> {
     options.refuse_any_of(&[Setting::Delimiter, Setting::Header], FORMAT.name)?;
-    if is_one_document(&source) {
+    if is_one_document(source) {
         let cure = "put one object on each line, as `jq -c '.[]'` does for a list and `jq -c .` for objects";
         return Err(Error::input("it is JSON, but not an object a line", cure));
     }
-    let (mut names, sample) = read_sample(&source);
+    let (mut names, sample) = read_sample(source);
     let sampled = names.len();
     if !source.is_sampled_whole() {
         // A field that few objects have may first turn up further on.
@@ -80,6 +81,11 @@ fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
         let no_field = || Error::input("found no JSON object with a field", "put one object on each line");
         return Err(fault.unwrap_or_else(no_field));
     }
+    Ok((names, sampled, sample))
+}
+
+fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
+    let (names, sampled, sample) = columns(&source, options)?;
     let mut options = options.clone();
     if options.offset_column.is_none() && names.iter().any(|name| name == PROMPT_BLOCKS) {
         options.key_column.get_or_insert(PROMPT_BLOCKS.into());
@@ -143,10 +149,7 @@ impl Objects {
             return Ok(());
         }
         let start = place_of(text, line).start;
-        let len = self.fields.read(text)?;
-        if len < text.len() && !scan::trim(&text[len..]).starts_with(b"{") {
-            return Err(Error::input("found text after the JSON object", "put one object on each line"));
-        }
+        let len = self.fields.read_first_of(text)?;
         self.rest = start + len..start + text.len();
 
         let (roles, mut list) = (&self.reader.roles, None);

@@ -51,7 +51,7 @@ impl Census {
         let (columns, model) = (records.columns.borrowed(), self.model);
         for index in 0..records.keys.len() {
             let size = || match (columns.sizes.get(index), model) {
-                (Some(&size), Model::Page) => size,
+                (Some(&size), Model::Page | Model::Prefix) => size,
                 // Under kv, a size of 0 is nearly always that of a read that found nothing.
                 (Some(&size), Model::Kv) if size > 0 && columns.op(index).tells_size() => size,
                 _ => UNKNOWN_SIZE,

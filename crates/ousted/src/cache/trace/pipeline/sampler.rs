@@ -132,7 +132,7 @@ impl Sampler {
         let scaled = |count: u64| (count as f64 / share.ratio()).round() as u64;
         let of_requests = |count: u64| scaled(count).min(total.requests);
         let bytes_requested = part.bytes_requested.map(|bytes| match part.model {
-            Model::Page => total.counted_bytes(part.model, part.page_size, untold_bytes),
+            Model::Page | Model::Prefix => total.counted_bytes(part.model, part.page_size, untold_bytes),
             Model::Kv => scaled(bytes),
         });
         let mut whole = TraceSummary {

@@ -8,6 +8,7 @@ use serde_json::error::Category;
 use serde_json::value::RawValue;
 
 use crate::base::{Error, Result};
+use crate::input::scan;
 
 /// How deep lists and objects may nest.
 const MAX_DEPTH: usize = 64;
@@ -61,6 +62,16 @@ impl JsonFields {
             _ => malformed(&error),
         })?;
         Ok(json.into_iter::<IgnoredAny>().byte_offset())
+    }
+
+    /// As `read`, where nothing but another object may follow.
+    #[inline(always)]
+    pub(crate) fn read_first_of(&mut self, text: &[u8]) -> Result<usize> {
+        let len = self.read(text)?;
+        if len < text.len() && !scan::trim(&text[len..]).starts_with(b"{") {
+            return Err(Error::input("found text after the JSON object", "put one object on each line"));
+        }
+        Ok(len)
     }
 
     /// Where the last object's text has a column's value.
