@@ -123,6 +123,7 @@ fn about_trace(question: &str, request: &Request, source: ask::Source, run: &Arc
             let page = report::page(&found, request.title.as_deref(), "ousted.report(…), in Python");
             Ok(Answer::of(&found.curves)?.with("page", page))
         }
+        "levels" => Answer::of(&request.settings::<ask::Levels>()?.run(source, host)?),
         "inspect" => Answer::of(&request.settings::<ask::Inspect>()?.run(source, host)?),
         other => bail!("{other} is not a question about one trace"),
     }
@@ -132,7 +133,11 @@ fn about_inputs(request: &Request, inputs: Vec<Given>) -> Result<Answer> {
     let mut inputs = inputs.into_iter();
     let mut input = || inputs.next().expect("the caller gives each input").into_input();
     match &*request.question {
-        "cache exercise" => Answer::of(&request.settings::<ask::Exercise>()?.run()?),
+        "cache exercise" => {
+            let found = request.settings::<ask::Exercise>()?.run()?;
+            let latex = text_of(|out| grid::write_worksheets(out, &found, request.title.as_deref()))?;
+            Ok(Answer::of(&found)?.with("latex", latex))
+        }
         "cache policies" => Answer::of(&lists::Policies),
         "cache formats" => Answer::of(&lists::Formats),
         "race laps" => Answer::drawn(&request.settings::<race::ask::Laps>()?.run(input()?)?, request),

@@ -86,6 +86,7 @@ pub fn keywords(question: &str) -> Vec<(String, &'static str, String)> {
         "cache compare" => declared::<ask::Compare>(),
         "cache explain" => declared::<ask::Explain>(),
         "cache exercise" => declared::<ask::Exercise>(),
+        "cache levels" => declared::<ask::Levels>(),
         "cache report" => declared::<ask::Report>(),
         "cache inspect" => declared::<ask::Inspect>(),
         "race laps" => declared::<race::ask::Laps>(),

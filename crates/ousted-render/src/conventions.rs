@@ -1,6 +1,6 @@
 //! Which conventions give the number of faults that someone else got.
 
-use ousted::cache::{Convention, Counting, Explanation};
+use ousted::cache::{Convention, Counting, Explanation, PolicySpec};
 
 fn counting(convention: &Convention) -> &'static str {
     match convention.counting {
@@ -36,5 +36,11 @@ pub fn verdict(shown: &Explanation) -> Vec<String> {
         );
     }
     lines.insert(0, opening);
+    if !shown.other_policies.is_empty() {
+        let names: Vec<String> = shown.other_policies.iter().map(PolicySpec::short_name).collect();
+        let also = if shown.conventions.iter().any(|it| it.faults == answer) { " also" } else { "" };
+        let notice = format!("{answer} is{also} the count of {}.", names.join(" and of "));
+        lines.insert(if also.is_empty() { 0 } else { lines.len() }, notice);
+    }
     lines
 }

@@ -28,12 +28,13 @@ pub fn markdown(text: &str) -> String {
 }
 
 /// The characters outside ASCII that ousted itself prints, as LaTeX draws them.
-const LATEX_SYMBOLS: [(char, &str); 6] = [
+const LATEX_SYMBOLS: [(char, &str); 7] = [
     ('×', r"$\times$"),
     ('→', r"$\to$"),
     ('∞', r"$\infty$"),
     ('µ', r"$\mu$"),
     ('≈', r"$\approx$"),
+    ('▷', r"$\triangleright$"),
     ('…', r"$\ldots$"),
 ];
 /// A word may break after this many characters.

@@ -57,6 +57,15 @@ impl<'a> Matrix<'a> {
         self.trace.writes > 0 || self.rows.iter().copied().flatten().any(|it| it.write_backs > 0)
     }
 
+    pub fn has(&self, is_so: fn(&Outcome) -> bool) -> bool {
+        self.rows.iter().copied().flatten().any(is_so)
+    }
+
+    /// What the trace's misses are called.
+    pub fn misses(&self) -> &'static str {
+        if self.trace.has_faults() { "faults" } else { "misses" }
+    }
+
     /// Byte ratios tell something new only where objects differ in size.
     pub fn has_sizes(&self) -> bool {
         let differs =

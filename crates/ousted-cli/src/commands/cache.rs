@@ -27,13 +27,15 @@ pub enum Command {
     Compare(Asked<ManyTraces, PlotArgs, ask::Compare>),
     #[command(after_help = example("cache explain --refs '7 0 1 2 0 3 0 4 2 3' --policy clock --capacity 3 --answer 7"))]
     Explain(Asked<TraceArgs, GridArgs, ask::Explain>),
-    #[command(after_help = example("cache exercise --differ fifo,lru,opt --capacity 3 --requests 12 --keys 6"))]
+    #[command(after_help = example("cache levels program.trace --level lru:capacity=32KiB:ways=8 --level lru:capacity=1MiB:ways=16"))]
+    Levels(Asked<TraceArgs, PrintArgs, ask::Levels>),
+    #[command(after_help = example("cache exercise --differ fifo,lru,opt --sheets 30 --format latex > sheets.tex"))]
     #[group(skip)]
     Exercise {
         #[command(flatten)]
         request: ask::Exercise,
         #[command(flatten)]
-        to: PrintArgs,
+        to: SheetArgs,
     },
     #[command(after_help = example("cache report examples/web.csv --output report.html"))]
     Report(Asked<TraceArgs, PageArgs, ask::Report>),
@@ -76,7 +78,10 @@ impl Command {
             }
             Self::Compare(asked) => compare(out, asked),
             Self::Explain(asked) => explain(out, asked),
-            Self::Exercise { request, to } => to.printer()?.print(out, &request.run()?),
+            Self::Levels(Asked { from, to, request }) => {
+                to.printer()?.print(out, &request.run(from.source(), &console::host())?)
+            }
+            Self::Exercise { request, to } => exercise(out, &request, to),
             Self::Report(asked) => write_report(asked),
             Self::Inspect(Asked { from, to, request }) => {
                 to.printer()?.print(out, &request.run(from.source(), &console::host())?)
@@ -160,6 +165,43 @@ fn explain(
         GridFormat::Markdown => grid::write_markdown(out, &found.explanations, found.grid),
         GridFormat::Latex => grid::write_latex(out, &found.explanations, found.grid),
         _ => found.write(out, format, view),
+    }?)
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum SheetFormat {
+    Table,
+    Json,
+    Csv,
+    Latex,
+}
+
+#[derive(Args)]
+pub struct SheetArgs {
+    /// How to print the result; latex gives worksheets and their keys
+    #[arg(long, value_enum, default_value = "table")]
+    format: SheetFormat,
+    /// The worksheets' title
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+    #[command(flatten)]
+    header: HeaderArgs,
+}
+
+fn exercise(out: &mut dyn Write, request: &ask::Exercise, to: SheetArgs) -> Result<()> {
+    if to.title.is_some() && to.format != SheetFormat::Latex {
+        return Err(failure::misuse(
+            "--title is for worksheets, and none was asked for",
+            "give --format latex too",
+        ));
+    }
+    let view = to.header.view(to.format == SheetFormat::Csv)?;
+    let found = request.run()?;
+    Ok(match to.format {
+        SheetFormat::Table => found.write(out, Format::Table, view),
+        SheetFormat::Json => found.write(out, Format::Json, view),
+        SheetFormat::Csv => found.write(out, Format::Csv, view),
+        SheetFormat::Latex => grid::write_worksheets(out, &found, to.title.as_deref()),
     }?)
 }
 

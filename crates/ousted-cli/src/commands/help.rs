@@ -7,12 +7,13 @@ use ousted::cache::TraceFormat;
 use super::Cli;
 
 /// The flags that `-h` shows, in order, for each command that has many. `--help` shows them all.
-const COMMON_FLAGS: [(&str, &str); 8] = [
+const COMMON_FLAGS: [(&str, &str); 9] = [
     ("simulate", "policy capacity refs ttl warmup sample key-column size-column plot format"),
     ("curve", "policy capacity points unit ttl sample key-column size-column plot format"),
     ("size", "hit-ratio policy unit ttl warmup sample key-column size-column format"),
     ("compare", "policy capacity baseline warmup limit trace-format key-column plot format"),
     ("explain", "refs policy capacity resident answer grid steps page-size hit-time miss-time"),
+    ("levels", "level convention miss-time refs address-base trace-format limit format"),
     ("report", "output policy hit-ratio capacity unit ttl sample key-column size-column title"),
     ("inspect", "trace-format key-column size-column page-size limit format"),
     ("convert", "output to trace-format key-column size-column page-size limit"),

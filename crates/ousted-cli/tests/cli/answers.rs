@@ -89,7 +89,7 @@ fn all_means_every_policy_that_applies() {
             .unwrap()
             .len()
     };
-    assert_eq!((count("9"), count("9B")), (31, 22));
+    assert_eq!((count("9"), count("9B")), (32, 22));
     shell.refuses("ousted cache simulate t.csv --policy lru,opt --capacity 9B", 2, "opt has no meaning");
     shell.refuses("ousted cache simulate --refs a --capacity 9B", 2, "--page-size");
     shell.refuses("ousted cache simulate nowhere", 1, "nowhere");

@@ -81,14 +81,15 @@ fn a_narrow_table_keeps_its_counts_and_percentages() {
 fn a_worksheet_gives_nothing_away() {
     let shell = Shell::new();
     for format in ["table", "markdown", "latex"] {
-        let [fifo, opt] = ["fifo", "opt"].map(|policy| {
+        let [fifo, lifo] = [("fifo", "longest ago"), ("lifo", "last")].map(|(policy, rule)| {
             let flags =
                 format!("--policy {policy} --capacity 3 --hit-time 1ns --miss-time 1ms --format {format}");
             shell
                 .out(&format!("ousted cache explain {SILBERSCHATZ} {flags} --grid blank"))
-                .replace(policy, "")
+                .replace(&policy.to_uppercase(), "")
+                .replace(rule, "")
         });
-        assert_eq!(fifo, opt);
+        assert_eq!(fifo, lifo);
     }
 }
 

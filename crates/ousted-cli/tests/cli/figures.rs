@@ -67,7 +67,7 @@ fn a_report_has_the_decision_first_and_the_long_table_last() {
     let flags = "--policy fifo,lru,opt --capacity 4,3 --title Ours --output f";
     let page = Shell::new().out(&format!("ousted cache report {SILBERSCHATZ} {flags} && cat f"));
     let parts =
-        ["<h1>Ours</h1>", "Use lru with 4 objects.", "Size: ", "<svg", "\nrecommended\n", "id=\"results\""];
+        ["<h1>Ours</h1>", "Use lru with 4 frames.", "Size: ", "<svg", "\nrecommended\n", "id=\"results\""];
     assert!(parts.map(|part| page.find(part).expect(part)).is_sorted());
     assert!(!page[page.find("id=\"results\"").unwrap()..].contains("<h2>"));
 }

@@ -16,6 +16,7 @@ mod problems;
 mod reading;
 mod running;
 mod sampling;
+mod sets;
 mod settings;
 mod text;
 mod units;

@@ -10,14 +10,14 @@ fields of the command's JSON as attributes.
 """
 
 from . import race, rank
-from ._cache import curve, explain, inspect, report, simulate, size
+from ._cache import curve, explain, inspect, levels, report, simulate, size
 from ._compare import compare
 from ._extras import exercise, formats, policies, solve
 from ._messages import Error, Note
 from ._native import __version__
 from ._policy import Policy
 from ._records import Outcome, Record, TraceSummary
-from ._results import Comparison, Curve, Exercise, Explanation, Inspection, Report, Result, Simulation, Sizing
+from ._results import Comparison, Curve, Exercise, Explanation, Hierarchy, Inspection, Report, Result, Simulation, Sizing
 
 __all__ = [
     "Comparison",
@@ -25,6 +25,7 @@ __all__ = [
     "Error",
     "Exercise",
     "Explanation",
+    "Hierarchy",
     "Inspection",
     "Note",
     "Outcome",
@@ -42,6 +43,7 @@ __all__ = [
     "explain",
     "formats",
     "inspect",
+    "levels",
     "policies",
     "race",
     "rank",

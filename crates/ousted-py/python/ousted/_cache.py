@@ -6,10 +6,10 @@ from typing import Any, Literal, TypeVar
 
 from . import _files, _policy, _progress, _sources
 from ._messages import refuse
-from ._options import AnyPolicy, OneOrMore, Path, Progress, Size, Source, Unit
+from ._options import AnyPolicy, OneOrMore, Path, Progress, Size, Source, Time, Unit
 from ._requests import answer as answer_to
 from ._requests import asks, request, setting_of
-from ._results import Curve, Explanation, Inspection, Report, Result, Simulation, Sizing
+from ._results import Curve, Explanation, Hierarchy, Inspection, Report, Result, Simulation, Sizing
 
 AnyResult = TypeVar("AnyResult", bound=Result)
 
@@ -111,6 +111,28 @@ def explain(
     """
     keywords = {"capacity": capacity, "grid": grid, "steps": steps, "answer": answer, **options}
     return ask(Explanation, "explain", trace, refs, policy, progress, keywords)
+
+
+@asks("cache levels")
+def levels(
+    trace: Source | None = None,
+    *,
+    refs: OneOrMore[str | int] | None = None,
+    level: OneOrMore[str],
+    convention: Literal["cachegrind", "cachelab"] | None = None,
+    miss_time: Time | None = None,
+    progress: Progress = None,
+    **options: Any,
+) -> Hierarchy:
+    """Sends a trace through a chain of caches. Each `level` is a built-in policy, as in "lru:capacity=32KiB:ways=8".
+
+    >>> chain = ["lru:capacity=1:time=1cycle", "lru:capacity=2:time=10cycles"]
+    >>> found = levels([1, 1, 2, 1], level=chain, miss_time="100cycles")
+    >>> [level.misses for level in found.levels], found.mean_access_cycles
+    ([3, 2], 58.5)
+    """
+    keywords = {"level": level, "convention": convention, "miss_time": miss_time, **options}
+    return ask(Hierarchy, "levels", trace, refs, None, progress, keywords)
 
 
 @asks("cache inspect")

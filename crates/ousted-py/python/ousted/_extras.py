@@ -48,9 +48,13 @@ def exercise(
     requests: int | None = None,
     keys: int | None = None,
     seed: int | None = None,
+    sheets: int | None = None,
+    title: str | None = None,
     **options: Any,
 ) -> Exercise:
     """Finds a short reference string on which built-in policies `differ`, or on which one shows Belady's `anomaly`.
+
+    `to_latex()` gives so many different `sheets` to hand out, under a `title`, and their keys.
 
     >>> found = exercise(differ=["fifo", "lru"], capacity=3, requests=12, keys=6)
     >>> len(found.refs.split()), found.results[0].misses != found.results[1].misses
@@ -58,10 +62,9 @@ def exercise(
     """
     if any(map(callable, [*as_list(differ), anomaly])):
         raise TypeError("exercise() takes only the names of built-in policies")
-    size = {"capacity": capacity, "requests": requests, "keys": keys, "seed": seed}
-    return _requests.answer(
-        Exercise, _requests.request("cache exercise", {"differ": differ, "anomaly": anomaly, **size, **options})
-    )
+    size = {"capacity": capacity, "requests": requests, "keys": keys, "seed": seed, "sheets": sheets}
+    keywords = {"differ": differ, "anomaly": anomaly, **size, **options}
+    return _requests.answer(Exercise, _requests.request("cache exercise", keywords, title=title))
 
 
 class PolicyInfo(Record):

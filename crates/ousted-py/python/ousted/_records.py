@@ -117,6 +117,10 @@ class Outcome(OfPolicy):
     tokens_requested: int | None
     tokens_hit: int | None
     refused: int | None
+    evictions: int | None
+    conflict_misses: int | None
+    capacity_misses: int | None
+    mean_resident: float | None
 
 
 class Anomaly(OfPolicy):
@@ -179,6 +183,19 @@ class Step(Record):
     seconds: float | None
     miss_cause: str | None
     removed: list[str]
+    set: int | None
+    tag: int | None
+    address: int | None
+    offset: int | None
+    resident: int | None
+
+
+class SetLayout(Record):
+    """The sets whose frames a step has, in turn."""
+
+    count: int
+    ways: int
+    shown: list[int]
 
 
 class Start(Record):
@@ -188,6 +205,28 @@ class Start(Record):
     states: list[str]
     hand: int | None
     description: str
+
+
+class Level(Record):
+    """One cache of a chain. On a trace of addresses, its capacity is in lines."""
+
+    policy: str
+    capacity: int
+    unit: str
+    line: int | None
+    holds: str
+    requests: int
+    hits: int
+    misses: int
+    miss_ratio: float | None
+    evictions: int
+    write_backs: int
+    fetches: int
+    fetch_misses: int
+    reads: int
+    read_misses: int
+    writes: int
+    write_misses: int
 
 
 class Convention(Record):

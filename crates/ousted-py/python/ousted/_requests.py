@@ -66,6 +66,10 @@ def request(
 ) -> Request:
     kinds, settings = kinds_of(question), {}
     for name, value in keywords.items():
+        if name == "line_size" and "page_size" in kinds:
+            if value is not None and keywords.get("page_size") is not None:
+                raise refuse("line_size is another name for page_size", "give only one of them")
+            name = "page_size"
         if name not in kinds:
             raise TypeError(unexpected(question, name))
         if value is not None:

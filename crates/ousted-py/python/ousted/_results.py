@@ -12,10 +12,12 @@ from ._records import (
     Anomaly,
     Convention,
     HotKey,
+    Level,
     Outcome,
     Record,
     RedisServer,
     Reduction,
+    SetLayout,
     Size,
     SizeClass,
     Spread,
@@ -109,6 +111,7 @@ class Outcomes(Result):
     _shown = (
         *("policy", *TTL, "capacity", "unit", "misses", "miss_ratio", "miss_ratio_low", "miss_ratio_high"),
         *("hit_ratio", "byte_miss_ratio", "mean_access_seconds", "tokens_hit", "refused"),
+        *("conflict_misses", "capacity_misses", "mean_resident"),
     )
 
 
@@ -174,13 +177,18 @@ class Comparison(Plotted):
 
 
 class ExplainedOutcome(Outcome):
-    """One policy at one capacity, with its steps. It has `conventions` only with `answer`, and `start` with `resident`."""
+    """One policy at one capacity, with its steps.
+
+    It has `conventions` and `other_policies` only with `answer`, `start` with `resident`, and `sets` with `ways`.
+    """
 
     trace: TraceSummary
     conventions: list[Convention]
     legend: str
     steps: list[Step]
     start: Start
+    sets: SetLayout
+    other_policies: list[str]
 
 
 class Explanation(Result, ExplainedOutcome):
@@ -212,12 +220,51 @@ class Explanation(Result, ExplainedOutcome):
         return self._views["html"]
 
 
-class Exercise(Outcomes):
-    """What `exercise` found: a reference string, and what each policy does on it."""
+class Hierarchy(Result):
+    """What `levels` found. A data frame has a row for each level."""
 
-    refs: str
+    trace: TraceSummary
+    levels: list[Level]
+    mean_access_seconds: float | None
+    mean_access_cycles: float | None
+
+    _row_field = "levels"
+    _shown = ("policy", "capacity", "unit", "line", "holds", "requests", "misses", "miss_ratio", "write_backs")
 
     def _grids(self) -> list[_display.Grid]:
+        times = facts(self._fields, ("mean_access_seconds", "mean_access_cycles"))
+        return super()._grids() + ([times] if times.rows else [])
+
+
+class Sheet(Record):
+    """One of several exercises."""
+
+    refs: str
+    trace: TraceSummary
+    results: list[Outcome]
+
+
+class Exercise(Outcomes):
+    """What `exercise` found: a reference string, and what each policy does on it.
+
+    With several sheets, its only field is `sheets`, which has the usual fields for each.
+    """
+
+    refs: str
+    sheets: list[Sheet]
+
+    def to_latex(self) -> str:
+        """The worksheets and then their keys, as one LaTeX document."""
+        return self._views["latex"]
+
+    def _rows(self) -> list[dict[str, Any]]:
+        if "results" in self._fields:
+            return super()._rows()
+        return [{"refs": sheet["refs"]} | result for sheet in self._fields["sheets"] for result in sheet["results"]]
+
+    def _grids(self) -> list[_display.Grid]:
+        if "sheets" in self._fields:
+            return [_display.grid_of(self._rows(), ("refs", "policy", "capacity", "misses"))]
         return [_display.grid_of([self._fields], ["refs"]), *super()._grids()]
 
 

@@ -37,7 +37,7 @@ impl Answer for Explanations {
     }
 }
 
-/// Several explanations share one set of columns, and the last two tell them apart.
+/// Several explanations share one set of columns, of which two tell them apart.
 fn csv_rows(all: &[Explanation]) -> impl Iterator<Item = Value> {
     let frames = all.iter().map(|shown| shown.steps[0].frames.len()).max().unwrap_or(0);
     let steps = all.iter().flat_map(|shown| shown.steps.iter().map(move |step| (shown, step)));
@@ -46,6 +46,19 @@ fn csv_rows(all: &[Explanation]) -> impl Iterator<Item = Value> {
         if all.len() > 1 {
             row["policy"] = json!(shown.outcome.policy);
             row["capacity"] = json!(shown.outcome.capacity);
+        }
+        // Each explanation has the same columns, so that they go under one header.
+        if all.iter().any(|it| it.sets.is_some()) {
+            row["set"] = json!(step.set);
+            row["tag"] = json!(step.tag);
+            row["miss_cause"] = json!(step.miss_cause);
+        }
+        if step.address.is_some() {
+            row["address"] = json!(step.address);
+            row["offset"] = json!(step.offset);
+        }
+        if all.iter().any(|it| it.outcome.mean_resident.is_some()) {
+            row["resident"] = json!(step.resident);
         }
         row
     })

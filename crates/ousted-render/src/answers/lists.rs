@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use ousted::cache::{
-    PolicyGroup, PolicyInfo, PolicyOption, admission_options, policies, server_policies, trace_formats,
+    PolicyGroup, PolicyInfo, PolicyOption, admission_options, cache_options, policies, server_policies,
+    trace_formats,
 };
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
@@ -88,6 +89,8 @@ fn table() -> Table {
     }
     table.row(["Admission", "", "for any policy from textbooks or research"]);
     table.rows(admission_options().iter().map(option_row));
+    table.row([""; 3]).row(["Sets and writes", "", "for those, and for opt and opt-size"]);
+    table.rows(cache_options().iter().map(option_row));
     table
 }
 

@@ -6,6 +6,7 @@ mod exercise;
 mod explain;
 mod frames;
 mod inspect;
+mod levels;
 pub mod lists;
 mod race;
 mod rank;

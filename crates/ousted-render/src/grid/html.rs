@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use askama::filters::{self, Html};
 use ousted::cache::Explanation;
 
-use super::{Detail, Sheet, is_fault, shown_frames};
+use super::{Detail, Sheet, is_fault};
 use crate::escape;
 
 /// These are faint enough for text to be read on them in a light theme or a dark one.
@@ -16,9 +16,9 @@ pub fn write_html(out: &mut dyn Write, explanations: &[Explanation], detail: Det
     for shown in explanations {
         let sheet = Sheet { shown, detail };
         write!(out, "<p><b>{}</b>", text(&sheet.heading()))?;
-        sheet.preamble().iter().try_for_each(|paragraph| write!(out, "<br>{}", text(paragraph)))?;
+        sheet.paragraphs().iter().try_for_each(|paragraph| write!(out, "<br>{}", text(paragraph)))?;
         write!(out, r#"</p><div style="overflow-x:auto"><table style="border-collapse:collapse;margin:0">"#)?;
-        for row in sheet.rows(&shown.steps, &shown_frames(&shown.steps), "") {
+        for row in sheet.rows(&shown.steps, &sheet.frames(&shown.steps), "") {
             write_row(out, &row)?;
         }
         write!(out, r#"</table></div><div style="max-height:20em;overflow-y:auto;margin:1em 0">"#)?;

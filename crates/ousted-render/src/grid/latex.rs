@@ -1,88 +1,109 @@
-//! Grids as a LaTeX document, which compiles with a basic installation. Each `tabular` needs no package, so it can
-//! be pasted into a slide or an exam.
+//! Grids, worksheets and their keys as a LaTeX document, which compiles with a basic installation.
 
 use std::io::{self, Write};
 
-use ousted::cache::{Explanation, Step};
+use ousted::cache::Explanation;
+use ousted::cache::ask::Exercises;
 
-use super::{Detail, Sheet, shown_frames};
-use crate::escape::{latex, latex_spelling};
+use super::{Detail, Sheet};
+use crate::escape::latex;
 
 const OPENING: &str = r"\documentclass{article}
-\usepackage[margin=2cm]{geometry}
+\usepackage[hmargin=2cm,top=2.2cm,bottom=1.5cm,headsep=4mm]{geometry}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{4pt}
-\setlength{\tabcolsep}{3pt}
 \renewcommand{\arraystretch}{1.25}
 \raggedright
+\pagestyle{myheadings}
 \begin{document}";
+const CLOSING: &str = "\n\\end{document}";
+const NAME_LINE: &str = r"\medskip Name: \rule{9cm}{0.4pt}\par\medskip";
+const GAP: &str = r"\rule{0pt}{6mm}\rule{1.5cm}{0.4pt}";
 
-// Widths are in characters of the grid's font, of which a line of A4 paper holds 102.
-const LINE_WIDTH: usize = 100;
-/// The padding on both sides of a cell, rounded up.
-const CELL_PADDING: usize = 2;
-/// Every column has room to write in, so that a worksheet and its key look alike.
-const MIN_CELL_WIDTH: usize = 2;
-/// Longer cells are cut, so that a line always has room for one step.
-const MAX_CELL_WIDTH: usize = 40;
+/// What some pages are for.
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Worksheet,
+    Key,
+    Explanation,
+}
 
 pub fn write_latex(out: &mut dyn Write, explanations: &[Explanation], detail: Detail) -> io::Result<()> {
-    writeln!(out, "{OPENING}")?;
-    for shown in explanations {
-        let sheet = Sheet { shown, detail };
-        writeln!(out, "\n\\subsection*{{{}}}", latex(&sheet.heading()))?;
-        for paragraph in sheet.preamble() {
-            writeln!(out, "{}\\par\\nopagebreak", latex(&paragraph))?;
-        }
-        let mut steps = &shown.steps[..];
-        while !steps.is_empty() {
-            let fitting =
-                (2..=steps.len()).take_while(|&len| width(&cells(&sheet, &steps[..len])) <= LINE_WIDTH);
-            let (block, rest) = steps.split_at(fitting.last().unwrap_or(1));
-            write_tabular(out, &cells(&sheet, block))?;
-            steps = rest;
-        }
-        for line in sheet.reasons().chain(sheet.conclusions()) {
-            writeln!(out, "{}\\par", latex(&line))?;
-        }
-    }
-    writeln!(out, "\n\\end{{document}}")
-}
-
-/// A block's rows, with each character as it will be printed. A table cannot break across pages, so a large cache
-/// shows only the frames that this block touches.
-fn cells(sheet: &Sheet<'_>, block: &[Step]) -> Vec<Vec<String>> {
-    let fitted = |cell: &String| {
-        let text = latex_spelling(cell.trim());
-        match text.char_indices().nth(MAX_CELL_WIDTH) {
-            Some((end, _)) => format!("{}…", &text[..end]),
-            None => text,
-        }
+    let purpose = match detail {
+        Detail::Blank => Purpose::Worksheet,
+        Detail::Plain => Purpose::Key,
+        Detail::Full => Purpose::Explanation,
     };
-    sheet.rows(block, &shown_frames(block), "").iter().map(|row| row.iter().map(fitted).collect()).collect()
+    writeln!(out, "{OPENING}")?;
+    write_pages(out, explanations, usual_title(explanations), purpose, detail)?;
+    writeln!(out, "{CLOSING}")
 }
 
-fn width(rows: &[Vec<String>]) -> usize {
-    // The symbols outside ASCII come from other fonts, and are about twice as wide.
-    let cell_width = |cell: &String| cell.chars().map(|letter| if letter.is_ascii() { 1 } else { 2 }).sum();
-    let column_width =
-        |at: usize| rows.iter().map(|row| cell_width(&row[at])).fold(MIN_CELL_WIDTH, usize::max);
-    (0..rows[0].len()).map(|at| column_width(at) + CELL_PADDING).sum()
-}
-
-fn write_tabular(out: &mut dyn Write, rows: &[Vec<String>]) -> io::Result<()> {
-    writeln!(
-        out,
-        "\n{{\\small\\ttfamily\\begin{{tabular}}{{|l|{}}}\n\\hline",
-        "c|".repeat(rows[0].len() - 1)
-    )?;
-    for (index, row) in rows.iter().enumerate() {
-        let cell = |text: &String| match index {
-            0 if text.len() < MIN_CELL_WIDTH => format!("\\makebox[{MIN_CELL_WIDTH}\\width]{{{text}}}"),
-            _ => latex(text),
-        };
-        let rule = if row[0] == "request" { r"\hline\hline" } else { r"\hline" };
-        writeln!(out, "{} \\\\ {rule}", row.iter().map(cell).collect::<Vec<_>>().join(" & "))?;
+/// Every worksheet and then every key, each from a new page, so that the keys can be left unprinted.
+pub fn write_worksheets(out: &mut dyn Write, found: &Exercises, title: Option<&str>) -> io::Result<()> {
+    let title = title.unwrap_or(usual_title(&found.sheets[0].explanations));
+    writeln!(out, "{OPENING}")?;
+    for (purpose, detail) in [(Purpose::Worksheet, Detail::Blank), (Purpose::Key, Detail::Full)] {
+        for (sheet, number) in found.sheets.iter().zip(1..) {
+            let title =
+                if found.sheets.len() > 1 { format!("{title}, sheet {number}") } else { title.into() };
+            write_pages(out, &sheet.explanations, &title, purpose, detail)?;
+        }
     }
-    writeln!(out, "\\end{{tabular}}}}\\par\\medskip\n")
+    writeln!(out, "{CLOSING}")
+}
+
+fn usual_title(explanations: &[Explanation]) -> &'static str {
+    if explanations.iter().any(|it| it.sets.is_some()) { "Caches and sets" } else { "Page replacement" }
+}
+
+fn write_pages(
+    out: &mut dyn Write,
+    all: &[Explanation],
+    title: &str,
+    purpose: Purpose,
+    detail: Detail,
+) -> io::Result<()> {
+    let title = latex(&if purpose == Purpose::Key { format!("Answer key: {title}") } else { title.into() });
+    writeln!(out, "\n\\clearpage\\setcounter{{page}}{{1}}\\thispagestyle{{empty}}\\markright{{{title}}}")?;
+    writeln!(out, "\\section*{{{title}}}")?;
+    if purpose == Purpose::Worksheet {
+        writeln!(out, "{NAME_LINE}")?;
+    }
+    let mut stated = String::new();
+    for shown in all {
+        let sheet = Sheet { shown, detail };
+        if purpose == Purpose::Worksheet && stated != sheet.common_rules() {
+            stated = sheet.common_rules();
+            writeln!(out, "\n{}\\par", latex(&stated))?;
+        }
+        let heading = format!("{} with {}", shown.outcome.policy.title(), sheet.capacity());
+        writeln!(out, "\n\\subsection*{{{}}}", latex(&heading))?;
+        let paragraphs = [sheet.policy_rules()].into_iter().chain(sheet.preamble().into_iter().map(in_print));
+        writeln!(out, "{}\\par\\nopagebreak", latex(Vec::from_iter(paragraphs).join(" ").trim()))?;
+        sheet.write_tabulars(out)?;
+        let reasons = sheet.reasons().filter(|_| purpose == Purpose::Explanation);
+        writeln!(out, "\\nopagebreak")?;
+        for line in
+            [format!("Total: {}.", sheet.totals())].into_iter().chain(reasons).chain(sheet.conclusions())
+        {
+            let parts: Vec<String> = line.split("____").map(latex).collect();
+            writeln!(
+                out,
+                "{}\\par",
+                if purpose == Purpose::Worksheet { parts.join(GAP) } else { latex(&line) }
+            )?;
+        }
+    }
+    Ok(())
+}
+
+/// The legend of a terminal's grid, for the marks that print has in their place.
+fn in_print(paragraph: String) -> String {
+    match paragraph.strip_prefix("[ ]") {
+        Some(legend) => {
+            format!("Bold{}", legend.replace("After each", "Below each").replace("> the", "▷ the"))
+        }
+        None => paragraph,
+    }
 }

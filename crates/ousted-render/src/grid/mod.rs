@@ -3,6 +3,8 @@
 mod html;
 mod latex;
 mod rows;
+mod rules;
+mod tabular;
 mod text;
 
 use ousted::cache::ask::Detail;
@@ -11,9 +13,9 @@ use ousted::cache::{Explanation, Model, Step};
 use super::access_time;
 use super::conventions::verdict;
 use super::matrix::full_label;
-use super::numbers::{counted, percent};
+use super::numbers::{count, counted, percent};
 pub use html::write_html;
-pub use latex::write_latex;
+pub use latex::{write_latex, write_worksheets};
 pub use text::{write_markdown, write_table};
 
 /// A grid with more frames than this shows only those that its steps touch.
@@ -26,38 +28,92 @@ struct Sheet<'a> {
 }
 
 impl Sheet<'_> {
+    /// A worksheet and its key name the policy in words.
     fn heading(&self) -> String {
+        let outcome = &self.shown.outcome;
+        let policy = if self.detail == Detail::Full { full_label(outcome) } else { outcome.policy.title() };
+        format!("{policy} with {}: {}", self.capacity(), self.totals())
+    }
+
+    fn capacity(&self) -> String {
+        let Explanation { outcome, trace, sets, .. } = self.shown;
+        let frame = if sets.is_some() { "line" } else { "frame" };
+        trace
+            .capacity_in_words(outcome.capacity, outcome.unit)
+            .replace("object", frame)
+            .replace("line", frame)
+    }
+
+    fn has_dirty_pages(&self) -> bool {
+        self.shown.trace.writes > 0 || self.shown.start.as_ref().is_some_and(|start| start.has_dirty_pages)
+    }
+
+    fn totals(&self) -> String {
         let Explanation { outcome, trace, .. } = self.shown;
-        let frames = trace.capacity_in_words(outcome.capacity, outcome.unit).replace("object", "frame");
-        let answer = |number, noun| {
-            if self.detail == Detail::Blank { format!("____ {noun}s") } else { counted(number, noun) }
+        let answer = |number: u64, noun: &str| {
+            let plural = if noun == "miss" { "misses".into() } else { format!("{noun}s") };
+            match number {
+                _ if self.detail == Detail::Blank => format!("____ {plural}"),
+                1 => counted(1, noun),
+                _ => format!("{} {plural}", count(number)),
+            }
         };
         let mut hits = answer(outcome.requests - outcome.misses, "hit");
         if self.detail != Detail::Blank {
             hits += &format!(" ({})", percent(outcome.hit_ratio()));
         }
-        let faults = answer(outcome.misses, "fault");
-        let counts = match trace.model {
+        let faults = answer(outcome.misses, self.fault());
+        match trace.model {
             Model::Kv => format!("{hits} in {}", counted(outcome.requests, "read")),
-            _ if trace.writes > 0 || self.shown.start.as_ref().is_some_and(|start| start.has_dirty_pages) => {
+            _ if self.has_dirty_pages() => {
                 format!("{faults}, {hits}, {}", answer(outcome.write_backs, "write-back"))
             }
             _ => format!("{faults}, {hits}"),
+        }
+    }
+
+    /// What a miss is called.
+    fn fault(&self) -> &'static str {
+        if self.shown.sets.is_some() { "miss" } else { "fault" }
+    }
+
+    /// The frames that get a row beside these steps: all of them, or of a large cache those that the steps touch.
+    fn frames(&self, steps: &[Step]) -> Vec<usize> {
+        let mut touched: Vec<usize> = match &self.shown.sets {
+            _ if !self.is_large() => (0..steps[0].frames.len()).collect(),
+            Some(sets) if sets.ways <= MAX_ROWS as u64 => {
+                let places = steps.iter().filter_map(|step| sets.shown.binary_search(&step.set?).ok());
+                places
+                    .flat_map(|place| place * sets.ways as usize..(place + 1) * sets.ways as usize)
+                    .collect()
+            }
+            _ => steps.iter().filter_map(|step| step.frame).collect(),
         };
-        format!("{} with {frames}: {counts}", full_label(outcome))
+        touched.sort_unstable();
+        touched.dedup();
+        touched
+    }
+
+    fn is_large(&self) -> bool {
+        match &self.shown.sets {
+            Some(sets) if sets.count > 1 => self.shown.outcome.capacity > MAX_ROWS as u64 / 2,
+            _ => self.shown.steps[0].frames.len() > MAX_ROWS,
+        }
     }
 
     /// The paragraphs between the heading and the grid.
     fn preamble(&self) -> Vec<String> {
         let mut paragraphs = Vec::from_iter(self.shown.start.as_ref().map(|start| start.description.clone()));
+        paragraphs.extend(self.mapping());
+        let (page, frames) = if self.shown.sets.is_some() { ("line", "sets") } else { ("page", "frames") };
         if self.detail == Detail::Full {
             paragraphs.push(match &*self.shown.legend {
-                "" => "[ ] marks the page requested.".into(),
-                state => format!("[ ] marks the page requested. After each page: {state}."),
+                "" => format!("[ ] marks the {page} requested."),
+                state => format!("[ ] marks the {page} requested. After each {page}: {state}."),
             });
         }
-        if self.shown.steps[0].frames.len() > MAX_ROWS {
-            paragraphs.push("Only the frames that these steps touch are shown.".into());
+        if self.is_large() {
+            paragraphs.push(format!("Only the {frames} that these steps touch are shown."));
         }
         paragraphs
     }
@@ -74,19 +130,16 @@ impl Sheet<'_> {
             return Vec::from_iter(outcome.access_times.map(access_time::question));
         }
         let time = access_time::working(outcome).map(|working| format!("Effective access time: {working}"));
-        time.into_iter().chain(verdict(self.shown)).collect()
+        let kinds = outcome.conflict_misses.zip(outcome.capacity_misses).map(|(conflict, capacity)| {
+            let [cold, conflict, capacity] = [outcome.cold_misses, conflict, capacity].map(count);
+            format!("Misses: {cold} cold, {conflict} conflict, {capacity} capacity.")
+        });
+        let size = outcome.mean_resident.map(|mean| format!("The working set's mean size is {mean:.2}."));
+        kinds.into_iter().chain(size).chain(time).chain(verdict(self.shown)).collect()
     }
 }
 
 /// Whether a cell of this row is to stand out.
 fn is_fault(row: &[String], cell: &str) -> bool {
-    matches!(&*row[0], "result" | "fault") && cell.starts_with(['F', 'M'])
-}
-
-fn shown_frames(steps: &[Step]) -> Vec<usize> {
-    let frames = steps[0].frames.len();
-    let mut touched: Vec<usize> = steps.iter().filter_map(|step| step.frame).collect();
-    touched.sort_unstable();
-    touched.dedup();
-    if frames <= MAX_ROWS { (0..frames).collect() } else { touched }
+    matches!(&*row[0], "result" | "fault" | "miss") && cell.starts_with(['F', 'M'])
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anstyle::{AnsiColor, Style};
 use ousted::cache::Explanation;
 
-use super::{Detail, Sheet, is_fault, shown_frames};
+use super::{Detail, Sheet, is_fault};
 use crate::escape;
 use crate::table::{Cell, Table, write_paragraph};
 
@@ -24,10 +24,10 @@ pub fn write_table(
     for (index, shown) in explanations.iter().enumerate() {
         let sheet = Sheet { shown, detail };
         writeln!(out, "{}{}", if index == 0 { "" } else { "\n" }, sheet.heading())?;
-        sheet.preamble().iter().try_for_each(|paragraph| write_paragraph(out, paragraph, width))?;
+        sheet.paragraphs().iter().try_for_each(|paragraph| write_paragraph(out, paragraph, width))?;
         writeln!(out)?;
         let mut table = Table::new("<");
-        for row in sheet.rows(&shown.steps, &shown_frames(&shown.steps), "__") {
+        for row in sheet.rows(&shown.steps, &sheet.frames(&shown.steps), "__") {
             let red = |text: &str| (has_colour && is_fault(&row, text)).then_some(AnsiColor::Red.into());
             table.row(row.iter().map(|text| Cell::from(text).styled(Style::new().fg_color(red(text)))));
         }
@@ -50,8 +50,8 @@ pub fn write_markdown(out: &mut dyn Write, explanations: &[Explanation], detail:
     for (index, shown) in explanations.iter().enumerate() {
         let sheet = Sheet { shown, detail };
         writeln!(out, "{}**{}**", if index == 0 { "" } else { "\n" }, escape::markdown(&sheet.heading()))?;
-        sheet.preamble().iter().try_for_each(|line| writeln!(out, "\n{}", escape::markdown(line)))?;
-        let frames = shown_frames(&shown.steps);
+        sheet.paragraphs().iter().try_for_each(|line| writeln!(out, "\n{}", escape::markdown(line)))?;
+        let frames = sheet.frames(&shown.steps);
         for block in
             shown.steps.chunks(if detail == Detail::Full { MARKDOWN_STEPS } else { PLAIN_MARKDOWN_STEPS })
         {

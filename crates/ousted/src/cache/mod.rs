@@ -38,14 +38,15 @@ pub use trace::{Pattern, Trace, TraceOptions, generate};
 pub use types::{Capacity, ReplayOptions};
 
 // What their signatures and those of `ask` take.
-pub use analysis::{ExplainOptions, OutputFormat, Points, PolicyChoice, Reference};
+pub use analysis::{ExplainOptions, LevelSpec, OutputFormat, Points, PolicyChoice, Reference, Tool};
 pub use policy::History;
 pub use trace::{PageSize, TimeUnit, TraceFormat};
-pub use types::{AccessTimes, ByteSize, CapacityList, Expiry, KvOptions, Latency, Model, Progress};
+pub use types::{AccessTimes, ByteSize, CapacityList, Cost, Expiry, KvOptions, Latency, Model, Progress};
 pub use types::{Sample, Share, Span, Stage, Ttl, Unit, Warmup};
 
 // What they give.
 pub use analysis::{Comparison, Exercise, Explanation, Inspection, Report, Simulation, Size, Sizing, Step};
+pub use analysis::{Hierarchy, Holds, LevelOutcome};
 pub use policy::{Reason, Served};
 pub use replay::Outcome;
 pub use trace::TraceSummary;
@@ -53,11 +54,11 @@ pub use trace::TraceSummary;
 // For the command, the render crate, Python and the benchmark. Any release may change these.
 #[doc(hidden)]
 pub use {
-    analysis::{Config, HotKey, Reduction, SizeClass, Spread, Start, write_keys},
+    analysis::{Config, HotKey, Reduction, SetLayout, SizeClass, Spread, Start, write_keys},
     analysis::{
         Convention, Counting, DefaultPolicies, Eviction, Findings, Operation, Period, Resident, Score,
     },
-    catalog::{PolicyGroup, PolicyInfo, PolicyOption, admission_options},
+    catalog::{PolicyGroup, PolicyInfo, PolicyOption, admission_options, cache_options},
     contest::{Solved, solve},
     registry::{policies, server_policies, trace_formats},
     replay::Recording,

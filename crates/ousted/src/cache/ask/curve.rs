@@ -8,7 +8,7 @@ use super::source::{Host, Source};
 use crate::base::{Error, ErrorKind, Result, Setting, message};
 use crate::cache::analysis::{
     self, DefaultPolicies, Plan, Points, PolicyChoice, Reference, ReportOptions, Simulation, capacities_for,
-    check_policies, choose_policies_for, curve, default_unit, simulate, unit_of_axis,
+    check_policies, choose_policies_for, curve, default_unit, keep_sizable, simulate, unit_of_axis,
 };
 use crate::cache::replay::{Outcome, Recording};
 use crate::cache::trace::{Trace, TraceOptions};
@@ -200,8 +200,13 @@ impl Report {
         let options = self.sampling.options(host)?;
         let mut trace = self.figure.open(source, &self.reading, &self.policy, host)?;
         let (capacities, unit) = self.figure.axis(&trace, &self.policy, self.points.is_some())?;
-        let policies =
+        let mut policies =
             choose_policies_for(&mut trace, &self.policy, DefaultPolicies::Several, unit, &options)?;
+        let mut named = Vec::from_iter(self.policy.iter().flat_map(PolicyChoice::named));
+        if let Some(Reference::Policy(policy)) = &self.figure.reference {
+            named.push(policy);
+        }
+        keep_sizable(&mut trace, &mut policies, &named)?;
         let wanted = ReportOptions {
             points: self.points.unwrap_or(0),
             hit_ratios: self.hit_ratio.clone(),

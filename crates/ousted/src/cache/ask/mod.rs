@@ -23,6 +23,7 @@ mod exercise;
 mod explain;
 mod groups;
 mod inspect;
+mod levels;
 mod reading;
 mod simulate;
 mod size;
@@ -30,24 +31,25 @@ mod source;
 
 pub use compare::Compare;
 pub use curve::{Curve, Curves, Figure, Report};
-pub use exercise::Exercise;
+pub use exercise::{Exercise, Exercises};
 pub use explain::{Detail, Explain, Explanations};
 pub use groups::{Classroom, Counting, Resources, Sampling};
 pub use inspect::{Convert, Inspect};
+pub use levels::Levels;
 pub use simulate::Simulate;
 pub use size::Size;
 pub use source::{Host, Source};
 
 #[cfg(feature = "clap")]
 use super::analysis::DefaultPolicies;
-use super::analysis::{Points, PolicyChoice, Reference};
+use super::analysis::{LevelSpec, Points, PolicyChoice, Reference};
 use super::catalog::PolicySpec;
 use super::trace::{PageSize, TimeUnit, TraceFormat};
-use super::types::{ByteSize, CapacityList, Expiry, Latency, Model, Share, Ttl, Warmup};
+use super::types::{ByteSize, CapacityList, Cost, Expiry, Latency, Model, Share, Ttl, Warmup};
 use crate::base::settings::parsed_settings;
 
 parsed_settings!(ByteSize, CapacityList, Expiry, Latency, Model, PageSize, Points, PolicyChoice, PolicySpec);
-parsed_settings!(Reference, Share, TimeUnit, &'static TraceFormat, Ttl, Warmup);
+parsed_settings!(Cost, LevelSpec, Reference, Share, TimeUnit, &'static TraceFormat, Ttl, Warmup);
 
 /// The help of `--policy`.
 #[cfg(feature = "clap")]

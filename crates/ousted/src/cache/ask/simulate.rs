@@ -7,8 +7,8 @@ use super::reading::Reading;
 use super::source::{Host, Source};
 use crate::base::{Error, Result};
 use crate::cache::analysis::{
-    DefaultPolicies, PolicyChoice, Simulation, capacities_for, choose_policies_for, default_unit, empty_size,
-    full_frames, simulate,
+    DefaultPolicies, PolicyChoice, Simulation, capacities_for, choose_policies_for, default_unit,
+    doubling_sets, empty_size, full_frames, simulate,
 };
 use crate::cache::replay::{Recording, Series};
 use crate::cache::trace::TraceOptions;
@@ -55,7 +55,7 @@ impl Simulate {
     /// With no capacity, a `contest` trace has its own, and resident pages get a frame each. A textbook's string gets
     /// 1 to 5 frames. A server whose log tells its memory gets half to three times that, and any other
     /// room for 10% to 100% of what it would hold with no limit. Any other trace gets 1%
-    /// to 50% of its keys.
+    /// to 50% of its keys. With `ways`, the number of sets doubles until there is a frame for each key.
     pub fn run(&self, source: Source, host: &Host) -> Result<Simulation> {
         let options = &mut self.classroom.added_to(self.sampling.options(host)?)?;
         options.skips_unbounded = self.skips_unbounded && !self.draws_figure;
@@ -89,6 +89,10 @@ impl Simulate {
         })?;
         let today = recording.summary.server.today.as_ref().map(|today| today.limit.unwrap_or(today.used));
         let capacities = match (unit, today) {
+            (Unit::Objects, _) if policies.iter().any(|it| it.ways().is_some()) => {
+                let all = doubling_sets(&policies, recording.summary.distinct_keys);
+                all[all.len().saturating_sub(5)..].iter().copied().map(Capacity::Objects).collect()
+            }
             (Unit::Objects | Unit::Tokens, _) => default_capacities(
                 recording.summary.distinct_keys,
                 recording.summary.block_tokens.unwrap_or(1),

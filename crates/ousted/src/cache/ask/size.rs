@@ -6,7 +6,9 @@ use super::groups::Sampling;
 use super::reading::Reading;
 use super::source::{Host, Source};
 use crate::base::{Error, Result, Setting, message};
-use crate::cache::analysis::{DefaultPolicies, PolicyChoice, Sizing, choose_policies_for, default_unit};
+use crate::cache::analysis::{
+    DefaultPolicies, PolicyChoice, Sizing, choose_policies_for, default_unit, keep_sizable,
+};
 use crate::cache::replay::Recording;
 use crate::cache::trace::TraceOptions;
 use crate::cache::types::{Share, Unit};
@@ -46,8 +48,10 @@ impl Size {
         let options = self.sampling.options(host)?;
         let mut trace = Reading::new(&self.reading, &self.policy, None, host)?.open(source)?;
         let unit = self.unit.unwrap_or_else(|| default_unit(&trace, &self.policy));
-        let policies =
+        let mut policies =
             choose_policies_for(&mut trace, &self.policy, DefaultPolicies::Several, unit, &options)?;
+        let named = Vec::from_iter(self.policy.iter().flat_map(PolicyChoice::named));
+        keep_sizable(&mut trace, &mut policies, &named)?;
         let mut recording = Recording::for_policies(trace, &policies, unit, &options)?;
         recording.size(&policies, &self.hit_ratio, unit)?.with_optimum(&mut recording)
     }

@@ -6,7 +6,7 @@
 
 use crate::base::Rng;
 use crate::cache::catalog::prelude::*;
-use crate::cache::policy::Sealed;
+use crate::cache::policy::DynPolicy;
 
 const OPTIONS: &[PolicyOption] = &[
     PolicyOption::choice(
@@ -52,6 +52,15 @@ impl Admission {
         };
         (filter.needs_earlier_request || filter.weight_limit.is_some() || filter.chance < 1.0)
             .then_some(filter)
+    }
+
+    pub(super) fn in_words(&self) -> String {
+        let conditions = [
+            self.needs_earlier_request.then(|| "if it was requested before".into()),
+            self.weight_limit.map(|limit| format!("if it weighs less than {limit}")),
+            (self.chance < 1.0).then(|| format!("with a chance of {}", self.chance)),
+        ];
+        format!("A page is loaded only {}.", Vec::from_iter(conditions.into_iter().flatten()).join(", and "))
     }
 
     #[inline(always)]
@@ -103,6 +112,15 @@ impl Policy for Filtered {
         })
     }
 
+    fn pass(&mut self, observer: &mut impl Observer) {
+        self.policy.sit_out(&mut |victim, reason| {
+            if let Some(victim) = victim {
+                self.states[victim] = ABSENT;
+                observer.evict(victim, reason);
+            }
+        });
+    }
+
     fn remove(&mut self, id: Id) {
         self.states[id] = ABSENT;
         self.policy.forget(id);
@@ -124,70 +142,5 @@ impl Policy for Filtered {
 
     fn hand(&self) -> Option<Id> {
         self.policy.page_at_hand()
-    }
-}
-
-/// Hears of a victim, or with `None` that the request was declined, and of how to get the reason.
-type Hear<'a> = dyn FnMut(Option<Id>, &mut dyn FnMut() -> Reason) + 'a;
-
-/// [`Policy`] as a trait object. Its methods have other names, as every policy has both sets.
-pub(crate) trait DynPolicy: Send {
-    fn serve(&mut self, request: Request, hear: &mut Hear<'_>) -> bool;
-    fn fill(&mut self, pages: &[StartingPage]);
-    fn forget(&mut self, id: Id);
-    fn make_room(&mut self, keys: usize);
-    fn expect(&self, id: Id);
-    fn state_of(&self, id: Id, history: &History) -> String;
-    fn page_at_hand(&self) -> Option<Id>;
-}
-
-impl<P: Policy> DynPolicy for P {
-    fn serve(&mut self, request: Request, hear: &mut Hear<'_>) -> bool {
-        self.access(request, &mut Relay(hear))
-    }
-
-    fn fill(&mut self, pages: &[StartingPage]) {
-        self.preload(pages);
-    }
-
-    fn forget(&mut self, id: Id) {
-        self.remove(id);
-    }
-
-    fn make_room(&mut self, keys: usize) {
-        self.reserve(keys);
-    }
-
-    fn expect(&self, id: Id) {
-        self.prefetch(id);
-    }
-
-    fn state_of(&self, id: Id, history: &History) -> String {
-        self.describe(id, history)
-    }
-
-    fn page_at_hand(&self) -> Option<Id> {
-        self.hand()
-    }
-}
-
-struct Relay<'a, 'b>(&'a mut Hear<'b>);
-
-impl Relay<'_, '_> {
-    fn pass_on<R: Into<Reason>>(&mut self, victim: Option<Id>, reason: impl FnOnce() -> R) {
-        let mut reason = Some(reason);
-        (self.0)(victim, &mut || reason.take().expect("a reason is asked for once")().into());
-    }
-}
-
-impl Sealed for Relay<'_, '_> {}
-
-impl Observer for Relay<'_, '_> {
-    fn evict<R: Into<Reason>>(&mut self, id: Id, reason: impl FnOnce() -> R) {
-        self.pass_on(Some(id), reason);
-    }
-
-    fn decline<R: Into<Reason>>(&mut self, reason: impl FnOnce() -> R) {
-        self.pass_on(None, reason);
     }
 }

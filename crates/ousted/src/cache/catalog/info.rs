@@ -1,10 +1,9 @@
 //! A policy's entry in the registry.
 
-use super::admission::DynPolicy;
 use super::counters::BuildCounter;
 use super::options::{PolicyOption, Settings};
 use crate::cache::engine::{Engine, FastEngine, drive};
-use crate::cache::policy::Policy;
+use crate::cache::policy::{DynPolicy, Policy};
 
 /// Makes a policy for a capacity.
 pub(crate) type Build = fn(u64, &Settings) -> Box<dyn AnyPolicy>;
@@ -71,6 +70,11 @@ impl PolicyInfo {
         matches!(self.group(), PolicyGroup::Textbook | PolicyGroup::Research)
     }
 
+    /// Whether it has the options [`ways` and `allocate`](super::cache_options).
+    pub fn takes_ways(&self) -> bool {
+        self.abilities.is_simulated && !matches!(self.group(), PolicyGroup::Server(_))
+    }
+
     /// Where it comes from.
     pub fn group(&self) -> PolicyGroup {
         self.abilities.group
@@ -116,6 +120,10 @@ pub(crate) struct Abilities {
     pub(crate) scales_down: fn(&Settings) -> bool,
     pub(crate) settable: fn(u64) -> u64,
     pub(crate) can_preload: bool,
+    /// Whether it changes nothing when the page that was requested last is requested again.
+    pub(crate) ignores_repeats: bool,
+    pub(crate) varies_in_size: bool,
+    pub(crate) in_words: Option<InWords>,
     /// Takes the place of `PolicyInfo::legend` where the capacity or the options change what a state means.
     pub(crate) other_legend: fn(u64, &Settings) -> Option<String>,
 }
@@ -142,6 +150,9 @@ impl Abilities {
         scales_down: |_| true,
         settable: |capacity| capacity,
         can_preload: false,
+        ignores_repeats: false,
+        varies_in_size: false,
+        in_words: None,
         other_legend: |_, _| None,
     };
 
@@ -162,6 +173,14 @@ impl Abilities {
     pub(crate) fn of_custom<P: Policy>() -> Self {
         Self { can_remove: P::REMOVES, looks_ahead: P::LOOKS_AHEAD, always_loads: false, ..Self::USUAL }
     }
+}
+
+/// A policy as a worksheet states it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct InWords {
+    pub(crate) title: &'static str,
+    /// All that a student needs to get the same answer, at a capacity.
+    pub(crate) rule: fn(u64, &Settings) -> String,
 }
 
 /// The most bytes that a simulation takes for each distinct key and for each resident page.

@@ -20,5 +20,5 @@ pub(super) use bounds::pfoo_l::Repeats;
 pub(super) use counters::Bounds;
 pub use info::{PolicyGroup, PolicyInfo};
 pub use options::PolicyOption;
-pub use spec::PolicySpec;
+pub use spec::{PolicySpec, cache_options};
 pub(super) use textbook::lfu::Lfu;

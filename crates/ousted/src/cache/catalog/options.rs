@@ -37,6 +37,7 @@ enum Kind {
     SizeOrNone,
     Multiple,
     CountOrMultiple,
+    CountOrAll,
     Chance,
     CountOrAuto,
     Path,
@@ -115,6 +116,11 @@ impl PolicyOption {
         about: &'static str,
     ) -> Self {
         Self::new(Kind::CountOrMultiple, name, default, about)
+    }
+
+    /// A whole number from 1, or by default `all`.
+    pub(crate) const fn count_or_all(name: &'static str, about: &'static str) -> Self {
+        Self::new(Kind::CountOrAll, name, "all", about)
     }
 
     /// A number from 0 to 1.
@@ -204,6 +210,9 @@ impl PolicyOption {
                 .ok_or_else(|| refusal("a whole number from 1, or auto")),
             Kind::Path if text.is_empty() => Err(refusal("the path of a file")),
             Kind::Path => Ok(Value::Path(text.into())),
+            Kind::CountOrAll if text.eq_ignore_ascii_case("all") => Ok(Value::Choice("all")),
+            Kind::CountOrAll => (text.parse().ok().filter(|&count| count > 0).map(Value::Number))
+                .ok_or_else(|| refusal("a whole number from 1, such as 8, or all")),
             Kind::Chance => {
                 decimal(text, 1.0).map(Value::Chance).ok_or_else(|| refusal("a number from 0 to 1"))
             }

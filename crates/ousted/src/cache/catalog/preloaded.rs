@@ -3,9 +3,8 @@
 //! Policies order pages by step, and take step 0 for "not resident". So the n starting pages take steps 1 to n,
 //! and the policy sees each step of the trace n later than it is. No other run pays for that.
 
-use super::admission::DynPolicy;
 use crate::cache::engine::{Engine, drive_preloaded};
-use crate::cache::policy::{History, Observer, Policy, Request, StartingPage};
+use crate::cache::policy::{DynPolicy, History, Observer, Policy, Request, StartingPage};
 use crate::collections::Id;
 
 /// An engine for a policy that is empty, and is to start with `pages`.

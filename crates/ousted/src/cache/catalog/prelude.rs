@@ -1,6 +1,6 @@
 //! What every policy's file needs.
 
-pub(super) use super::info::{Abilities, Memory, PolicyInfo};
+pub(super) use super::info::{Abilities, InWords, Memory, PolicyInfo};
 pub(super) use super::options::{PolicyOption, Settings};
 pub(super) use crate::cache::engine::FastEngine;
 pub(super) use crate::cache::policy::{

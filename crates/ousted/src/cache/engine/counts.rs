@@ -6,8 +6,13 @@ use crate::cache::types::{Batch, Nanos, SECOND};
 pub(crate) struct Counts {
     pub(crate) misses: u64,
     pub(crate) bytes_missed: u64,
+    /// A fast engine leaves this at 0, as the outcome can work it out from the misses.
+    pub(crate) evictions: u64,
     pub(crate) write_backs: u64,
     pub(crate) not_stored: u64,
+    /// Only sets count these two. The second is the sum of the pages that are resident after each request.
+    pub(crate) conflict_misses: u64,
+    pub(crate) resident_steps: u64,
     /// `None` from an engine that does not follow the clock.
     pub(crate) peak: Option<Peak>,
     /// All 0 under the page model, where the trace alone tells what was requested and which misses are cold.

@@ -62,4 +62,14 @@ impl FrameTable {
     pub(crate) fn load(&mut self, id: Id) -> usize {
         self.place(id, Some(id), None)
     }
+
+    /// Loads a page into the lowest empty frame from `first` on, which is where its set starts.
+    pub(crate) fn load_from(&mut self, first: usize, id: Id) -> usize {
+        let frame =
+            (first..).find(|&frame| self.pages.get(frame).is_none_or(Option::is_none)).unwrap_or(first);
+        self.pages.resize(self.pages.len().max(frame + 1), None);
+        self.emptied.clear();
+        (self.pages[frame], self.frames[id]) = (Some(id), frame as u32);
+        frame
+    }
 }

@@ -16,10 +16,10 @@ pub(crate) struct StepLog {
     pub(crate) written_back: Vec<Id>,
     /// Whether the policy was given the requested object to load.
     pub(crate) is_offered: bool,
+    pub(crate) miss_cause: Option<MissCause>,
     // The rest are set only under the kv model.
     /// These left before anything was evicted.
     pub(crate) removed: Vec<(Id, Removal)>,
-    pub(crate) miss_cause: Option<MissCause>,
     /// Whether the evictions came before the record was served, as in Redis, and not to make room for it.
     pub(crate) evicts_first: bool,
     /// Whether the record stored its object, be it new or resident.
@@ -34,7 +34,7 @@ pub(crate) enum Removal {
     Resized,
 }
 
-/// Why a read missed under the kv model. It displays as one word.
+/// Why a read missed under the kv model, or in a cache with sets. It displays as one word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum MissCause {
@@ -46,6 +46,10 @@ pub enum MissCause {
     Deleted,
     /// It was evicted, or was too heavy to keep. Only these misses can more memory cure.
     Evicted,
+    /// With sets: a fully associative LRU cache of the same capacity would have hit.
+    Conflict,
+    /// With sets: that cache would have missed too.
+    Capacity,
 }
 
 impl fmt::Display for MissCause {
@@ -55,6 +59,8 @@ impl fmt::Display for MissCause {
             Self::Expired => "expired",
             Self::Deleted => "deleted",
             Self::Evicted => "evicted",
+            Self::Conflict => "conflict",
+            Self::Capacity => "capacity",
         })
     }
 }

@@ -6,8 +6,10 @@ mod frames;
 mod hosted;
 mod interface;
 pub(crate) mod kv;
+pub(crate) mod levels;
 mod log;
 mod page;
+mod sets;
 
 pub(super) use counts::{Counts, KvCounts, Margins};
 pub(super) use fast::FastEngine;
@@ -27,3 +29,4 @@ pub(super) use kv::unbounded::Unbounded;
 pub use log::MissCause;
 pub(super) use log::{Removal, StepLog};
 pub(super) use page::{drive, drive_preloaded};
+pub(super) use sets::{SetRules, Sets, drive_sets};

@@ -13,7 +13,7 @@ use crate::collections::{Id, IdMap, coming_id};
 use crate::host::machine::with_best_instructions;
 
 pub(crate) fn drive<P: Policy + 'static>(policy: P) -> Box<dyn Engine> {
-    Box::new(Driver { policy: Some(policy), is_dirty: None })
+    Box::new(Driver::new(policy))
 }
 
 /// As `drive`, for a policy that already holds these pages.
@@ -28,7 +28,7 @@ pub(crate) fn drive_preloaded<P: Policy + 'static>(policy: P, pages: &[StartingP
 
 const HELD: &str = "the driver holds its policy between batches";
 
-struct Driver<P> {
+pub(super) struct Driver<P> {
     /// `None` only while `replay` has it.
     policy: Option<P>,
     /// 1 for each dirty page. `None` until the first write.
@@ -77,17 +77,26 @@ fn replay<P: Policy>(
     }
     *held = Some(ManuallyDrop::into_inner(policy));
     counts.add_misses(&batch, misses, bytes_missed);
+    counts.evictions += counter.evictions;
     counts.write_backs += counter.write_backs;
     counts.not_stored += counter.not_stored;
 }
 
 impl<P: Policy> Driver<P> {
-    fn policy(&self) -> &P {
+    pub(super) fn new(policy: P) -> Self {
+        Self { policy: Some(policy), is_dirty: None }
+    }
+
+    pub(super) fn policy_mut(&mut self) -> &mut P {
+        self.policy.as_mut().expect(HELD)
+    }
+
+    pub(super) fn policy(&self) -> &P {
         self.policy.as_ref().expect(HELD)
     }
 
     fn reserve(&mut self, batch: &Batch<'_>) {
-        self.policy.as_mut().expect(HELD).reserve(batch.keys);
+        self.policy_mut().reserve(batch.keys);
         if !batch.ops.is_empty() || self.is_dirty.is_some() {
             self.is_dirty.get_or_insert_default().reserve(batch.keys);
         }
@@ -153,6 +162,7 @@ impl<P: Policy + 'static> Engine for Driver<P> {
 struct Counter<'a> {
     is_dirty: Option<&'a mut [u8]>,
     requested: Id,
+    evictions: u64,
     write_backs: u64,
     not_stored: u64,
 }
@@ -160,7 +170,7 @@ struct Counter<'a> {
 impl<'a> Counter<'a> {
     #[inline(always)]
     fn new(is_dirty: Option<&'a mut [u8]>) -> Self {
-        Self { is_dirty, requested: 0, write_backs: 0, not_stored: 0 }
+        Self { is_dirty, requested: 0, evictions: 0, write_backs: 0, not_stored: 0 }
     }
 
     #[inline(always)]
@@ -183,6 +193,7 @@ impl Sealed for Counter<'_> {}
 impl Observer for Counter<'_> {
     #[inline(always)]
     fn evict<R: Into<Reason>>(&mut self, id: Id, _: impl FnOnce() -> R) {
+        self.evictions += 1;
         if let Some(is_dirty) = &mut self.is_dirty {
             self.write_backs += u64::from(std::mem::take(&mut is_dirty[id as usize]));
         }

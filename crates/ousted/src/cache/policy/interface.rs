@@ -45,6 +45,10 @@ pub trait Policy: Send {
         None
     }
 
+    /// A request goes by that the policy is not to serve: a write that missed and loads nothing.
+    #[doc(hidden)]
+    fn pass(&mut self, _observer: &mut impl Observer) {}
+
     /// Fills the first frames of an empty cache with these pages, which are in the order of loading. There must be
     /// a frame for each. Only a built-in policy that `can_preload` is asked.
     #[doc(hidden)]

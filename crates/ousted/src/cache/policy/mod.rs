@@ -4,6 +4,7 @@
 //! the time of a small policy. So a function on a request's path is either inlined, or takes a value or what a
 //! box holds.
 
+mod dynamic;
 mod harness;
 mod interface;
 pub(crate) mod parts;
@@ -11,6 +12,7 @@ mod rule;
 mod space;
 mod starting_page;
 
+pub(super) use dynamic::DynPolicy;
 pub use harness::{Harness, Served};
 pub use interface::{History, Observer, Policy, Reason, Request};
 pub(super) use interface::{Sealed, Tie};

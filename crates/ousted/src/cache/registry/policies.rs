@@ -7,7 +7,7 @@ use crate::cache::catalog::research::{
     slru, two_q, wtinylfu,
 };
 use crate::cache::catalog::textbook::{
-    aging, clock, enhanced_clock, fifo, lfu, lifo, lru, mfu, mru, nru, opt, random,
+    aging, clock, enhanced_clock, fifo, lfu, lifo, lru, mfu, mru, nru, opt, random, working_set,
 };
 
 /// Every built-in policy that can run on any trace; [`server_policies`](super::server_policies) has the rest.
@@ -25,6 +25,7 @@ pub fn policies() -> &'static [PolicyInfo] {
         enhanced_clock::INFO,
         nru::INFO,
         aging::INFO,
+        working_set::INFO,
         sieve::INFO,
         arc::INFO,
         two_q::INFO,

@@ -49,6 +49,7 @@ impl Trace {
     /// Has it read with all that these policies need to know of it.
     pub(crate) fn for_policies(self, policies: &[PolicySpec]) -> Self {
         self.with_survey(policies.iter().find_map(|policy| policy.server()?.survey))
+            .for_sets(policies.iter().any(|policy| policy.ways().is_some()))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use super::{policies, server_policies};
-use crate::base::{Error, Result, grouped, quote, unknown};
+use crate::base::{Error, Result, Setting, grouped, message, quote, unknown};
 use crate::cache::catalog::options::Settings;
 use crate::cache::catalog::{PolicyInfo, PolicySpec};
 use crate::cache::types::Unit;
@@ -74,6 +74,15 @@ impl PolicySpec {
         }
         if unit == Unit::Objects || self.serves_bytes() {
             return Ok(());
+        }
+        if self.ways().is_some() {
+            let cause = format!(
+                "{} has sets of frames, which objects that differ in size do not fit",
+                self.short_name()
+            );
+            let cure =
+                message!("give a number of frames, or the size of each, as in ", Setting::LineSize.to("64B"));
+            return Err(Error::usage(cause, cure));
         }
         if let Some(option) = self.share_of_requests() {
             let name = self.short_name();

@@ -135,7 +135,9 @@ impl Job {
         };
         let Some(rules) = &self.series.kv else {
             let dirty_flags = extent.array_if(extent.has_ops, 1);
-            return policy + dirty_flags;
+            let spec = &self.series.policy;
+            let sets = if spec.needs_sets() { spec.sets_memory(self.capacity, extent) } else { 0 };
+            return policy + dirty_flags + sets;
         };
         let databases = if extent.has_entries { 4 * extent.keys } else { 0 };
         let ledger = extent.array(1) + extent.array(8) + databases;
@@ -154,6 +156,13 @@ impl Job {
         let bytes_requested = window.bytes.map(|bytes| if is_kv { counts.kv.bytes_read } else { bytes });
         let has_byte_ratio =
             self.series.policy.is_simulated() && counts.margins.is_none_or(|it| it.bytes_missed.is_some());
+        let cold_misses = if is_kv { counts.kv.cold_misses } else { window.cold_misses.min(counts.misses) };
+        let conflict_misses = self.series.policy.ways().map(|_| counts.conflict_misses);
+        // A policy that has a fast engine evicts one page for each miss, once its frames are full.
+        let evictions = match self.series.fast_engine(self.unit) {
+            Some(_) => counts.misses.saturating_sub(window.frames_filled(self.capacity)),
+            None => counts.evictions,
+        };
         Outcome {
             policy: self.series.policy.clone(),
             capacity: if self.is_unbounded { counts.kv.max_used } else { self.capacity },
@@ -161,7 +170,12 @@ impl Job {
             requests: window.prompts.unwrap_or(window.requests),
             tokens_requested: window.prompts.map(|_| window.requests),
             misses: counts.misses,
-            cold_misses: if is_kv { counts.kv.cold_misses } else { window.cold_misses.min(counts.misses) },
+            cold_misses,
+            conflict_misses,
+            capacity_misses: conflict_misses.map(|conflicts| counts.misses - cold_misses - conflicts),
+            mean_resident: (self.series.policy.varies_in_size())
+                .then(|| counts.resident_steps as f64 / window.requests as f64),
+            evictions,
             write_backs: counts.write_backs,
             not_stored: counts.not_stored,
             bytes_requested,
@@ -231,11 +245,18 @@ pub(crate) fn resolve(
             return resolve(Capacity::Bytes(bytes), policies, trace);
         }
         _ if trace.model == Model::Prefix => (in_tokens(capacity, trace)?, Unit::Tokens),
-        (Capacity::Objects(objects), _) => (objects, Unit::Objects),
-        (Capacity::ShareOfKeys(share), _) | (Capacity::ShareOfBytes(share), Some(_)) => {
-            (share.of(trace.distinct_keys).max(1), Unit::Objects)
+        (Capacity::Objects(objects), _) => {
+            policies.iter().try_for_each(|policy| policy.check_geometry(objects, None))?;
+            (objects, Unit::Objects)
         }
-        (Capacity::Bytes(bytes), Some(frame_size)) => (bytes / frame_size, Unit::Objects),
+        (Capacity::ShareOfKeys(share), _) | (Capacity::ShareOfBytes(share), Some(_)) => {
+            let least = PolicySpec::least_frames(policies);
+            ((share.of(trace.distinct_keys) / least).max(1) * least, Unit::Objects)
+        }
+        (Capacity::Bytes(bytes), Some(frame_size)) => {
+            policies.iter().try_for_each(|policy| policy.check_geometry(bytes, Some(frame_size)))?;
+            (bytes / frame_size, Unit::Objects)
+        }
         (Capacity::Bytes(bytes), None) => (footprint().and(Ok(bytes))?, Unit::Bytes),
         (Capacity::ShareOfBytes(share), None) => (share.of(footprint()?).max(1), Unit::Bytes),
     };
@@ -313,6 +334,13 @@ fn check_serves_kv(policy: &PolicySpec) -> Result<()> {
             " would count every record as a request, and ignore deletes and expiry"
         );
         return Err(Error::usage(cause, cure));
+    }
+    if policy.needs_sets() {
+        let cause = format!("{name} is for pages, and has no meaning in a cache with deletes and expiry");
+        return Err(Error::usage(
+            cause,
+            message!("give ", Setting::Model.to("page"), " to count every record as a request"),
+        ));
     }
     if !policy.can_remove() {
         let cause = format!("{name} cannot remove an object, which deletes and expiry need");

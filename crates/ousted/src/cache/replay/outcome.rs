@@ -26,6 +26,13 @@ pub struct Outcome {
     pub misses: u64,
     /// Misses on a key that was never stored, which no cache avoids.
     pub cold_misses: u64,
+    /// With `ways`, the misses that a fully associative LRU cache of the same capacity would have hit.
+    pub conflict_misses: Option<u64>,
+    /// With `ways`, the misses that are neither cold nor of conflict.
+    pub capacity_misses: Option<u64>,
+    /// For `working-set`, the mean number of pages that are resident after a request.
+    pub mean_resident: Option<f64>,
+    pub(crate) evictions: u64,
     /// Dirty pages evicted.
     pub write_backs: u64,
     /// Requests whose object was too heavy to store, or that an admission filter refused.
@@ -83,6 +90,13 @@ impl Outcome {
             counts: *kv,
             facts: &trace.server,
         })
+    }
+
+    /// How many objects were evicted. A bound, a warm server and a prefix cache do not tell.
+    pub fn evictions(&self) -> Option<u64> {
+        let is_known =
+            self.policy.is_simulated() && !self.is_warm_estimate && self.tokens_requested.is_none();
+        is_known.then_some(self.evictions)
     }
 
     /// What can hit or miss: the requests, or for a prefix cache their tokens.

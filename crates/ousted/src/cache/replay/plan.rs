@@ -23,7 +23,7 @@ const MIN_CAPACITIES_FOR_LANES: usize = 3;
 
 impl Series {
     /// Under expiry and deletes, or from frames that start full, no fast engine is exact.
-    fn fast_engine(&self, unit: Unit) -> Option<FastEngine> {
+    pub(super) fn fast_engine(&self, unit: Unit) -> Option<FastEngine> {
         self.policy.fast_engine(unit).filter(|_| self.kv.is_none() && self.start.is_none())
     }
 

@@ -118,6 +118,7 @@ impl Sampled {
         Counts {
             misses: of_misses(counts.misses),
             bytes_missed: scaled(counts.bytes_missed),
+            evictions: scaled(counts.evictions),
             write_backs: scaled(counts.write_backs),
             not_stored: scaled(counts.not_stored),
             // The busiest second of a sample is mostly chance.
@@ -134,7 +135,7 @@ impl Sampled {
                 max_used: base.saturating_add(scaled(kv.max_used.saturating_sub(base))),
                 ..kv
             },
-            margins: None,
+            ..Counts::default()
         }
     }
 }

@@ -41,10 +41,14 @@ impl Recording {
     /// For each job, its counts between each two neighbours in `marks`, which are rising positions in the trace.
     pub(in crate::cache) fn sweep(&mut self, jobs: &[Job], marks: &[u64]) -> Result<Vec<Vec<Counts>>> {
         let needs_survey = |job: &&Job| job.series.policy.server().is_some_and(|it| it.survey.is_some());
-        if let Some(job) = jobs.iter().find(needs_survey).filter(|_| self.summary.server.own.is_none()) {
+        let lacks_numbers =
+            |job: &&Job| job.series.policy.ways().is_some() && self.summary.needs_numbers.is_none();
+        let lacks_survey = jobs.iter().find(needs_survey).filter(|_| self.summary.server.own.is_none());
+        if let Some(job) = lacks_survey.or(jobs.iter().find(lacks_numbers)) {
             let cause = format!("the trace was not recorded for {}", job.series.policy.short_name());
             return Err(Error::usage(cause, "name it in `Recording::for_policies`"));
         }
+        jobs.iter().try_for_each(|job| job.series.policy.check_geometry(job.capacity, None))?;
         if let Some(sampled) = &mut self.sampled {
             return sampled.sweep(jobs, marks, &self.window);
         }

@@ -78,6 +78,11 @@ impl Window {
         }
     }
 
+    /// How many of a cache's frames fill for the first time during the requests that are counted.
+    pub(super) fn frames_filled(&self, frames: u64) -> u64 {
+        frames.saturating_sub(self.warmup_keys).min(self.cold_misses)
+    }
+
     pub(super) fn is_by_clock(&self) -> bool {
         self.warmup_time.is_some()
     }

@@ -114,12 +114,10 @@ impl Trace {
             let cure = message!("leave out ", Setting::SkipLines);
             return Err(Error::usage("a reference string has no lines to skip", cure));
         }
-        Self::from_opened(
-            "(refs)",
-            &keys::FORMAT,
-            ReferenceString::new(refs.as_bytes(), options).open()?,
-            options,
-        )
+        let opened = ReferenceString::new(refs.as_bytes(), options).open()?;
+        let mut trace = Self::from_opened("(refs)", &keys::FORMAT, opened, options)?;
+        trace.summary.is_reference_string = trace.model() == Model::Page;
+        Ok(trace)
     }
 
     /// A trace of numeric keys from your own program. The name appears in errors and in the summary.
@@ -171,6 +169,9 @@ impl Trace {
         };
         let summary = TraceSummary {
             is_of_memory,
+            address_base: (matches!(shape, Shape::Addresses | Shape::Ranges) && sink.page_size.is_some())
+                .then(|| options.address_base.unwrap_or(16)),
+            is_page_size_assumed: options.page_size.is_none(),
             path: path.into(),
             format: format.name,
             model: options.model_or(format.model),
@@ -240,6 +241,42 @@ impl Trace {
     pub(crate) fn with_survey(mut self, survey: Option<StartSurvey>) -> Self {
         self.sink.wants_web_details = survey.is_some();
         Self { survey, ..self }
+    }
+
+    /// Has it read for caches of which some have sets, or none. Once any has, that stays so.
+    pub(crate) fn for_sets(mut self, has_sets: bool) -> Self {
+        let summary = &mut self.summary;
+        if has_sets
+            && summary.needs_numbers.replace("ways").is_none()
+            && summary.is_of_addresses()
+            && summary.is_page_size_assumed
+        {
+            summary.note(message!(
+                "a line is a page of 4 KiB, as in a TLB; for a CPU cache, give ",
+                Setting::LineSize.to("64B")
+            ));
+        }
+        summary.has_sets = summary.has_sets.max(Some(has_sets));
+        self
+    }
+
+    /// Has each request of an address tell, as an [`Access`](crate::cache::types::Access), where its record began.
+    pub(crate) fn with_accesses(mut self) -> Self {
+        self.sink.wants_accesses = self.summary.address_base.is_some() && self.model() == Model::Page;
+        self
+    }
+
+    /// Has addresses grouped into pages of this size, whatever it was opened with.
+    pub(crate) fn in_pages_of(mut self, size: u64) -> Self {
+        (self.sink.page_size, self.summary.page_size) = (Some(size), Some(size));
+        self.summary.is_page_size_assumed = false;
+        self
+    }
+
+    /// Keeps the number of each key, and refuses a key that is none in the name of this option.
+    pub(crate) fn with_numbers_for(mut self, option: &'static str) -> Self {
+        self.summary.needs_numbers.get_or_insert(option);
+        self
     }
 
     /// Leaves deletes out for this reason, or with `None` keeps them, whatever the model.

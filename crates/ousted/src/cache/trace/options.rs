@@ -31,8 +31,10 @@ pub struct TraceOptions {
     /// The layout of a web log that is not recognised, as the log_format string of nginx.conf
     #[cfg_attr(feature = "clap", arg(long, value_name = "STRING", allow_hyphen_values = true))]
     pub log_format: Option<String>,
-    /// The size of a page, or none to keep each block request whole [default: 4KiB for memory and block traces]
-    #[cfg_attr(feature = "clap", arg(long, value_name = "SIZE"))]
+    /// The size of a page or a cache line, or none to keep each block request whole [default: 4KiB for memory and
+    /// block traces]
+    #[serde(alias = "line_size")]
+    #[cfg_attr(feature = "clap", arg(long, visible_alias = "line-size", value_name = "SIZE"))]
     pub page_size: Option<PageSize>,
     /// Read the keys, or the offset column, as addresses in this base, and group them into pages
     #[cfg_attr(feature = "clap", arg(long, value_name = "10|16"))]

@@ -9,7 +9,7 @@ use super::time::clock::Clock;
 use super::time::sorting::SortingRoom;
 use super::{PageSize, TraceOptions};
 use crate::base::{Error, Message, Result, Setting, counted, grouped, message};
-use crate::cache::types::{Entry, Model, NO_TTL_GIVEN, Nanos, Op, Owned, Requests, Tick};
+use crate::cache::types::{Access, Entry, Model, NO_TTL_GIVEN, Nanos, Op, Owned, Requests, Tick};
 use crate::collections::{Key, KeyBatch};
 
 const MAX_PAGES_PER_RECORD: u64 = 1 << 20;
@@ -67,6 +67,8 @@ pub(crate) struct Sink {
     pub(crate) why_no_deletes: Option<Message>,
     /// Whether a web log is to give its HEADs, and the detail of each request.
     pub(crate) wants_web_details: bool,
+    /// Whether a record of an address is to give its `Access`, and to tell a fetch and a modify from a read and a write.
+    pub(crate) wants_accesses: bool,
     passed_deletes: u64,
     empty_ranges: u64,
     skipped_empty: u64,
@@ -98,6 +100,8 @@ impl Sink {
     pub(crate) fn want_as(&mut self, other: &Self) {
         self.why_no_deletes.clone_from(&other.why_no_deletes);
         self.wants_web_details = other.wants_web_details;
+        self.wants_accesses = other.wants_accesses;
+        self.page_size = other.page_size;
     }
 
     /// Starts a batch of at most `wanted` requests, after `earlier` ones.
@@ -232,7 +236,11 @@ impl Sink {
             if page_size.is_power_of_two() { byte >> page_size.trailing_zeros() } else { byte / page_size }
         };
         self.empty_ranges += u64::from(length == 0);
-        self.push_pages(page(first), page(last) - page(first) + 1, op)
+        let pages = page(last) - page(first) + 1;
+        if self.wants_accesses {
+            self.set_detail(Access { offset: first - page(first) * page_size, pages }.detail());
+        }
+        self.push_pages(page(first), pages, op)
     }
 
     /// Requests `count` pages in order. Those that do not fit wait for the next batch.

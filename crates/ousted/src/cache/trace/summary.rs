@@ -66,6 +66,19 @@ pub struct TraceSummary {
     /// Whether its keys are addresses or pages of memory, whose sizes come in powers of 1,024.
     #[serde(skip)]
     pub(crate) is_of_memory: bool,
+    /// The base to show addresses in, if its pages come from addresses.
+    #[serde(skip)]
+    pub(crate) address_base: Option<u32>,
+    #[serde(skip)]
+    pub(crate) is_page_size_assumed: bool,
+    #[serde(skip)]
+    pub(crate) is_reference_string: bool,
+    /// The option for which its keys must be numbers, and those are kept.
+    #[serde(skip)]
+    pub(crate) needs_numbers: Option<&'static str>,
+    /// Whether any of the caches that it is read for has `ways`. `None` if it is read for no cache.
+    #[serde(skip)]
+    pub(crate) has_sets: Option<bool>,
 
     #[serde(skip)]
     pub(crate) server: ServerFacts,
@@ -114,6 +127,7 @@ impl TraceSummary {
 
     /// A capacity for this trace, for people: `64 MiB`, `1,000 objects`, or `256 frames (1 MiB)`.
     pub fn capacity_in_words(&self, capacity: u64, unit: Unit) -> String {
+        let frame = if self.is_for_sets() { "line" } else { "frame" };
         match (unit, self.capacity_in_bytes(capacity, unit)) {
             (Unit::Bytes, _) => ByteSize(capacity).to_string(),
             // A GPU's memory is given in GiB, however many are needed.
@@ -122,9 +136,24 @@ impl TraceSummary {
             }
             (Unit::Tokens, Some(bytes)) => format!("{} ({})", counted(capacity, "token"), ByteSize(bytes)),
             (Unit::Tokens, None) => counted(capacity, "token"),
-            (_, Some(bytes)) => format!("{} ({})", counted(capacity, "frame"), ByteSize(bytes)),
+            (_, Some(bytes)) => format!("{} ({})", counted(capacity, frame), ByteSize(bytes)),
+            (_, None) if self.is_reference_string || self.is_for_sets() => counted(capacity, frame),
             (_, None) => counted(capacity, "object"),
         }
+    }
+
+    fn is_for_sets(&self) -> bool {
+        self.has_sets == Some(true)
+    }
+
+    /// Whether it is a textbook's string of pages, whose misses are called faults.
+    pub fn has_faults(&self) -> bool {
+        self.is_reference_string && !self.is_for_sets()
+    }
+
+    /// Whether its keys are pages or lines of a program's addresses.
+    pub(crate) fn is_of_addresses(&self) -> bool {
+        self.is_of_memory && self.address_base.is_some()
     }
 
     /// How long the trace lasts, if it has times: to the second, unless it is shorter than a minute.
@@ -154,7 +183,12 @@ impl fmt::Display for TraceSummary {
             write!(f, " under the kv model")?;
         }
         if let Some(page_size) = self.page_size {
-            write!(f, " in pages of {}", ByteSize(page_size))?;
+            write!(
+                f,
+                " in {} of {}",
+                if self.is_for_sets() { "lines" } else { "pages" },
+                ByteSize(page_size)
+            )?;
         }
         if let Some((tokens, block)) = self.tokens.zip(self.block_tokens) {
             let (prompts, blocks) =
@@ -180,6 +214,9 @@ impl fmt::Display for TraceSummary {
         if let Some(ratio) = self.recorded_hit_ratio {
             let about = if self.sample.is_some() { "about " } else { "" };
             write!(f, "; the recorded cache hit {about}{}", percent(ratio))?;
+        }
+        if self.is_of_addresses() && self.has_sets == Some(false) {
+            write!(f, "; the cache is fully associative")?;
         }
         Ok(())
     }

@@ -56,6 +56,55 @@ impl fmt::Display for Latency {
     }
 }
 
+/// The time of an access to a level. It parses as a [`Latency`] does, or from `4cycles`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Cost {
+    /// A time by the clock.
+    Time(Latency),
+    /// A number of the processor's cycles.
+    Cycles(f64),
+}
+
+impl Cost {
+    /// The sum of each cost times its weight. `None` unless there are some, all in one unit.
+    pub(crate) fn weighted(parts: impl IntoIterator<Item = (Self, f64)>) -> Option<Self> {
+        let weighed = parts.into_iter().map(|(cost, weight)| match cost {
+            Self::Time(time) => Some(Self::Time(Latency { picoseconds: time.picoseconds * weight })),
+            Self::Cycles(cycles) => Some(Self::Cycles(cycles * weight)),
+        });
+        weighed.reduce(|sum, part| match (sum?, part?) {
+            (Self::Time(one), Self::Time(other)) => {
+                Some(Self::Time(Latency { picoseconds: one.picoseconds + other.picoseconds }))
+            }
+            (Self::Cycles(one), Self::Cycles(other)) => Some(Self::Cycles(one + other)),
+            _ => None,
+        })?
+    }
+}
+
+impl FromStr for Cost {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let cycles = Decimal::with_unit(text).filter(|(_, unit)| matches!(*unit, "cycle" | "cycles"));
+        match cycles.and_then(|(number, _)| number.times_exactly(1_000_000)) {
+            Some(millionths) => Ok(Self::Cycles(millionths as f64 / 1e6)),
+            None => text.parse().map(Self::Time).map_err(|error| error.or_else("write it as in 4cycles")),
+        }
+    }
+}
+
+impl fmt::Display for Cost {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Time(time) => time.fmt(f),
+            Self::Cycles(1.0) => f.pad("1 cycle"),
+            Self::Cycles(cycles) => f.pad(&format!("{} cycles", (cycles * 1e6).round() / 1e6)),
+        }
+    }
+}
+
 /// The whole time that a hit takes, and that a miss takes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

@@ -12,7 +12,7 @@ use crate::base::{Error, Result, quote};
 pub struct Share(u64);
 
 impl Share {
-    pub(super) const ZERO: Self = Self(0);
+    pub(crate) const ZERO: Self = Self(0);
     const PERCENT: u64 = 10_000_000_000;
     const WHOLE: u64 = 100 * Self::PERCENT;
 

@@ -54,11 +54,15 @@ pub(crate) struct Requests<S: Storage> {
     pub(crate) ttls: S::Column<Nanos>,
     /// Empty unless the trace tells a key's length apart from its value's.
     pub(crate) entries: S::Column<Entry>,
-    /// What only a server's own log and model understand, or a prompt's tokens. Empty if all are 0.
+    /// What only a server's own log and model understand, a prompt's tokens, or an address's
+    /// [`Access`](super::Access). Empty if all are 0.
     pub(crate) details: S::Column<u64>,
     /// The step of each key's next request. Empty unless a policy looks ahead.
     pub(crate) next_uses: S::Column<u32>,
-    /// Unlike the other columns, this has an entry only where the clock moves.
+    /// The number that each of the batch's new ids stands for. They are the last ids below `keys`, and a slice has
+    /// them all. Empty unless a cache has sets.
+    pub(crate) new_numbers: S::Column<u64>,
+    /// This has an entry only where the clock moves.
     pub(crate) ticks: S::Column<Tick>,
 }
 
@@ -78,6 +82,7 @@ macro_rules! map_columns {
             entries: { let $column = $batch.entries; $(let $other = $others.entries;)* $body },
             details: { let $column = $batch.details; $(let $other = $others.details;)* $body },
             next_uses: { let $column = $batch.next_uses; $(let $other = $others.next_uses;)* $body },
+            new_numbers: { let $column = $batch.new_numbers; $(let $other = $others.new_numbers;)* $body },
             ticks: { let $column = $batch.ticks; $(let $other = $others.ticks;)* $body },
         };
         mapped
@@ -87,8 +92,21 @@ pub(crate) use map_columns;
 
 impl<S: Storage> Default for Requests<S> {
     fn default() -> Self {
-        let (ids, sizes, ops, ttls, entries, details, next_uses, ticks) = Default::default();
-        Self { start: 0, keys: 0, same_size: 0, ids, sizes, ops, ttls, entries, details, next_uses, ticks }
+        let (ids, sizes, ops, ttls, entries, details, next_uses, new_numbers, ticks) = Default::default();
+        Self {
+            start: 0,
+            keys: 0,
+            same_size: 0,
+            ids,
+            sizes,
+            ops,
+            ttls,
+            entries,
+            details,
+            next_uses,
+            new_numbers,
+            ticks,
+        }
     }
 }
 
@@ -194,6 +212,7 @@ impl Batch<'_> {
         Self {
             start: self.start + range.start as u64,
             ticks: &self.ticks[ticks_before(range.start)..ticks_before(range.end)],
+            new_numbers: self.new_numbers,
             ..map_columns!(column in self => column.get(range.clone()).unwrap_or_default())
         }
     }

@@ -1,5 +1,6 @@
 //! What every other part builds on: requests in batches, amounts, time, and how to run a replay.
 
+mod access;
 mod access_times;
 mod amounts;
 mod batch;
@@ -18,7 +19,8 @@ mod thinning;
 mod time;
 
 pub(super) use crate::host::budget::BATCH_LEN;
-pub use access_times::{AccessTimes, Latency};
+pub(super) use access::Access;
+pub use access_times::{AccessTimes, Cost, Latency};
 pub use amounts::{Share, Warmup};
 pub(super) use batch::{
     Batch, ENDLESS_TTL, NEVER, NO_TTL_GIVEN, Owned, Requests, Storage, UNKNOWN_SIZE, map_columns,

@@ -30,6 +30,10 @@ impl Op {
     /// An HTTP HEAD, which is neither a read nor a write. Only nginx's model heeds it.
     pub(crate) const HEAD: Self = Self(64);
 
+    /// A read of an instruction, and a read and write in one. A format tells these only where accesses are wanted.
+    pub(crate) const FETCH: Self = Self(32);
+    pub(crate) const MODIFY: Self = Self(33);
+
     // The rest come only from servers' own logs.
     /// A read that missed in the recorded cache. It has the size and TTL of the fill that followed.
     pub(crate) const FILLED_READ: Self = Self(6);

@@ -1,5 +1,6 @@
 //! Capacities that are evenly spaced on a log scale, and round ones.
 
+use crate::cache::catalog::PolicySpec;
 use crate::cache::types::Unit;
 
 /// Up to `count` rising integers from `low` to `high`, spaced as evenly on a log scale as integers can be.
@@ -15,6 +16,12 @@ pub(crate) fn log_grid(low: u64, high: u64, count: u64) -> Vec<u64> {
     }
     grid.push(high);
     grid
+}
+
+/// Capacities that all these policies can divide into sets, each twice the last, up to the first of `high` or more.
+pub(crate) fn doubling_sets(policies: &[PolicySpec], high: u64) -> Vec<u64> {
+    let least = PolicySpec::least_frames(policies);
+    std::iter::successors(Some(least), |&last| (last < high).then(|| 2 * last)).collect()
 }
 
 /// The capacity from `low` to `high` that has the fewest significant digits: in bytes, those of its KiB, MiB and so

@@ -17,7 +17,7 @@ use crate::cache::replay::{
 use crate::cache::trace::{Trace, TraceSummary};
 use crate::cache::types::{Extent, ReplayOptions, Unit};
 use full_size::{FullSize, empty_size, unit_of_run};
-use grid::log_grid;
+use grid::{doubling_sets, log_grid};
 
 /// The most points on a curve that needs no simulation for each.
 const MAX_POINTS: u64 = 100_000_000;
@@ -69,6 +69,17 @@ impl Plan<'_> {
                 return Err(Error::usage(format!("every capacity in {unit} is too many"), cure));
             }
         };
+        if self.policies.iter().any(|it| it.ways().is_some()) {
+            let least = PolicySpec::least_frames(self.policies);
+            let grid = if self.points == Points::All {
+                self.check(trace, count.div_ceil(least))?;
+                (1..=high.div_ceil(least)).map(|sets| sets * least).collect()
+            } else {
+                let all = doubling_sets(self.policies, high);
+                all[all.len().saturating_sub(count as usize)..].to_vec()
+            };
+            return self.check(trace, grid.len() as u64).and(Ok(grid));
+        }
         self.check(trace, count)?;
         Ok(self.grid(trace, high, count))
     }
@@ -172,6 +183,7 @@ pub fn curve(
     let plan = Plan { policies, points, unit: unit_of_run(trace.start(), unit)?, options };
     plan.capacities(trace.start(), 1)?;
     let all = Series::all(policies, trace.start());
+    let trace = trace.for_policies(policies);
     if let Some(streaming) = Streaming::of_curve(&all, plan.unit, options) {
         let (summary, window, lru) = streaming.lru_curve(trace, |extent| plan.points_memory(1, extent))?;
         let capacities = plan.capacities(&summary, summary.distinct_keys)?;

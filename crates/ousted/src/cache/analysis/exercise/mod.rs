@@ -4,8 +4,10 @@ mod search;
 
 use std::time::Duration;
 
+use super::explain::explain_all;
+use super::explain::explanation::Explanation;
 use super::simulate::{Simulation, simulate};
-use crate::base::{Error, Result, Setting, counted, grouped, message};
+use crate::base::{Error, Result, Rng, Setting, counted, grouped, message};
 use crate::cache::catalog::PolicySpec;
 use crate::cache::trace::Trace;
 use crate::cache::types::{Capacity, ReplayOptions, Unit};
@@ -13,6 +15,9 @@ use search::Search;
 
 const MAX_REQUESTS: u64 = 200;
 const MAX_KEYS: u64 = 100;
+const MAX_SHEETS: u64 = 1000;
+/// How many strings may turn up again before there are taken to be too few.
+const MAX_REPEATS: u64 = 100;
 /// The search stops at whichever of these comes first.
 const MAX_TRIES: u64 = 300_000;
 const MAX_TIME: Duration = Duration::from_secs(10);
@@ -56,6 +61,27 @@ pub struct Exercise {
     /// What each policy does on it.
     #[serde(flatten)]
     pub answers: Simulation,
+    /// The same, step by step.
+    #[serde(skip)]
+    pub explanations: Vec<Explanation>,
+}
+
+/// Exercises whose strings all differ. The first is that of the seed itself.
+pub(crate) fn exercises(goal: &ExerciseGoal, size: &ExerciseOptions, count: u64) -> Result<Vec<Exercise>> {
+    check_range(Setting::Sheets, count, MAX_SHEETS)?;
+    let (mut sheets, mut size, mut seeds) = (Vec::<Exercise>::new(), size.clone(), Rng::new(size.seed));
+    for _ in 0..count + MAX_REPEATS {
+        let found = exercise(goal, &size)?;
+        if sheets.iter().all(|other| other.refs != found.refs) {
+            sheets.push(found);
+        }
+        if sheets.len() as u64 == count {
+            return Ok(sheets);
+        }
+        size.seed = seeds.below(u64::MAX);
+    }
+    let cause = format!("found only {}", counted(sheets.len() as u64, "different string"));
+    Err(Error::limit(cause, message!("give fewer ", Setting::Sheets, ", or more ", Setting::Requests)))
 }
 
 /// Searches for a reference string that meets the goal. It gives up after 300,000 strings or 10 seconds, with
@@ -77,8 +103,11 @@ pub fn exercise(goal: &ExerciseGoal, size: &ExerciseOptions) -> Result<Exercise>
         return Err(Error::limit(cause, cure));
     };
     let capacities: Vec<Capacity> = goal.frames(size).into_iter().map(Capacity::Objects).collect();
-    let trace = Trace::from_refs(&refs, &Default::default())?;
-    Ok(Exercise { answers: simulate(trace, goal.policies(), &capacities, &ReplayOptions::default())?, refs })
+    let (open, options) = (|| Trace::from_refs(&refs, &Default::default()), &ReplayOptions::default());
+    let answers = simulate(open()?, goal.policies(), &capacities, options)?;
+    let asked = Vec::from_iter(capacities.into_iter().map(Into::into));
+    let explanations = explain_all(open()?, goal.policies(), &asked, &Default::default(), options)?;
+    Ok(Exercise { refs, answers, explanations })
 }
 
 impl ExerciseGoal {
@@ -87,6 +116,25 @@ impl ExerciseGoal {
             Self::Differ(policies) => policies,
             Self::Anomaly(policy) => std::slice::from_ref(policy),
         }
+    }
+
+    /// A size at which it can be met, with this capacity or a usual one.
+    pub(crate) fn usual_size(&self, capacity: Option<u64>) -> ExerciseOptions {
+        let (usual, least) = (ExerciseOptions::default(), PolicySpec::least_frames(self.policies()));
+        let has_sets = self.policies().iter().any(|policy| policy.ways().is_some());
+        let capacity =
+            capacity.unwrap_or(if has_sets { 4u64.next_multiple_of(least) } else { usual.capacity });
+        let frames = capacity.min(MAX_KEYS);
+        let (requests, keys) = match self {
+            // Belady's own string has this shape.
+            Self::Anomaly(_) => (3 * frames + 3, frames + 2),
+            Self::Differ(_) if has_sets => (3 * frames, 2 * frames),
+            Self::Differ(_) if frames >= usual.keys => (4 * frames, frames + 3),
+            Self::Differ(_) => (0, 0),
+        };
+        let (requests, keys) =
+            (requests.clamp(usual.requests, MAX_REQUESTS), keys.clamp(usual.keys, MAX_KEYS));
+        ExerciseOptions { capacity, requests, keys, ..usual }
     }
 
     /// The capacities at which each policy runs.
@@ -104,13 +152,15 @@ fn check_size(size: &ExerciseOptions) -> Result<()> {
         (Setting::Requests, size.requests, MAX_REQUESTS),
         (Setting::Keys, size.keys, MAX_KEYS),
     ];
-    match limits.into_iter().find(|&(_, given, max)| !(1..=max).contains(&given)) {
-        Some((name, given, max)) => Err(Error::usage(
-            message!(name.to(given), " is out of range for an exercise"),
-            format!("give a number from 1 to {max}"),
-        )),
-        None => Ok(()),
+    limits.into_iter().try_for_each(|(name, given, max)| check_range(name, given, max))
+}
+
+fn check_range(name: Setting, given: u64, max: u64) -> Result<()> {
+    if (1..=max).contains(&given) {
+        return Ok(());
     }
+    let cause = message!(name.to(given), " is out of range for an exercise");
+    Err(Error::usage(cause, format!("give a number from 1 to {max}")))
 }
 
 /// Refuses a goal that no string can meet, where that is plain without a search.
@@ -123,6 +173,7 @@ fn check_goal(goal: &ExerciseGoal, size: &ExerciseOptions) -> Result<()> {
                 "choose a policy such as fifo",
             ));
         }
+        policy.check_geometry(size.capacity, None)?;
         if goal.policies()[..index].iter().any(|earlier| earlier.short_name() == name) {
             return Err(Error::usage(
                 format!("{name} is named twice, and cannot differ from itself"),
@@ -140,6 +191,10 @@ fn check_goal(goal: &ExerciseGoal, size: &ExerciseOptions) -> Result<()> {
         {
             let cure = message!("give ", Setting::Capacity.to(2), " or more");
             return Err(Error::usage("with one frame there is no choice of victim to differ over", cure));
+        }
+        ExerciseGoal::Anomaly(policy) if policy.ways().is_some() => {
+            let cure = message!("leave out ways, or compare them with ", Setting::Differ.to("lru:ways=1/2"));
+            return Err(Error::usage("a cache in sets cannot have just one more frame", cure));
         }
         ExerciseGoal::Anomaly(policy) if policy.is_stack_algorithm(Unit::Objects) => {
             let cause =
@@ -198,6 +253,23 @@ mod tests {
                 exercise(&anomaly(name), &ExerciseOptions { capacity, requests, keys, seed: 1 }).unwrap();
             let (smaller, _) = found.answers.anomalies().next().unwrap();
             assert_eq!((smaller.capacity, smaller.requests), (capacity, requests));
+        }
+    }
+
+    #[test]
+    fn the_usual_size_suits_the_capacity_and_the_ways() {
+        for (goal, capacity) in [
+            (anomaly("fifo"), Some(4)),
+            (anomaly("fifo"), Some(7)),
+            (differ("fifo,lru,opt"), Some(6)),
+            (differ("lru:ways=1,lru:ways=2,lru"), None),
+        ] {
+            let sheets = exercises(&goal, &goal.usual_size(capacity), 2).unwrap();
+            assert_ne!(sheets[0].refs, sheets[1].refs);
+            for sheet in sheets {
+                let faults = Vec::from_iter(sheet.explanations.iter().map(|it| it.outcome.misses));
+                assert!((1..faults.len()).all(|at| !faults[..at].contains(&faults[at])), "{goal:?}");
+            }
         }
     }
 

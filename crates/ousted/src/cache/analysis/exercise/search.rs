@@ -122,6 +122,7 @@ impl<'a> Search<'a> {
                 }
                 None => {
                     requests.keys += 1;
+                    requests.new_numbers.push(reference.page + 1);
                     requests.keys as Id - 1
                 }
             };

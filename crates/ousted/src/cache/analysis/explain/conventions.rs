@@ -4,7 +4,7 @@ use crate::base::Result;
 use crate::cache::catalog::PolicySpec;
 use crate::cache::engine::{Engine, StepLog};
 use crate::cache::replay::{Job, Recording};
-use crate::cache::types::{Batch, Model};
+use crate::cache::types::{Batch, Model, Unit};
 use crate::collections::Id;
 
 /// A way to run a policy and count its faults.
@@ -87,6 +87,27 @@ impl Variant {
             }
         }
     }
+}
+
+/// The policies that a student may have mistaken for another.
+const COMMON_POLICIES: [&str; 7] = ["fifo", "lru", "opt", "clock", "lfu", "mru", "lifo"];
+
+/// The other common policies that have so many faults in the job's cache.
+pub(crate) fn others_that_give(faults: u64, recording: &mut Recording, job: &Job) -> Result<Vec<PolicySpec>> {
+    let given = &job.series.policy;
+    if job.series.kv.is_some() || job.unit != Unit::Objects {
+        return Ok(Vec::new());
+    }
+    let ways = given.ways().map_or("all".into(), |ways| ways.to_string());
+    let allocate = if given.allocates() { "yes" } else { "no" };
+    let mut jobs = Vec::new();
+    for name in COMMON_POLICIES.into_iter().filter(|&name| given.info().is_none_or(|info| info.name != name))
+    {
+        let mut other = job.clone();
+        other.series.policy = format!("{name}:ways={ways}:allocate={allocate}").parse()?;
+        jobs.push(other);
+    }
+    Ok(recording.run(&jobs)?.into_iter().filter(|it| it.misses == faults).map(|it| it.policy).collect())
 }
 
 /// Runs every variant of the job's policy in step. The first is the policy as given.

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::conventions::Convention;
 use super::step::{Resident, Step};
+use crate::cache::catalog::PolicySpec;
 use crate::cache::replay::Outcome;
 use crate::cache::trace::TraceSummary;
 
@@ -31,10 +32,26 @@ pub struct Explanation {
     pub steps: Vec<Step>,
     /// Every convention, if they were asked for. The first is the policy as given, with every fault counted.
     pub conventions: Vec<Convention>,
+    /// The other common policies that give the answer, with every fault counted.
+    pub other_policies: Vec<PolicySpec>,
     /// As in [`ExplainOptions::answer`].
     pub answer: Option<u64>,
     /// The frames before step 1, unless they start empty.
     pub start: Option<Start>,
+    /// How the frames are grouped, if the policy has `ways`.
+    pub sets: Option<SetLayout>,
+}
+
+/// The sets of an explanation. A step's frames are those of each set shown, in turn.
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct SetLayout {
+    /// How many sets the cache has.
+    pub count: u64,
+    /// The frames in each.
+    pub ways: u64,
+    /// The sets that are shown, in rising order. Of a large cache, only those that the trace touches are.
+    pub shown: Vec<u64>,
 }
 
 /// The pages that were resident before step 1.

@@ -12,6 +12,8 @@ object!(shown: Explanation {
     legend,
     steps,
     start?: shown.start,
+    sets?: shown.sets,
+    other_policies?: shown.answer.map(|_| &shown.other_policies),
 });
 
 object!(step: Step {
@@ -28,6 +30,11 @@ object!(step: Step {
     seconds,
     miss_cause,
     removed: Vec::from_iter(step.removals.iter().map(|gone| &gone.key)),
+    set,
+    tag,
+    address,
+    offset,
+    resident,
 });
 
 object!(start: Start {

@@ -14,10 +14,12 @@ use crate::cache::catalog::PolicySpec;
 use crate::cache::replay::{Job, Recording};
 use crate::cache::trace::{Trace, TraceSummary};
 use crate::cache::types::{AskedCapacity, Capacity, Extent, ReplayOptions};
-use conventions::compare_conventions;
+use conventions::{compare_conventions, others_that_give};
 use explanation::{ExplainOptions, Explanation};
 use narrator::Narrator;
-use shown_steps::{Allowance, frames_to_show, narrate, narrator_memory, shown_range, steps_memory};
+use shown_steps::{
+    Allowance, frames_to_show, narrate, narrator_memory, sets_to_show, shown_range, steps_memory,
+};
 
 /// The most policies times capacities in one run.
 const MAX_EXPLANATIONS: u64 = 200;
@@ -55,11 +57,12 @@ pub(crate) fn explain_all(
     let early = explainable_jobs(policies, &capacities, trace.start())?;
     let mut options = options.with_every_key();
     let mut preload = Preload::take(&mut options, policies, trace.start())?;
-    let (mut recording, names) = Recording::with_names(trace.for_policies(policies), &options, |extent| {
-        let jobs =
-            early.iter().zip(capacities.iter().cycle()).map(|(job, &asked)| job.foreseen(asked, extent));
-        memory_for(jobs, shown, extent)
-    })?;
+    let (mut recording, names) =
+        Recording::with_names(trace.for_policies(policies).with_accesses(), &options, |extent| {
+            let jobs =
+                early.iter().zip(capacities.iter().cycle()).map(|(job, &asked)| job.foreseen(asked, extent));
+            memory_for(jobs, shown, extent)
+        })?;
     let mut jobs = explainable_jobs(policies, &capacities, &recording.summary)?;
     if let Some(preload) = &mut preload {
         preload.apply(&mut jobs, &mut recording, &names)?;
@@ -70,14 +73,19 @@ pub(crate) fn explain_all(
     for ((job, mut outcome), asked) in jobs.iter().zip(outcomes).zip(asked.iter().cycle()) {
         outcome.asked = Some(asked.text.clone());
         let mut trace = recording.summary.clone();
-        let rows = frames_to_show(job, &mut trace);
+        let sets = sets_to_show(job, &trace, &names);
+        let rows = sets
+            .as_ref()
+            .map_or_else(|| frames_to_show(job, &mut trace), |it| it.shown.len() as u64 * it.ways);
         let allowance = Allowance::of(job, rows, jobs.len() as u64, &recording)?;
         let range = shown_range(shown.steps.clone(), rows, allowance, &mut trace)?;
-        let mut narrator = Narrator::new(job, &trace, &names);
+        let mut narrator = Narrator::new(job, &trace, &names, sets.as_ref());
         let start = preload.as_ref().map(|preload| narrator.start_with(preload));
         let steps = narrate(&recording, narrator, range, rows, allowance)?;
         let conventions =
             if shown.answer.is_some() { compare_conventions(&recording, job)? } else { Vec::new() };
+        let others = shown.answer.map(|faults| others_that_give(faults, &mut recording, job));
+        let other_policies = others.transpose()?.unwrap_or_default();
         let legend = job.series.policy.legend(job.capacity);
         explanations.push(Explanation {
             trace,
@@ -85,8 +93,10 @@ pub(crate) fn explain_all(
             legend,
             steps,
             conventions,
+            other_policies,
             answer: shown.answer,
             start,
+            sets,
         });
     }
     Ok(explanations)

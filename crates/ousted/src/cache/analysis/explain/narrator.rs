@@ -2,16 +2,16 @@
 
 use foldhash::HashMap;
 
-use super::explanation::Start;
-use super::step::{Eviction, Operation, Resident, Step};
+use super::explanation::{SetLayout, Start};
+use super::step::{Eviction, Naming, Operation, Resident, Step};
 use crate::base::counted;
 use crate::cache::analysis::simulate::preload::Preload;
 use crate::cache::engine::{Engine, FrameTable, Removal, StepLog};
 use crate::cache::policy::{History, Reason, StartingPage, Tie};
 use crate::cache::replay::Job;
 use crate::cache::trace::TraceSummary;
-use crate::cache::types::{Batch, Model, NEVER, Nanos, Op, SECOND, Span, Unit};
-use crate::collections::{Id, KeyNames};
+use crate::cache::types::{Access, Batch, Model, NEVER, Nanos, Op, SECOND, Span, Unit};
+use crate::collections::{Id, Key, KeyNames};
 
 const MAX_NAMED_IN_A_TIE: usize = 4;
 
@@ -19,6 +19,11 @@ pub(crate) struct Narrator<'a> {
     engine: Box<dyn Engine>,
     unit: Unit,
     model: Model,
+    sets: Option<&'a SetLayout>,
+    /// Only if the requests are of addresses.
+    page_size: Option<u64>,
+    counts_residents: bool,
+    naming: Naming,
     names: &'a KeyNames,
     /// Those of the starting pages, which the trace may never name.
     starting_names: HashMap<Id, String>,
@@ -32,11 +37,28 @@ pub(crate) struct Narrator<'a> {
 }
 
 impl<'a> Narrator<'a> {
-    pub(crate) fn new(job: &Job, trace: &TraceSummary, names: &'a KeyNames) -> Self {
+    pub(crate) fn new(
+        job: &Job,
+        trace: &TraceSummary,
+        names: &'a KeyNames,
+        sets: Option<&'a SetLayout>,
+    ) -> Self {
+        let page_size = trace.page_size.filter(|_| trace.is_of_addresses() && trace.model == Model::Page);
+        let noun = match (sets, page_size) {
+            (Some(_), Some(_)) => "tag",
+            (Some(_), None) => "block",
+            _ if trace.model == Model::Page && job.unit == Unit::Objects => "page",
+            _ => "key",
+        };
+        let tags_among = sets.filter(|_| page_size.is_some()).map(|sets| sets.count);
         Self {
             engine: job.engine(),
             unit: job.unit,
             model: trace.model,
+            sets,
+            page_size,
+            counts_residents: job.series.policy.varies_in_size(),
+            naming: Naming { tags_among, is_hexadecimal: trace.address_base == Some(16), noun },
             names,
             starting_names: HashMap::default(),
             log: StepLog::default(),
@@ -79,7 +101,13 @@ impl<'a> Narrator<'a> {
         log.evicted.iter().for_each(|&(victim, _)| self.frames.evict(victim));
         let is_own_victim = !log.evicts_first && log.evicted.iter().any(|&(victim, _)| victim == id);
         if log.is_offered && log.declined.is_none() && !is_own_victim {
-            let frame = self.frames.load(id);
+            let frame = match self.sets.zip(self.number(id)) {
+                Some((sets, page)) => {
+                    let earlier = sets.shown.partition_point(|&set| set < page % sets.count);
+                    self.frames.load_from(earlier * sets.ways as usize, id)
+                }
+                None => self.frames.load(id),
+            };
             self.histories.resize(self.histories.len().max(frame + 1), History::default());
             self.histories[frame] = History { loaded: step, ..History::default() };
         }
@@ -106,6 +134,8 @@ impl<'a> Narrator<'a> {
             reason: self.why_removed(why),
             was_dirty: false,
         };
+        let (in_sets, offset) = (self.sets.zip(self.number(id)), Access::of(batch.detail(index)).offset);
+        let address = self.page_size.zip(self.number(id)).map(|(size, page)| page * size + offset);
         Step {
             step: batch.start + index as u64 + 1,
             key: if batch.op(index) == Op::FLUSH { "*".into() } else { self.name(id) },
@@ -123,7 +153,12 @@ impl<'a> Narrator<'a> {
             miss_cause: log.miss_cause,
             removals: log.removed.iter().map(removal).collect(),
             seconds: self.first_time.map(|first| (self.now - first) as f64 / SECOND as f64),
-            noun: self.noun(),
+            set: in_sets.map(|(sets, page)| page % sets.count),
+            tag: in_sets.map(|(sets, page)| page / sets.count),
+            address,
+            offset: address.and(Some(offset)),
+            resident: self.counts_residents.then(|| self.frames.pages.iter().flatten().count() as u64),
+            naming: self.naming,
         }
     }
 
@@ -131,8 +166,8 @@ impl<'a> Narrator<'a> {
         self.starting_names.get(&id).cloned().unwrap_or_else(|| self.names.get(id).to_string())
     }
 
-    fn noun(&self) -> &'static str {
-        if self.model == Model::Page && self.unit == Unit::Objects { "page" } else { "key" }
+    fn number(&self, id: Id) -> Option<u64> {
+        if let Key::Number(number) = self.names.get(id) { Some(number) } else { None }
     }
 
     fn resident(&self, id: Id, history: &History) -> Resident {
@@ -169,11 +204,11 @@ impl<'a> Narrator<'a> {
         others.sort_unstable();
         others.dedup();
         let mut named: Vec<String> =
-            others.iter().take(MAX_NAMED_IN_A_TIE).map(|&id| self.name(id)).collect();
+            others.iter().take(MAX_NAMED_IN_A_TIE).map(|&id| self.naming.label(&self.name(id))).collect();
         if others.len() > named.len() {
             named.push(counted((others.len() - named.len()) as u64, "other"));
         }
-        let noun = self.noun();
+        let noun = self.naming.noun;
         let tied = match named.split_last() {
             Some((last, earlier @ [_, ..])) => format!("{noun}s {} and {last}", earlier.join(", ")),
             _ => format!("{noun} {}", named.concat()),

@@ -1,8 +1,9 @@
 //! Which steps and frames an explanation shows, within its limits on size and memory.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use super::explanation::ExplainOptions;
+use super::explanation::{ExplainOptions, SetLayout};
 use super::narrator::Narrator;
 use super::step::Step;
 use crate::base::{Error, Message, Result, Setting, counted, grouped, message};
@@ -10,6 +11,7 @@ use crate::cache::policy::StartingPage;
 use crate::cache::replay::{Job, Recording};
 use crate::cache::trace::TraceSummary;
 use crate::cache::types::{ByteSize, Extent, Unit};
+use crate::collections::{Id, Key, KeyNames};
 
 /// The most steps times frames in the explanations of one run, and the steps shown when no range is given.
 const MAX_CELLS: u64 = 2_000_000;
@@ -35,7 +37,8 @@ impl Allowance {
     pub(crate) fn of(job: &Job, rows: u64, count: u64, recording: &Recording) -> Result<Self> {
         let narrator = narrator_memory(job, &recording.extent);
         // One step is always shown.
-        let widest_step = rows.max(recording.extent.max_residents(job.capacity, job.unit)) * CELL_MEMORY;
+        let widest_step =
+            rows.max(recording.extent.max_residents(job.capacity, job.unit)).min(1 << 40) * CELL_MEMORY;
         let room = recording.room_for(narrator + count * widest_step)? - narrator;
         Ok(Self { cells: MAX_CELLS / count, memory: room / count })
     }
@@ -58,6 +61,18 @@ pub(crate) fn steps_memory(job: &Job, shown: &ExplainOptions, extent: &Extent) -
     };
     let cells = (steps * rows).min(MAX_CELLS).max(residents);
     (cells + steps.min(cells) * CELLS_PER_STEP) * (CELL_MEMORY + USUAL_KEY_MEMORY)
+}
+
+/// `None` unless the job's policy has `ways`.
+pub(crate) fn sets_to_show(job: &Job, trace: &TraceSummary, names: &KeyNames) -> Option<SetLayout> {
+    let ways = job.series.policy.ways()?;
+    let count = job.capacity / ways;
+    if job.capacity <= MAX_IDLE_FRAMES {
+        return Some(SetLayout { count, ways, shown: (0..count).collect() });
+    }
+    let set_of = |id| if let Key::Number(page) = names.get(id) { Some(page % count) } else { None };
+    let touched: BTreeSet<u64> = (0..trace.distinct_keys as Id).filter_map(set_of).collect();
+    Some(SetLayout { count, ways, shown: touched.into_iter().collect() })
 }
 
 /// In bytes there is no set number, and frames are added as they fill.

@@ -180,6 +180,25 @@ fn check_suits_prompts(options: &ReplayOptions) -> Result<()> {
     Err(Error::usage(message!(setting, " does not apply to a prefix cache"), cure))
 }
 
+/// For a question that searches for a capacity, which takes any number of frames to be possible, and room for every
+/// key to end all misses but the cold ones.
+pub(crate) fn keep_sizable(
+    trace: &mut Trace,
+    chosen: &mut Vec<PolicySpec>,
+    named: &[&PolicySpec],
+) -> Result<()> {
+    if let Some(policy) = named.iter().find(|it| it.ways().is_some() || it.varies_in_size()) {
+        let cause =
+            format!("no search can size {}, which may evict while there is room", policy.short_name());
+        return Err(Error::usage(
+            cause,
+            "draw its curve instead, or simulate the capacities that you could have",
+        ));
+    }
+    leave_out(chosen, trace, "no search can size them", PolicySpec::varies_in_size);
+    Ok(())
+}
+
 fn those_that_serve<'a>(
     trace: &mut Trace,
     names: impl Iterator<Item = &'a str>,
@@ -191,6 +210,7 @@ fn those_that_serve<'a>(
     leave_out(&mut policies, trace, "deletes and expiry leave no future to know", |it| {
         is_kv && it.looks_ahead()
     });
+    leave_out(&mut policies, trace, "they are only for pages", |it| is_kv && it.needs_sets());
     leave_out(&mut policies, trace, "they have no meaning in bytes", |it| is_in_bytes && !it.serves_bytes());
     Ok(policies)
 }

@@ -42,6 +42,10 @@ object!(outcome: Outcome {
     tokens_requested,
     tokens_hit: outcome.tokens_hit(),
     refused: outcome.refused(),
+    evictions: outcome.evictions(),
+    conflict_misses,
+    capacity_misses,
+    mean_resident,
 });
 
 struct Anomaly<'a> {

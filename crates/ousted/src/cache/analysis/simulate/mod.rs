@@ -13,7 +13,7 @@ use crate::base::Result;
 use crate::cache::catalog::PolicySpec;
 use crate::cache::replay::{Job, Outcome, Recording, Series, Streaming, check_model, check_request, resolve};
 use crate::cache::trace::{Trace, TraceSummary};
-use crate::cache::types::{AskedCapacity, Capacity, Extent, ReplayOptions, Unit};
+use crate::cache::types::{AskedCapacity, Capacity, Extent, ReplayOptions, Share, Unit};
 use caveats::note_caveats;
 use preload::Preload;
 
@@ -78,7 +78,8 @@ impl Simulation {
 pub fn check_policies(trace: &Trace, policies: &[PolicySpec], unit: Unit) -> Result<()> {
     // Bytes on a trace with no sizes are left to be refused with the capacity, which may be at fault in other ways.
     let is_in_bytes = unit == Unit::Bytes && trace.start().footprint.is_some();
-    let any = if is_in_bytes { Capacity::Bytes(u64::MAX) } else { Capacity::Objects(1) };
+    let any =
+        if is_in_bytes { Capacity::ShareOfBytes(Share::ZERO) } else { Capacity::ShareOfKeys(Share::ZERO) };
     jobs(policies, &[any], trace.start()).map(drop)
 }
 
@@ -125,6 +126,7 @@ pub fn simulate(
 ) -> Result<Simulation> {
     // Shares are not yet known, so these serve only to check the request.
     let early = jobs(policies, capacities, trace.start())?;
+    let trace = trace.for_policies(policies);
     if let Some(streaming) = Streaming::of_simulation(&early, capacities, options) {
         let unbounded = Job::unbounded(policies, trace.start(), early[0].unit);
         let jobs = if options.skips_unbounded { early } else { [early, unbounded].concat() };
@@ -132,7 +134,7 @@ pub fn simulate(
         let unbounded = results.split_off(1);
         return Ok(Simulation::new(summary, results, 1, unbounded).asked_as(&[capacities[0].into()]));
     }
-    let (trace, options) = (trace.for_policies(policies), &mut options.clone());
+    let options = &mut options.clone();
     let preload = Preload::take(options, policies, trace.start())?;
     let largest = |extent: &Extent| {
         let memory = |(job, &capacity): (&Job, _)| job.foreseen(capacity, extent).memory_for(extent);

@@ -159,5 +159,8 @@ fn cannot_preload(policy: &PolicySpec) -> Error {
     let is_able = |name: &&str| name.parse().is_ok_and(|policy: PolicySpec| policy.can_preload());
     let able: Vec<&str> = policies().iter().map(|info| info.name).filter(is_able).collect();
     let cause = message!(policy.short_name(), " keeps state that ", Setting::Resident, " cannot describe");
-    Error::usage(cause, format!("choose from {}, with no admission option", able.join(", ")))
+    Error::usage(
+        cause,
+        format!("choose from {}, with no admission option, ways or allocate", able.join(", ")),
+    )
 }

@@ -196,7 +196,8 @@ fn settings() -> [KvOptions; 4] {
 #[test]
 fn every_policy_counts_as_the_definition_does() {
     let all = policies().iter().map(|info| info.name.parse::<PolicySpec>().unwrap());
-    let all: Vec<PolicySpec> = all.filter(|policy| !policy.looks_ahead() && !policy.is_bound()).collect();
+    let all: Vec<PolicySpec> =
+        all.filter(|policy| !policy.looks_ahead() && !policy.is_bound() && !policy.needs_sets()).collect();
     for (seed, options) in (0..8).zip(settings().iter().cycle()) {
         let log = random_log(seed);
         let mut recording = Recording::new(open(&log, options), &ReplayOptions::default()).unwrap();

@@ -1,9 +1,13 @@
 //! A policy with its options chosen, ready to be built at any capacity.
 
 mod scaling;
+mod sets;
 mod text;
+mod words;
 
 use std::sync::Arc;
+
+pub use sets::cache_options;
 
 use super::admission::{Admission, Filtered};
 use super::counters::Bounds;
@@ -11,7 +15,7 @@ use super::info::{Abilities, AnyPolicy, Memory, PolicyGroup, PolicyInfo};
 use super::options::{Settings, Value};
 use super::preloaded::start_full;
 
-use crate::cache::engine::{Engine, Enter, FastEngine, Hosted, ReplayReads};
+use crate::cache::engine::{Engine, Enter, FastEngine, Hosted, ReplayReads, drive_sets};
 use crate::cache::policy::{Cache, Policy, Rule, StartingPage};
 
 use crate::cache::types::{Extent, Unit};
@@ -90,7 +94,9 @@ impl PolicySpec {
     /// Whether the policy takes a capacity in bytes.
     pub fn serves_bytes(&self) -> bool {
         match &*self.0 {
-            Spec::BuiltIn(info, _) => info.serves_bytes() && self.share_of_requests().is_none(),
+            Spec::BuiltIn(info, _) => {
+                info.serves_bytes() && self.share_of_requests().is_none() && self.ways().is_none()
+            }
             Spec::Custom { serves_bytes, .. } => *serves_bytes,
         }
     }
@@ -135,8 +141,14 @@ impl PolicySpec {
         if info.takes_admission() { Admission::new(settings) } else { None }
     }
 
+    /// Whether it may turn away an object that fits. `allocate=no` does that to writes.
     pub(crate) fn has_admission_filter(&self) -> bool {
-        self.filter().is_some()
+        self.filter().is_some() || !self.allocates()
+    }
+
+    /// Whether nothing stands between the trace and the policy, so that all that its entry promises holds.
+    fn is_bare(&self) -> bool {
+        !self.has_admission_filter() && !self.needs_sets()
     }
 
     /// Whether a cache runs it. If not, it is a count of misses worked out from the whole trace.
@@ -162,17 +174,17 @@ impl PolicySpec {
     /// Whether, with a capacity in objects, it is known to keep every page that misses. Only then can it
     /// never beat `opt`.
     pub fn always_loads(&self) -> bool {
-        self.abilities().always_loads && !self.has_admission_filter()
+        self.abilities().always_loads && self.is_bare()
     }
 
     /// Whether it is `opt`, which no policy beats in objects, or its like for a prefix cache.
     pub fn is_optimum(&self) -> bool {
-        self.abilities().is_optimum
+        self.abilities().is_optimum && self.is_bare()
     }
 
     /// Whether it is what most caches of its kind run today.
     pub(crate) fn is_usual(&self) -> bool {
-        self.abilities().is_usual && !self.has_admission_filter()
+        self.abilities().is_usual && self.is_bare()
     }
 
     /// Whether it is a model of a whole server.
@@ -189,7 +201,7 @@ impl PolicySpec {
     pub(crate) fn fast_engine(&self, unit: Unit) -> Option<FastEngine> {
         let Abilities { fast_engine, counter, .. } = self.abilities();
         let engine = fast_engine.or(counter.map(|_| FastEngine::Counter));
-        engine.filter(|_| unit == Unit::Objects && !self.has_admission_filter())
+        engine.filter(|_| unit == Unit::Objects && self.is_bare())
     }
 
     /// Its fast engine must be [`FastEngine::Counter`].
@@ -200,7 +212,7 @@ impl PolicySpec {
 
     /// Whether its misses never rise with capacity.
     pub(crate) fn is_stack_algorithm(&self, unit: Unit) -> bool {
-        unit == Unit::Objects && self.abilities().is_stack_algorithm && !self.has_admission_filter()
+        unit == Unit::Objects && self.abilities().is_stack_algorithm && self.is_bare()
     }
 
     /// What the state beside each page of an explanation means.
@@ -211,12 +223,12 @@ impl PolicySpec {
 
     /// Whether a write can change which page it evicts.
     pub(crate) fn heeds_writes(&self) -> bool {
-        self.abilities().heeds_writes
+        self.abilities().heeds_writes || !self.allocates()
     }
 
     /// Whether it can start with pages already in its frames.
     pub(crate) fn can_preload(&self) -> bool {
-        self.abilities().can_preload && !self.has_admission_filter()
+        self.abilities().can_preload && self.is_bare()
     }
 
     /// A cache that holds these pages before step 1. It must be able to, and have a frame for each.
@@ -227,6 +239,9 @@ impl PolicySpec {
 
     /// The unit must have passed `check_serves`.
     pub(crate) fn build(&self, capacity: u64, unit: Unit) -> Box<dyn Engine> {
+        if self.needs_sets() {
+            return drive_sets(self.sets(capacity, unit), self.ways().map(|_| capacity));
+        }
         let engine = self.build_policy(capacity, unit).into_engine();
         match &*self.0 {
             Spec::Custom { enter: Some(enter), .. } => Box::new(Hosted { engine, enter: Arc::clone(enter) }),
@@ -281,7 +296,7 @@ impl PolicySpec {
     /// [`Policy::remembers`] and no decision depends on an id's value, so that the other keys can be forgotten.
     pub(crate) fn remembered_per_frame(&self) -> Option<u64> {
         let Spec::BuiltIn(info, settings) = &*self.0 else { return None };
-        (info.abilities.remembered_per_frame)(settings).filter(|_| !self.has_admission_filter())
+        (info.abilities.remembered_per_frame)(settings).filter(|_| self.is_bare())
     }
 
     /// The policy under every combination of its conventions, this one first.

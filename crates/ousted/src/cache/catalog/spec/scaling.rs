@@ -15,7 +15,7 @@ impl PolicySpec {
         let Spec::BuiltIn(info, settings) = &*self.0 else { return true };
         // A popular key that is refused for its size misses every time, and a sample seldom holds it.
         let refuses_by_size = info.takes_admission() && settings.size_if_given("admit-below").is_some();
-        (info.abilities.scales_down)(settings) && !refuses_by_size
+        (info.abilities.scales_down)(settings) && !refuses_by_size && self.ways().is_none()
     }
 
     pub(crate) fn check_scales_down(&self) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{PolicySpec, Spec};
+use super::{PolicySpec, Spec, cache_options};
 use crate::cache::catalog::admission::admission_options;
 use crate::cache::catalog::info::PolicyInfo;
 use crate::cache::catalog::options::PolicyOption;
@@ -36,11 +36,12 @@ impl PolicySpec {
 }
 
 impl PolicyInfo {
-    /// Its own options, and then those of admission that it lacks.
+    /// Its own options, and then those of admission that it lacks, and those of the cache around it.
     pub(crate) fn all_options(&'static self) -> Vec<&'static PolicyOption> {
         let shared = if self.takes_admission() { admission_options() } else { &[] };
         let is_new = |option: &&PolicyOption| self.options.iter().all(|own| own.name != option.name);
-        self.options.iter().chain(shared.iter().filter(is_new)).collect()
+        let of_cache = if self.takes_ways() { cache_options() } else { &[] };
+        self.options.iter().chain(shared.iter().filter(is_new)).chain(of_cache).collect()
     }
 }
 

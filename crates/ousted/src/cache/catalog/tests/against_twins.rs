@@ -17,6 +17,7 @@ struct Totals {
     misses: u64,
     bytes_missed: u64,
     write_backs: u64,
+    evictions: u64,
 }
 
 /// A policy and its twin, side by side.
@@ -49,6 +50,7 @@ impl Pair {
             *self.residents.entry(request.id).or_default() |= request.is_write;
         }
         for victim in served.evicted {
+            self.totals.evictions += 1;
             self.totals.write_backs += u64::from(self.residents.remove(&victim).unwrap());
         }
     }
@@ -87,7 +89,8 @@ fn each_policy_evicts_as_its_twin_does_and_a_simulation_counts_that() {
                 let mut pair = Pair::new(&policy, capacity, unit);
                 trace.iter().for_each(|&request| pair.access(request));
                 let bytes_missed = result.bytes_missed.unwrap();
-                let counted = Totals { misses: result.misses, bytes_missed, write_backs: result.write_backs };
+                let (misses, evictions) = (result.misses, result.evictions().unwrap());
+                let counted = Totals { misses, bytes_missed, write_backs: result.write_backs, evictions };
                 assert_eq!(counted, pair.totals, "{}", pair.name);
             }
         }

@@ -3,6 +3,7 @@
 mod against_twins;
 mod bounds;
 mod preloading;
+mod sets;
 mod traces;
 
 use std::fmt::Write;
@@ -134,7 +135,9 @@ fn specs_are_checked() {
         ("seive", "did you mean sieve?"),
         ("lfu:tie=lru", "did you mean ties?"),
         ("lfu:ties=lry", "did you mean lru?"),
-        ("opt:admit=second-hit", "none to choose from"),
+        ("opt:admit=second-hit", "choose from ways, allocate"),
+        ("pfoo-l:ways=2", "none to choose from"),
+        ("lru:ways=0", "such as 8"),
         ("lru:admit-prob=1.5", "from 0 to 1"),
         ("lru:admit-prob=nan", "from 0 to 1"),
         ("lru:admit-below=0", "such as 4096"),

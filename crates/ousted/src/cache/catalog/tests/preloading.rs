@@ -82,8 +82,11 @@ fn each_policy_goes_on_from_a_start_as_its_twin_does() {
 }
 
 #[test]
-fn every_textbook_policy_can_start_full() {
-    for info in policies().iter().filter(|info| info.group() == PolicyGroup::Textbook) {
+fn every_textbook_policy_with_fixed_frames_can_start_full() {
+    for info in policies()
+        .iter()
+        .filter(|info| info.group() == PolicyGroup::Textbook && !info.abilities.varies_in_size)
+    {
         assert!(info.name.parse::<PolicySpec>().unwrap().can_preload(), "{}", info.name);
     }
 }

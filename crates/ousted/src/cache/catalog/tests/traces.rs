@@ -19,6 +19,8 @@ pub(super) fn variants(unit: Unit) -> Vec<PolicySpec> {
         "random:seed=9",
         "clock:bits=2",
         "nru:tick=7",
+        "working-set:window=7",
+        "working-set:window=300%",
         "aging:bits=2:tick=3",
         "aging:bits=32:tick=30%",
         "2q:in=60%:ghost=10%",

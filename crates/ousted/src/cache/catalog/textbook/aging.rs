@@ -15,12 +15,23 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     legend: "u its use bit, then its counter in binary",
     abilities: Abilities {
         other_legend: |capacity, settings| Some(with_ticks(INFO.legend, capacity, settings)),
+        in_words: Some(InWords { title: "Aging", rule: in_words }),
         ..Abilities::TEXTBOOK
     },
     memory: |_| MEMORY,
     in_objects: |capacity, settings| Box::new(Cache::of_objects(capacity, rule(capacity, settings))),
     in_bytes: Some(|capacity, settings| Box::new(Cache::of_bytes(capacity, rule(capacity, settings)))),
 };
+
+fn in_words(capacity: u64, settings: &Settings) -> String {
+    format!(
+        "A load or a hit sets a page's use bit. A page is loaded with its {}-bit counter at 0. After every {}, each \
+         counter shifts right and takes the use bit as its top bit, and the use bit is cleared. Evict an unused page \
+         before a used one, then the one with the lowest counter, then the one loaded earliest.",
+        settings.number("bits"),
+        super::ticks::period_in_words(capacity, settings)
+    )
+}
 
 fn rule(capacity: u64, settings: &Settings) -> impl Rule + use<> {
     Ticking::new(Aging { bits: settings.number("bits") as u32 }, capacity, settings)

@@ -23,12 +23,29 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
         other_legend: |_, settings| {
             (settings.number("bits") > 1).then(|| "u its use counter; > the hand".into())
         },
+        in_words: Some(InWords { title: "Clock", rule: in_words }),
         ..Abilities::TEXTBOOK
     },
     memory: |_| Memory { per_key: 1, per_frame: 8 },
     in_objects: |capacity, settings| Box::new(Cache::of_objects(capacity, Clock::new(settings))),
     in_bytes: Some(|capacity, settings| Box::new(Cache::of_bytes(capacity, Clock::new(settings)))),
 };
+
+pub(super) const HAND_IN_WORDS: &str = "The hand starts at frame 0, does not move while frames fill, and stops just past each page that it evicts.";
+
+fn in_words(_: u64, settings: &Settings) -> String {
+    let on_load = u8::from(settings.is("load-bit", "1"));
+    match (1 << settings.number("bits")) - 1 {
+        1 => format!(
+            "A page is loaded with its use bit at {on_load}, and a hit sets the bit to 1. To evict, the hand moves on \
+             until it finds a bit at 0, and clears each bit that it passes. {HAND_IN_WORDS}"
+        ),
+        max => format!(
+            "A page is loaded with its counter at {on_load}, and a hit adds 1, up to {max}. To evict, the hand moves \
+             on until it finds a counter at 0, and takes 1 from each that it passes. {HAND_IN_WORDS}"
+        ),
+    }
+}
 
 const ABSENT: u8 = 0;
 /// A resident's state is this plus its counter.

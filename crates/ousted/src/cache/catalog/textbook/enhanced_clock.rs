@@ -16,11 +16,24 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     about: "as clock, but a clean page before a dirty one",
     options: &[],
     legend: "u its use bit, d its dirty bit; > the hand",
-    abilities: Abilities { heeds_writes: true, ..Abilities::TEXTBOOK },
+    abilities: Abilities {
+        heeds_writes: true,
+        in_words: Some(InWords { title: "Enhanced clock", rule: in_words }),
+        ..Abilities::TEXTBOOK
+    },
     memory: |_| Memory { per_key: 4, per_frame: 40 },
     in_objects: |capacity, _| Box::new(Cache::of_objects(capacity, EnhancedClock::default())),
     in_bytes: None,
 };
+
+fn in_words(_: u64, _: &Settings) -> String {
+    format!(
+        "A load or a hit sets a page's use bit. To evict, the hand goes round once in search of a page that is unused \
+         and clean, and changes nothing. If there is none, it goes round in search of one that is unused and dirty, \
+         and clears each use bit that it passes. Both turns repeat until it finds a page. {}",
+        super::clock::HAND_IN_WORDS
+    )
+}
 
 #[derive(Default)]
 struct Page {

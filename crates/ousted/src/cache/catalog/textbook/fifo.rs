@@ -11,7 +11,15 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     about: "the page loaded longest ago",
     options: &[],
     legend: "@ the step that loaded it",
-    abilities: Abilities { fast_engine: Some(FastEngine::FifoLanes), ..Abilities::TEXTBOOK },
+    abilities: Abilities {
+        fast_engine: Some(FastEngine::FifoLanes),
+        ignores_repeats: true,
+        in_words: Some(InWords {
+            title: "FIFO",
+            rule: |_, _| "Evict the page that was loaded longest ago.".into(),
+        }),
+        ..Abilities::TEXTBOOK
+    },
     memory: |_| Memory { per_key: 1, per_frame: 8 },
     in_objects: |capacity, _| Box::new(Cache::of_objects(capacity, Fifo::default())),
     in_bytes: Some(|capacity, _| Box::new(Cache::of_bytes(capacity, Fifo::default()))),

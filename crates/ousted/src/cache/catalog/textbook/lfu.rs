@@ -23,12 +23,27 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
         remembered_per_frame: |settings| settings.is("counts", "reset").then_some(1),
         // A newcomer must be hit before the next miss, and in a sample that comes later.
         scales_down: |_| false,
+        in_words: Some(InWords { title: "LFU", rule: in_words }),
         ..Abilities::TEXTBOOK
     },
     memory: |_| Memory { per_key: 16, per_frame: 80 },
     in_objects: |capacity, settings| Box::new(Cache::of_objects(capacity, Lfu::new(settings))),
     in_bytes: Some(|capacity, settings| Box::new(Cache::of_bytes(capacity, Lfu::new(settings)))),
 };
+
+fn in_words(_: u64, settings: &Settings) -> String {
+    format!("Evict the page with the lowest count. {}", counts_in_words(settings))
+}
+
+pub(super) fn counts_in_words(settings: &Settings) -> String {
+    let counts = if settings.is("counts", "keep") {
+        "A page's count is the number of its requests so far, and is kept when the page is evicted."
+    } else {
+        "A page's count is 1 each time that it is loaded, and each hit adds 1."
+    };
+    let tie = if settings.is("ties", "lru") { "requested longest ago" } else { "loaded earliest" };
+    format!("{counts} In a tie, evict the page {tie}.")
+}
 
 pub(super) fn usages(settings: &Settings) -> Usages {
     let (ties_by_last_use, keeps_counts) = (settings.is("ties", "lru"), settings.is("counts", "keep"));

@@ -13,6 +13,7 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     abilities: Abilities {
         // One frame takes every newcomer, and that is a larger share of a smaller cache.
         scales_down: |_| false,
+        in_words: Some(InWords { title: "LIFO", rule: |_, _| "Evict the page that was loaded last.".into() }),
         ..Abilities::TEXTBOOK
     },
     memory: |_| Memory { per_key: 1, per_frame: 0 },

@@ -15,6 +15,11 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
         fast_engine: Some(FastEngine::LruStack),
         is_stack_algorithm: true,
         is_usual: true,
+        ignores_repeats: true,
+        in_words: Some(InWords {
+            title: "LRU",
+            rule: |_, _| "Evict the page that was requested longest ago.".into(),
+        }),
         ..Abilities::TEXTBOOK
     },
     memory: |_| Memory { per_key: 8, per_frame: 25 },

@@ -19,12 +19,17 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
         remembered_per_frame: |settings| settings.is("counts", "reset").then_some(1),
         // Its misses fall on the few most popular keys, which a sample seldom holds.
         scales_down: |_| false,
+        in_words: Some(InWords { title: "MFU", rule: in_words }),
         ..Abilities::TEXTBOOK
     },
     memory: |_| Memory { per_key: 16, per_frame: 96 },
     in_objects: |capacity, settings| Box::new(Cache::of_objects(capacity, Mfu::new(settings))),
     in_bytes: Some(|capacity, settings| Box::new(Cache::of_bytes(capacity, Mfu::new(settings)))),
 };
+
+fn in_words(_: u64, settings: &Settings) -> String {
+    format!("Evict the page with the highest count. {}", lfu::counts_in_words(settings))
+}
 
 /// A count, a step and a page.
 type Entry = (u64, Reverse<u64>, Id);

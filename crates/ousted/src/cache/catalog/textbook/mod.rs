@@ -13,3 +13,4 @@ pub(crate) mod nru;
 pub(crate) mod opt;
 pub(crate) mod random;
 mod ticks;
+pub(crate) mod working_set;

@@ -14,6 +14,10 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     abilities: Abilities {
         // Its misses fall on the few most popular keys, which a sample seldom holds.
         scales_down: |_| false,
+        in_words: Some(InWords {
+            title: "MRU",
+            rule: |_, _| "Evict the page that was requested last.".into(),
+        }),
         ..Abilities::TEXTBOOK
     },
     memory: |_| Memory { per_key: 1, per_frame: 0 },

@@ -16,12 +16,22 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     abilities: Abilities {
         heeds_writes: true,
         other_legend: |capacity, settings| Some(with_ticks(INFO.legend, capacity, settings)),
+        in_words: Some(InWords { title: "NRU", rule: in_words }),
         ..Abilities::TEXTBOOK
     },
     memory: |_| MEMORY,
     in_objects: |size, settings| Box::new(Cache::of_objects(size, Ticking::new(Nru, size, settings))),
     in_bytes: Some(|size, settings| Box::new(Cache::of_bytes(size, Ticking::new(Nru, size, settings)))),
 };
+
+fn in_words(capacity: u64, settings: &Settings) -> String {
+    format!(
+        "A load or a hit sets a page's use bit, and after every {} all use bits are cleared. Evict from the first of \
+         these classes that has a page: unused and clean, unused and dirty, used and clean, used and dirty. In a tie, \
+         evict the page loaded earliest.",
+        super::ticks::period_in_words(capacity, settings)
+    )
+}
 
 #[derive(Default)]
 struct Nru;

@@ -21,12 +21,19 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
         is_optimum: true,
         fast_engine: Some(FastEngine::OptSteps),
         can_preload: true,
+        in_words: Some(InWords { title: "OPT", rule: in_words }),
         ..Abilities::BOUND
     },
     memory: |_| Memory { per_key: 4, per_frame: 48 },
     in_objects: |capacity, _| Box::new(Cache::of_objects(capacity, Opt::default())),
     in_bytes: None,
 };
+
+fn in_words(_: u64, _: &Settings) -> String {
+    "Evict the page whose next request is furthest ahead. Among pages that are never requested again, evict the one \
+     loaded earliest."
+        .into()
+}
 
 /// A step in the high 32 bits and an id in the low 32, so entries sort by step. A trace is refused a
 /// look-ahead if its steps would not fit.

@@ -23,9 +23,14 @@ pub(super) const MEMORY: Memory = Memory { per_key: 24, per_frame: 144 };
 
 /// A legend, and when a column shows the state after a tick.
 pub(super) fn with_ticks(legend: &str, capacity: u64, settings: &Settings) -> String {
-    let period = settings.quota("tick", capacity);
-    let requests = if period == 1 { "request".into() } else { counted(period, "request") };
+    let requests = period_in_words(capacity, settings);
     format!("{legend}; a tick comes after every {requests}, and that step shows the bits after it")
+}
+
+/// What follows "after every".
+pub(super) fn period_in_words(capacity: u64, settings: &Settings) -> String {
+    let period = settings.quota("tick", capacity);
+    if period == 1 { "request".into() } else { counted(period, "request") }
 }
 
 /// What a page is ranked by. The lowest goes.

@@ -18,6 +18,7 @@ mod scored;
 pub(super) mod segmented;
 mod ticks;
 mod two_q;
+mod working_set;
 
 use std::collections::HashMap;
 
@@ -84,6 +85,7 @@ fn unfiltered_twin_of(policy: &PolicySpec, capacity: u64) -> Box<dyn Stepped> {
         "enhanced-clock" => Box::new(hands::Clock::enhanced(capacity)),
         "nru" => Box::new(ticks::Ticking::new(capacity, settings, None)),
         "aging" => Box::new(ticks::Ticking::new(capacity, settings, Some(settings.number("bits")))),
+        "working-set" => Box::new(working_set::WorkingSet::new(capacity, settings.quota("window", capacity))),
         "sieve" => Box::new(hands::Sieve::new(capacity)),
         "arc" => Box::new(arc::Arc::new(capacity)),
         "2q" => Box::new(two_q::TwoQ::new(capacity, settings)),

@@ -17,6 +17,7 @@ impl Sealed for Counts {}
 impl Observer for Counts {
     #[inline(always)]
     fn evict<R: Into<Reason>>(&mut self, _: Id, _: impl FnOnce() -> R) {
+        self.evictions += 1;
         self.kv.reads_before_full = self.kv.reads_before_full.or(Some(self.kv.reads));
     }
 

@@ -49,6 +49,15 @@ fn fast_passes(recording: &Recording, jobs: &[Job], marks: &[u64]) -> Vec<(FastE
     recording.passes(jobs, marks).iter().filter_map(|pass| Some((pass.engine?, pass.jobs.len()))).collect()
 }
 
+/// A fast engine leaves evictions for the outcome to work out.
+fn without_evictions(parts: Vec<Counts>) -> Vec<Counts> {
+    parts.into_iter().map(|counts| Counts { evictions: 0, ..counts }).collect()
+}
+
+fn by_policy(recording: &Recording, job: &Job, marks: &[u64]) -> Vec<Counts> {
+    without_evictions(recording.simulate_between(job, marks, &|_| Ok(())).unwrap())
+}
+
 #[test]
 fn every_count_in_every_part_equals_the_policys() {
     let capacities = [1, 2, 3, 5, 8, 13, 22, 23, 40, 59, 1000, FifoLanes::MAX_CAPACITY, u64::MAX];
@@ -59,8 +68,10 @@ fn every_count_in_every_part_equals_the_policys() {
         let jobs = jobs(&recording, "fifo,clock,opt,lru", &capacities, Unit::Objects);
         for marks in [&[warmup, REQUESTS][..], &[warmup, 200, 200, 201, 450, REQUESTS]] {
             assert!(fast_passes(&recording, &jobs, marks).contains(&(FastEngine::FifoLanes, 8)));
-            for (job, found) in jobs.iter().zip(recording.sweep(&jobs, marks).unwrap()) {
-                let mut expected = recording.simulate_between(job, marks, &|_| Ok(())).unwrap();
+            for (job, found) in
+                jobs.iter().zip(recording.sweep(&jobs, marks).unwrap().into_iter().map(without_evictions))
+            {
+                let mut expected = by_policy(&recording, job, marks);
                 if job.series.has_one_pass(job.unit) && recording.summary.seconds.is_none() {
                     // LRU's stack does not follow the clock.
                     expected
@@ -83,8 +94,10 @@ fn a_counter_counts_as_its_policy_does_at_every_capacity() {
         let mut recording = record(seed, Model::Page, &ReplayOptions::default());
         let (jobs, marks) = (jobs(&recording, policies, &capacities, Unit::Objects), [0, 250, REQUESTS]);
         assert_eq!(fast_passes(&recording, &jobs, &marks), vec![(FastEngine::Counter, 1); jobs.len()]);
-        for (job, found) in jobs.iter().zip(recording.sweep(&jobs, &marks).unwrap()) {
-            let expected = recording.simulate_between(job, &marks, &|_| Ok(())).unwrap();
+        for (job, found) in
+            jobs.iter().zip(recording.sweep(&jobs, &marks).unwrap().into_iter().map(without_evictions))
+        {
+            let expected = by_policy(&recording, job, &marks);
             assert_eq!(found, expected, "seed {seed}, {job:?}");
         }
     }
@@ -109,8 +122,10 @@ fn streaks_count_as_single_requests_do() {
         let mut recording = Recording::new(trace.in_batches_of(500), &ReplayOptions::default()).unwrap();
         let capacities: Vec<u64> = (1..19).map(|root| root * root + seed).collect();
         let (jobs, marks) = (jobs(&recording, policies, &capacities, Unit::Objects), [0, LEN]);
-        for (job, found) in jobs.iter().zip(recording.sweep(&jobs, &marks).unwrap()) {
-            let expected = recording.simulate_between(job, &marks, &|_| Ok(())).unwrap();
+        for (job, found) in
+            jobs.iter().zip(recording.sweep(&jobs, &marks).unwrap().into_iter().map(without_evictions))
+        {
+            let expected = by_policy(&recording, job, &marks);
             // LRU's stack does not follow the clock.
             let peak = found[0].peak.or(expected[0].peak);
             assert_eq!(Counts { peak, ..found[0] }, expected[0], "seed {seed}, {job:?}");

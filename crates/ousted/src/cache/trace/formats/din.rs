@@ -67,6 +67,7 @@ impl LineParser for Din {
                 self.commands += 1;
                 Ok(())
             }
+            Some((FETCH, address)) if sink.wants_accesses => sink.push_range(address, 1, 1, Op::FETCH),
             Some((label, address)) => sink.push_range(address, 1, 1, Op::write_if(label == WRITE)),
             None => Err(expected("a label from 0 to 5 and a hexadecimal address, as in \"2 400a1c\"")),
         }

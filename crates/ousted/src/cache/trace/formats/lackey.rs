@@ -15,22 +15,24 @@ pub(crate) const FORMAT: TraceFormat = TraceFormat {
 struct Access {
     address: u64,
     length: u64,
-    is_write: bool,
+    op: Op,
 }
 
 #[inline(always)]
 fn parse(line: &[u8]) -> Option<Access> {
     let mut words = scan::words(line);
-    let is_write = match words.next()? {
-        b"I" | b"L" | b"i" | b"l" => false,
-        b"S" | b"M" | b"s" | b"m" => true,
+    let op = match words.next()? {
+        b"I" | b"i" => Op::FETCH,
+        b"L" | b"l" => Op::READ,
+        b"S" | b"s" => Op::WRITE,
+        b"M" | b"m" => Op::MODIFY,
         _ => return None,
     };
     // Lackey never writes `0x`, and the `address` format's `s 0x1fffff50 1` has no length.
     let address =
         words.next().filter(|word| scan::without_hex_prefix(word).is_none()).and_then(scan::hexadecimal)?;
     let length = scan::decimal(words.next()?)?;
-    words.next().is_none().then_some(Access { address, length, is_write })
+    words.next().is_none().then_some(Access { address, length, op })
 }
 
 /// A record at the end of a line that starts with the traced program's own output.
@@ -83,9 +85,12 @@ fn open(source: Source, _: &TraceOptions) -> Result<Opened> {
             |_| false,
         ),
         |line, sink| match parse(line).or_else(|| recover(line).inspect(|_| sink.recovered_records += 1)) {
-            Some(Access { address, length, is_write }) => {
-                sink.push_range(address, 1, length, Op::write_if(is_write))
-            }
+            Some(Access { address, length, op }) => sink.push_range(
+                address,
+                1,
+                length,
+                if sink.wants_accesses { op } else { Op::write_if(op.is_write()) },
+            ),
             None if is_no_access(line) => Ok(()),
             None => Err(Error::input(
                 "expected a record such as \"I  0401ab70,3\"",

@@ -3,11 +3,11 @@
 use super::census::{self, Census};
 use super::key_history::KeyHistory;
 use super::sizes::Sizes;
-use crate::base::{Result, Setting, message};
+use crate::base::{Error, Result, Setting, message, quote};
 use crate::cache::trace::sink::Records;
 use crate::cache::trace::summary::TraceSummary;
 use crate::cache::types::{Extent, Model, NO_TTL_GIVEN, Op, Owned, Requests, UNKNOWN_SIZE};
-use crate::collections::{KeyLoad, KeyNames, KeyTable};
+use crate::collections::{Key, KeyBatch, KeyLoad, KeyNames, KeyTable};
 use crate::host::threads::MAX_BUFFERS;
 
 #[derive(Default)]
@@ -22,6 +22,7 @@ pub(crate) struct Numbering {
     has_ttls: bool,
     has_reweighing_reads: bool,
     model: Model,
+    needs_numbers: Option<&'static str>,
     pub(crate) extent: Extent,
     /// Whether a size depends on its key's earlier ones in the latest batch, and in any so far.
     pub(crate) has_unknown_sizes: bool,
@@ -40,6 +41,7 @@ impl Numbering {
             sizes: Sizes::new(trace),
             history: (trace.model == Model::Kv).then(|| KeyHistory::new(has_empty_reads)),
             model: trace.model,
+            needs_numbers: trace.needs_numbers,
             ..Self::default()
         }
     }
@@ -139,6 +141,9 @@ impl Numbering {
         let (earlier_keys, earlier_len) = (self.table.id_bound(), self.table.len());
         self.table.assign(&records.keys, &mut batch.ids)?;
         batch.keys = self.table.id_bound();
+        if let Some(option) = self.needs_numbers {
+            list_new_numbers(option, &records.keys, earlier_keys, batch)?;
+        }
         self.ids_given += (self.table.len() - earlier_len) as u64;
         self.extent.text_memory = self.table.load().text_memory();
         self.extent.keys = self.extent.keys.max(batch.keys as u64);
@@ -195,4 +200,36 @@ impl Numbering {
             summary.note(message!("TTLs were ignored; ", Setting::Model.to("kv"), " simulates them"));
         }
     }
+}
+
+/// No key may have been forgotten, so that new ids come in order.
+fn list_new_numbers(
+    option: &str,
+    keys: &KeyBatch,
+    earlier_keys: usize,
+    batch: &mut Requests<Owned>,
+) -> Result<()> {
+    let mut texts = (0..keys.len()).map(|index| keys.get(index)).filter(|key| matches!(key, Key::Text(_)));
+    if keys.text_len() > 0
+        && let Some(Key::Text(text)) = texts.next()
+    {
+        let cause =
+            format!("{option} needs keys that are numbers or addresses, and {} is neither", quote(text));
+        let cure = message!(
+            "number the pages, as in ",
+            Setting::Refs.to("0 8 0 6"),
+            "; or if the keys are hexadecimal addresses, give ",
+            Setting::AddressBase.to(16)
+        );
+        return Err(Error::input(cause, cure));
+    }
+    batch.new_numbers.clear();
+    if batch.keys > earlier_keys {
+        for (&id, &number) in batch.ids.iter().zip(keys.numbers()) {
+            if id as usize == earlier_keys + batch.new_numbers.len() {
+                batch.new_numbers.push(number);
+            }
+        }
+    }
+    Ok(())
 }

@@ -13,7 +13,7 @@ use crate::host::threads::Emit;
 const MAX_BATCHES_OF_SHORT_TRACE: usize = 2;
 
 /// With a sample, these fields of the trace and of its results are estimates.
-const ESTIMATED: [&str; 10] = [
+const ESTIMATED: [&str; 11] = [
     "distinct_keys",
     "misses",
     "miss_ratio",
@@ -23,6 +23,7 @@ const ESTIMATED: [&str; 10] = [
     "deleted_misses",
     "write_backs",
     "not_stored",
+    "evictions",
     "misses_per_second",
 ];
 const ESTIMATED_WITH_SIZES: [&str; 6] =

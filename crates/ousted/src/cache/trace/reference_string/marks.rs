@@ -43,6 +43,20 @@ pub(super) fn are_letters_marks(text: &[u8], kind: KeyKind) -> bool {
         && words().all(|word| by_letter(word, kind).is_some() || is_page(word))
 }
 
+/// A word such as `0w` among pages that are not all numbers, unless names such as `0a` or `P1` show that it is one too.
+pub(super) fn doubtful_write(text: &[u8], kind: KeyKind) -> Option<(&[u8], &[u8])> {
+    let words = || Split::AtSeparators.words(text);
+    let write = |word| by_letter(word, kind).filter(|(_, op)| op.is_write()).map(|(page, _)| (word, page));
+    let is_name = |word: &[u8]| {
+        word.iter().any(u8::is_ascii_digit)
+            && word.iter().any(u8::is_ascii_alphabetic)
+            && by_letter(word, kind).is_none()
+            && !is_number(in_brackets(word).map_or(word, |(key, _)| key), kind)
+    };
+    memchr::memchr2(b'w', b'W', text)?;
+    words().find_map(write).filter(|_| !words().any(is_name))
+}
+
 /// Turns `R 1 W 2` and `1 R 2 W` into `R1 W2` and `1R 2W`. Each number stays in its place, for the repeats' sake.
 pub(super) fn join_lone_letters(text: &mut [u8], kind: KeyKind) {
     let is_letter = |word: &[u8]| matches!(*word, [letter] if op_of(letter).is_some());

@@ -36,6 +36,8 @@ pub(super) struct ReferenceString {
     /// Whether only its `0x` says that it holds addresses, which leaves the base of a bare number open.
     is_base_inferred: bool,
     has_op_letters: bool,
+    /// Whether the user has not said what the words are.
+    may_guess: bool,
     has_dots: bool,
     repeats: Repeats,
     /// How much of the text has been read, and the rest of the range that was read last.
@@ -60,6 +62,7 @@ impl ReferenceString {
             kind,
             is_base_inferred: false,
             has_op_letters,
+            may_guess,
             repeats,
             at: 0,
             range: None,
@@ -94,6 +97,18 @@ impl ReferenceString {
         }
         if (self.has_dots || !self.repeats.is_empty()) && self.pages().is_none() {
             return Err(self.locate(shorthand::too_many_pages()));
+        }
+        if self.may_guess
+            && !self.has_op_letters
+            && self.split == Split::AtSeparators
+            && let Some((word, page)) = marks::doubtful_write(&self.text, self.kind)
+        {
+            let cause = format!("{} could be a write or a name, as not every page is a number", quote(word));
+            let write = format!("mark a write as in {}(w), or give ", String::from_utf8_lossy(page));
+            return Err(self.locate(Error::input(
+                cause,
+                message!(write, Setting::TraceFormat.to("keys"), " if it is a name"),
+            )));
         }
         let (shape, notes) = (self.kind.shape(), Vec::from_iter(self.note()));
         Ok(Opened { notes, ..Opened::new(self, shape) })

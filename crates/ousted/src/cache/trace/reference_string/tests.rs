@@ -82,6 +82,16 @@ fn a_letter_is_the_operation_only_among_numbers() {
 }
 
 #[test]
+fn a_mark_that_could_be_a_name_is_refused() {
+    for refs in ["a 0w b", "A B W0", "0r 1w x"] {
+        let error = Trace::from_refs(refs, &TraceOptions::default()).unwrap_err().to_string();
+        assert!(error.contains("could be a write or a name") && error.contains("(w)"), "{error}");
+        assert_eq!(typed_with(refs, &as_keys()).0, refs);
+    }
+    assert_eq!(typed("V1 W1 X1").0, "V1 W1 X1");
+}
+
+#[test]
 fn ranges_and_repeats_stand_for_their_pages() {
     for (refs, pages) in [
         ("1..3 9 3...1 5…5", "1 2 3 9 3 2 1 5"),
