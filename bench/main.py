@@ -7,6 +7,7 @@ from pathlib import Path
 
 import baselines
 import bounded
+import brought
 import cache
 import contests
 import logs
@@ -14,6 +15,7 @@ import memcached
 import prefix
 import python
 import sampling
+import threads
 import web
 
 
@@ -23,6 +25,8 @@ def main() -> None:
     all_traces = once(lambda: [*traces(), *map(cache.converted, options.memory_trace)])
     parts: dict[str, Callable[[], None]] = {
         "single": lambda: cache.single_runs(traces()),
+        "brought": brought.single_runs,
+        "threads": threads.scaling,
         "scattered": lambda: cache.scattered_run(zipf()),
         "baselines": lambda: baselines.single_runs(zipf()),
         "sweep": lambda: cache.sweeps(traces()),

@@ -28,8 +28,8 @@ class PeerRun:
     hashpower: int
 
 
-def reader(trace: Path) -> libcachesim.TraceReader:
-    options = libcachesim.ReaderInitParam(ignore_obj_size=True)
+def reader(trace: Path, is_in_bytes: bool = False) -> libcachesim.TraceReader:
+    options = libcachesim.ReaderInitParam(ignore_obj_size=not is_in_bytes)
     if trace.suffix == ".twitter":
         options.has_header = options.obj_id_is_num = False
         options.has_header_set = options.obj_id_is_num_set = True
@@ -37,27 +37,31 @@ def reader(trace: Path) -> libcachesim.TraceReader:
         return libcachesim.TraceReader(str(trace), libcachesim.TraceType.CSV_TRACE, options)
     if trace.suffix != ".csv":
         return libcachesim.TraceReader(str(trace), libcachesim.TraceType.ORACLE_GENERAL_TRACE, options)
-    options.has_header = options.has_header_set = options.obj_id_is_num = options.obj_id_is_num_set = True
+    options.has_header = options.has_header_set = options.obj_id_is_num_set = True
+    options.obj_id_is_num = trace.stem != "urls"
     options.time_field, options.obj_id_field, options.obj_size_field = 1, 2, 3
     return libcachesim.TraceReader(str(trace), libcachesim.TraceType.CSV_TRACE, options)
 
 
-def run(trace: Path, policy: str, capacity: int, hashpower: int, build: Build | None = None) -> PeerRun:
+def run(
+    trace: Path, policy: str, capacity: int, hashpower: int, build: Build | None = None, is_in_bytes: bool = False
+) -> PeerRun:
     """Times `process_trace` alone. `build` makes a policy that is not in `CLASSES`."""
-    requests, cache = reader(trace), (build or CLASSES[policy])(capacity, hashpower=hashpower)
+    requests, cache = reader(trace, is_in_bytes), (build or CLASSES[policy])(capacity, hashpower=hashpower)
     start = time.perf_counter()
     miss_ratio, _ = cache.process_trace(requests)
     return PeerRun(time.perf_counter() - start, miss_ratio, hashpower)
 
 
-def tuned(trace: Path, policy: str, capacity: int) -> PeerRun:
+def tuned(trace: Path, policy: str, capacity: int, is_in_bytes: bool = False, residents: int | None = None) -> PeerRun:
     """The fastest run of a climb through table sizes, which goes on for as long as a larger one is faster."""
-    runs = [run(trace, policy, capacity, capacity.bit_length() + extra) for extra in (1, 3)]
+    bits = (residents or capacity).bit_length()
+    runs = [run(trace, policy, capacity, bits + extra, is_in_bytes=is_in_bytes) for extra in (1, 3)]
     step = 2 if runs[1].seconds < runs[0].seconds else -2
     while (fastest := min(runs, key=lambda each: each.seconds)).hashpower + step not in [r.hashpower for r in runs]:
         if not 8 <= fastest.hashpower + step <= 26:
             break
-        runs.append(run(trace, policy, capacity, fastest.hashpower + step))
+        runs.append(run(trace, policy, capacity, fastest.hashpower + step, is_in_bytes=is_in_bytes))
     return fastest
 
 

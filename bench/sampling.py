@@ -102,8 +102,15 @@ def long_pipe(trace: Path) -> None:
     keys = trace.with_suffix(".txt")
     run(OUSTED, "cache", "convert", trace, "--output", keys)
     copies = shlex.join(["cat", *[str(keys)] * LONG_TRACE_COPIES])
+    work = f"{trace.stem} {LONG_TRACE_COPIES} times over, from a pipe"
+    copying = run("sh", "-c", f"{copies} | cat > /dev/null").seconds
+    row(f"{work}: `cat`", f"{copying:.1f} s", "", "")
+    found = []
     for name, flags in (("exact", []), ("a sample of 1%", ["--sample", "1%"])):
         command = [WORK / "release" / "peak", OUSTED, "cache", "simulate", "-", *ONE_LRU_RUN, *flags]
         done = run("sh", "-c", f"{copies} | {shlex.join(map(str, command))}")
-        found = f"{done.seconds:.1f} s, {float(done.output) / 1024:.0f} MiB"
-        row(f"{trace.stem} {LONG_TRACE_COPIES} times over, from a pipe: {name}", found, "", "")
+        found.append((done.seconds, float(done.output) / 1024))
+        row(f"{work}: {name}", "{:.1f} s, {:.0f} MiB".format(*found[-1]), "", "")
+    (_, exact_memory), (seconds, memory) = found
+    at_most("The sample's time, to that of `cat`", seconds / copying, 1.2, "times")
+    at_most("Its memory, to that of the exact run", memory / exact_memory, 1, "times")

@@ -1,6 +1,7 @@
 //! What a table of keys holds, in the terms that decide its memory.
 
 use super::bucket_table::BucketTable;
+use super::buckets::{Fingerprints, Numbers};
 use super::keys::Key;
 use super::names::record_words;
 use crate::host::machine::array_memory;
@@ -11,6 +12,8 @@ pub(crate) struct KeyLoad {
     pub(super) texts: u64,
     /// The length of the texts' records, in words of 4 bytes.
     pub(super) text_words: u64,
+    /// Whether the table holds their fingerprints in place of the texts.
+    pub(super) drops_texts: bool,
 }
 
 impl KeyLoad {
@@ -19,11 +22,16 @@ impl KeyLoad {
     }
 
     pub(crate) fn memory(self) -> u64 {
-        BucketTable::memory_for(self.numbers) + BucketTable::memory_for(self.texts) + self.text_memory()
+        let of_texts = if self.drops_texts {
+            BucketTable::<Fingerprints>::memory_for
+        } else {
+            BucketTable::<Numbers>::memory_for
+        };
+        BucketTable::<Numbers>::memory_for(self.numbers) + of_texts(self.texts) + self.text_memory()
     }
 
     pub(crate) fn text_memory(self) -> u64 {
-        array_memory(4 * self.text_words)
+        if self.drops_texts { 0 } else { array_memory(4 * self.text_words) }
     }
 
     /// Adds so many keys like this one.
@@ -58,6 +66,7 @@ impl KeyLoad {
             numbers: combine(self.numbers, other.numbers),
             texts: combine(self.texts, other.texts),
             text_words: combine(self.text_words, other.text_words),
+            drops_texts: self.drops_texts || other.drops_texts,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The data structures that the engines share.
 
 mod bucket_table;
+mod buckets;
 mod id_map;
 mod key_load;
 mod keys;

@@ -12,6 +12,7 @@ const MAX_MARGIN: u64 = 4 * MIB;
 pub(crate) const MAX_BUFFERS_PER_REQUEST: u64 = 640;
 /// Batches are made shorter until that is at most one part in this many of the limit.
 const BUFFER_PARTS: u64 = 8;
+const MAX_SPARE: u64 = 1024 * MIB;
 /// How many requests make a batch: enough to pay for waking a thread, and few enough to stay in cache.
 pub(crate) const BATCH_LEN: usize = 1 << 15;
 pub(crate) const MIN_BATCH_LEN: usize = 256;
@@ -63,6 +64,13 @@ impl Budget {
             machine::return_freed_memory();
         }
         needed <= self.room()
+    }
+
+    /// What threads may use to read ahead while the run needs so much. A table can double at any batch, so that is
+    /// nothing once there is no room for both.
+    pub(crate) fn spare(self, needed: u64) -> u64 {
+        let third = self.room() / 3;
+        if needed <= third && self.ulimit.is_none() { third.min(MAX_SPARE) } else { 0 }
     }
 
     /// Names the limit whose room would be `needed`. If only `share_read` of the trace went into that, it supposes

@@ -36,12 +36,12 @@ pub(crate) fn prefetch<T>(items: &[T], index: usize) {
 pub(crate) fn with_best_instructions<S: ?Sized, R>(state: &mut S, work: impl FnOnce(&mut S) -> R) -> R {
     #[cfg(target_arch = "x86_64")]
     {
-        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
         fn with_avx2<S: ?Sized, R>(state: &mut S, work: impl FnOnce(&mut S) -> R) -> R {
             work(state)
         }
         use std::is_x86_feature_detected as has;
-        if has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt") {
+        if has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt") {
             // SAFETY: every feature that `with_avx2` enables was just detected.
             return unsafe { with_avx2(state, work) };
         }

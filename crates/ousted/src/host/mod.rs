@@ -4,7 +4,9 @@
 
 pub(crate) mod budget;
 pub(crate) mod clock;
+pub(crate) mod crew;
 pub(crate) mod machine;
+pub(crate) mod read_ahead;
 pub(crate) mod resources;
 pub(crate) mod store;
 pub(crate) mod threads;

@@ -30,6 +30,8 @@ impl<T> Default for Stored<T> {
 #[derive(Default)]
 pub(crate) struct Store {
     budget: u64,
+    /// From how many bytes on it would rather use the file, if one can be made.
+    spills_from: Option<u64>,
     /// Words, so that any array put here is aligned.
     memory: ZeroedVec<u64>,
     /// It has no name, so nothing is left behind however the process ends.
@@ -47,6 +49,10 @@ impl Store {
         Self { budget, ..Self::default() }
     }
 
+    pub(crate) fn spilling_from(self, bytes: u64) -> Self {
+        Self { spills_from: Some(bytes), ..self }
+    }
+
     pub(crate) fn memory_used(&self) -> u64 {
         array_memory(size_of_val(&*self.memory) as u64)
     }
@@ -58,6 +64,10 @@ impl Store {
 
     pub(crate) fn put<T: Pod>(&mut self, items: &[T]) -> Result<Stored<T>> {
         let (bytes, used): (&[u8], _) = (cast_slice(items), size_of_val(&*self.memory) as u64);
+        if self.spills_from.take_if(|from| HAS_SYSTEM && used >= *from).is_some() && self.make_file().is_ok()
+        {
+            self.budget = self.memory_used();
+        }
         let mut stored = Stored {
             is_spilled: array_memory(used + bytes.len().next_multiple_of(8) as u64) > self.budget,
             start: used,
@@ -67,9 +77,7 @@ impl Store {
         if stored.is_spilled && !bytes.is_empty() && !HAS_SYSTEM {
             stored.start = self.put_aside(bytes)?;
         } else if stored.is_spilled && !bytes.is_empty() {
-            if self.file.is_none() {
-                self.file = Some(Mutex::new(tempfile::tempfile().map_err(failure)?));
-            }
+            self.make_file()?;
             stored.start = self.with_file(|file| {
                 let start = file.seek(SeekFrom::End(0))?.next_multiple_of(READ_ALIGNMENT as u64);
                 file.seek(SeekFrom::Start(start))?;
@@ -112,6 +120,13 @@ impl Store {
             file.seek(SeekFrom::Start(stored.start)).and_then(|_| file.read_exact(cast_slice_mut(buffer)))
         })?;
         Ok(buffer)
+    }
+
+    fn make_file(&mut self) -> Result<()> {
+        if self.file.is_none() {
+            self.file = Some(Mutex::new(tempfile::tempfile().map_err(failure)?));
+        }
+        Ok(())
     }
 
     fn with_file<R>(&self, work: impl FnOnce(&mut File) -> io::Result<R>) -> Result<R> {

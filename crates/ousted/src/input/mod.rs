@@ -6,6 +6,7 @@
 pub(crate) mod bytes;
 mod contest;
 pub(crate) mod table;
+mod tally;
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -27,6 +28,7 @@ pub(crate) use table::heading::{Heading, Hints, LineRules};
 pub(crate) use table::layout::Layout;
 pub(crate) use table::reader::{Row, Table};
 pub(crate) use table::short_row::ShortRow;
+pub(crate) use tally::Tally;
 
 use crate::base::settings::{parsed_settings, read_with};
 use crate::base::{Error, Result};

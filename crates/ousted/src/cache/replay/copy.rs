@@ -51,6 +51,7 @@ impl Recording {
             memory_for: &|reading, extent| reading + KeyNames::memory_for(extent.keys),
             forgetting,
             needs_exact_sizes: depends != Depends::Nothing,
+            needs_names: true,
         };
         let (mut recording, table, _) = Self::read(trace, options, demand, MAX_HELD_BYTES)?;
         let last = NamedStretch::put(&mut recording.store, &table.into_names(), recording.summary.requests)?;

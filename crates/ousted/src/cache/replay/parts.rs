@@ -2,7 +2,8 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::recording::Recording;
+use super::margins::GROUPS;
+use super::recording::{HELD_BYTES_OF_SAMPLE, Recording};
 use crate::base::Result;
 use crate::cache::types::{Batch, Extent, Op, ReplayOptions, Requests, Thinning, Warmup, map_columns};
 use crate::collections::{Id, IdMap};
@@ -78,6 +79,9 @@ impl Recording {
         let options = ReplayOptions { on_progress: None, ..self.options.clone() };
         let mut recording = Self::empty(self.summary.clone(), self.extent, &options);
         (recording.summary.distinct_keys, recording.store) = (0, Store::new(budget));
+        if self.options.sample.is_some() {
+            recording.store = recording.store.spilling_from(HELD_BYTES_OF_SAMPLE / GROUPS as u64);
+        }
         Part { recording, thinning: Thinning::default() }
     }
 }

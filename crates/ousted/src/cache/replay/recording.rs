@@ -21,6 +21,8 @@ use crate::host::store::{Store, Stored};
 const MAX_HELD_BYTES: u64 = 256 << 20;
 /// A prompt takes so much longer to replay than to load that there is no gain in holding many.
 const MAX_HELD_BYTES_OF_PROMPTS: u64 = 4 << 20;
+/// A sample is for a trace of any length, and is to take little memory. Its groups together may hold as much again.
+pub(super) const HELD_BYTES_OF_SAMPLE: u64 = 8 << 20;
 /// Stored ids may take one part in this many of the room.
 const PARTS_OF_ROOM: u64 = 8;
 /// With every column, and a move of the clock.
@@ -135,7 +137,7 @@ impl Recording {
             _ => (options, MAX_HELD_BYTES),
         };
         let (mut recording, _, sampler) =
-            Self::read(trace, options, Demand::of_every_key(&memory_for), max_held)?;
+            Self::read(trace, options, Demand::of_every_key(&memory_for).without_names(), max_held)?;
         recording.foreseen = later(&recording.extent);
         if let Some(sampler) = sampler {
             return recording.standing_for_whole(sampler);
@@ -173,14 +175,17 @@ impl Recording {
     ) -> Result<(Self, KeyTable, Option<Sampler>)> {
         let start = || {
             let store = Store::new((options.budget().room() / PARTS_OF_ROOM).min(max_held));
+            let store =
+                if options.sample.is_some() { store.spilling_from(HELD_BYTES_OF_SAMPLE) } else { store };
             Recorder { store, batches: Vec::new(), stretches: Vec::new(), requests: 0 }
         };
         let memory_for = |reading, extent: &Extent| {
             room_that_leaves((demand.memory_for)(reading, extent), extent, max_held)
         };
         let survey = trace.survey;
+        let needs_names = demand.needs_names || survey.is_some();
         let (Streamed { summary, table, extent, enough_to_read, sampler }, recorder) =
-            trace.stream(options, Demand { memory_for: &memory_for, ..demand }, start)?;
+            trace.stream(options, Demand { memory_for: &memory_for, needs_names, ..demand }, start)?;
         let Recorder { batches, stretches, store, .. } = recorder;
         let mut recording =
             Self { batches, stretches, store, enough_to_read, ..Self::empty(summary, extent, options) };

@@ -29,6 +29,7 @@ impl Streaming<'_> {
             memory_for: &|reading, extent| reading + jobs.iter().map(|it| it.memory_for(extent)).sum::<u64>(),
             forgetting: per_frame.map_or(Forgetting::None, |_| Forgetting::Unremembered(&most_remembered)),
             needs_exact_sizes: job.unit == Unit::Bytes,
+            needs_names: false,
         };
         let start = || Run { caches: Caches::new(jobs), window: self.window, estimated_keys: None };
         let (Streamed { mut summary, .. }, mut run) = trace.stream(self.options, demand, start)?;
@@ -58,7 +59,7 @@ impl Streaming<'_> {
         };
         let start = || CurveRun { stack: LruStack::default(), window: self.window };
         let (Streamed { mut summary, .. }, CurveRun { stack, mut window }) =
-            trace.stream(self.options, Demand::of_every_key(&memory_for), start)?;
+            trace.stream(self.options, Demand::of_every_key(&memory_for).without_names(), start)?;
         window.close(&mut summary)?;
         Ok((summary, window, stack.finish()))
     }

@@ -1,11 +1,13 @@
 //! The loops that the formats share: one over lines, and one over binary records.
 
 use super::formats::logs::passed_over;
+use super::parallel::{Parallel, TextDecoder};
 use super::sink::{Shape, Sink};
 use super::time::rotation::refuse_compressed_part;
 use crate::base::{Error, Message, Result, Setting, counted, message};
 use crate::cache::types::{Model, ServerFacts};
-use crate::input::{Heading, LineRules, Lines, Source, scan};
+use crate::host::machine::with_best_instructions;
+use crate::input::{Heading, LineRules, Lines, Source, Tally, scan};
 
 /// Turns an input into requests.
 pub(crate) trait Decoder: Send {
@@ -68,9 +70,16 @@ impl Opened {
 }
 
 /// Turns lines into requests. A format with nothing to note can be a closure: see `open_lines`.
-pub(crate) trait LineParser: Send + 'static {
+pub(crate) trait LineParser: Tally + Clone + Send + 'static {
+    /// False if a line bears on the next in a way that its `Tally` does not show.
+    const CAN_FORK: bool = true;
+
     /// It gets each line that is neither empty nor a comment, trimmed.
     fn parse(&mut self, line: &[u8], sink: &mut Sink) -> Result<()>;
+
+    /// A fast path, which takes the next lines for as long as they are plainly records, and the sink has room.
+    #[inline(always)]
+    fn take_plain_lines(&mut self, _: &mut Lines, _: &mut Sink) {}
 
     /// Takes a comment, and says whether it is part of the format.
     fn follow(&mut self, _comment: &[u8]) -> Result<bool> {
@@ -87,10 +96,15 @@ pub(crate) trait LineParser: Send + 'static {
     }
 }
 
-impl<F: FnMut(&[u8], &mut Sink) -> Result<()> + Send + 'static> LineParser for F {
+#[derive(Clone)]
+struct Plain<F>(F);
+
+impl<F> Tally for Plain<F> {}
+
+impl<F: Fn(&[u8], &mut Sink) -> Result<()> + Clone + Send + 'static> LineParser for Plain<F> {
     #[inline(always)]
     fn parse(&mut self, line: &[u8], sink: &mut Sink) -> Result<()> {
-        self(line, sink)
+        self.0(line, sink)
     }
 }
 
@@ -98,6 +112,8 @@ struct LineDecoder<P> {
     lines: Lines,
     parser: P,
     comments: u64,
+    /// The comments that are part of the format.
+    directives: u64,
     /// A copy of it is the seam between two files that were joined. Empty if there is none, or it could be a key.
     header: Vec<u8>,
     repeated_headers: u64,
@@ -118,10 +134,10 @@ pub(crate) fn open_lines(
     source: Source,
     shape: Shape,
     rules: LineRules<impl Fn(&[u8]) -> bool, impl Fn(&[u8]) -> bool>,
-    parse: impl FnMut(&[u8], &mut Sink) -> Result<()> + Send + 'static,
+    parse: impl Fn(&[u8], &mut Sink) -> Result<()> + Clone + Send + 'static,
 ) -> Result<Opened> {
     let heading = Heading::above_records(&source.sample_lines(), &rules);
-    open_lines_below(source, shape, heading, parse)
+    open_lines_below(source, shape, heading, Plain(parse))
 }
 
 /// As `open_lines`, for a format that has found its heading and keeps notes of its own.
@@ -136,17 +152,22 @@ pub(crate) fn open_lines_below(
     let passed = heading.title_lines as u64 + u64::from(!heading.header.is_empty());
     let header =
         Some(heading.header).filter(|it| it.len() > 1 && !scan::looks_numeric(it)).unwrap_or_default();
-    let decoder = LineDecoder { lines, parser, comments: 0, header, repeated_headers: 0 };
-    let mut opened = Opened::new(decoder, shape);
+    let decoder = LineDecoder { lines, parser, comments: 0, directives: 0, header, repeated_headers: 0 };
+    let mut opened = Opened::new(Parallel::new(decoder), shape);
     if passed > 0 {
         opened.notes.push(format!("passed over {}", counted(passed, "title or header line")).into());
     }
     Ok(opened)
 }
 
-impl<P: LineParser> Decoder for LineDecoder<P> {
-    fn fill(&mut self, sink: &mut Sink) -> Result<bool> {
-        while !sink.is_full() {
+impl<P: LineParser> LineDecoder<P> {
+    #[inline(always)]
+    fn push_each(&mut self, sink: &mut Sink) -> Result<bool> {
+        loop {
+            self.parser.take_plain_lines(&mut self.lines, sink);
+            if sink.is_full() {
+                return Ok(true);
+            }
             if !self.lines.advance()? {
                 return Ok(false);
             }
@@ -154,16 +175,50 @@ impl<P: LineParser> Decoder for LineDecoder<P> {
             if !line.first().is_some_and(u8::is_ascii_alphanumeric) && scan::is_blank_or_comment(line) {
                 let is_known = self.parser.follow(line).map_err(|error| self.lines.locate(error))?;
                 self.comments += u64::from(scan::is_comment(line) && !is_known);
+                self.directives += u64::from(is_known);
             } else if line == self.header {
                 self.repeated_headers += 1;
-            } else if let Err(error) = self.lines.check_is_text().and_then(|()| self.parser.parse(line, sink))
-            {
+            } else if let Err(error) = match self.lines.check_is_text() {
+                Ok(()) => self.parser.parse(line, sink),
+                damage => damage,
+            } {
                 refuse_compressed_part(line)
                     .map_err(|it| it.at(&self.lines.source.name, self.lines.number()))?;
                 sink.reject(self.lines.locate(error), 1)?;
             }
         }
-        Ok(true)
+    }
+}
+
+impl<P: LineParser> Tally for LineDecoder<P> {
+    fn counts(&mut self) -> Vec<&mut u64> {
+        [&mut self.comments, &mut self.repeated_headers].into_iter().chain(self.parser.counts()).collect()
+    }
+
+    fn learned(&self) -> u64 {
+        self.directives + self.parser.learned()
+    }
+}
+
+impl<P: LineParser> TextDecoder for LineDecoder<P> {
+    fn lines(&mut self) -> &mut Lines {
+        &mut self.lines
+    }
+
+    fn can_fork(&self) -> bool {
+        P::CAN_FORK
+    }
+
+    fn fork(&self, lines: Lines) -> Self {
+        Self { lines, parser: self.parser.clone(), header: self.header.clone(), ..*self }
+    }
+
+    fn push_lines(&mut self, sink: &mut Sink) -> Result<bool> {
+        with_best_instructions(
+            self,
+            #[inline(always)]
+            |decoder| decoder.push_each(sink),
+        )
     }
 
     fn recorded_hit_ratio(&self) -> Option<f64> {

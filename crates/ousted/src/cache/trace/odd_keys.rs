@@ -34,6 +34,7 @@ impl Form {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct OddKeys {
     /// If the keys have no usual form, none is odd.
     usual: Option<Form>,
@@ -43,7 +44,7 @@ pub(super) struct OddKeys {
     top_len: usize,
     /// The first few different odd keys, and how many lines have held any.
     named: Vec<Vec<u8>>,
-    count: u64,
+    pub(super) count: u64,
     /// How many end marks there were, and how many lines had been read at the last.
     end_marks: u64,
     last_end_mark: Option<u64>,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::TraceOptions;
 use crate::base::{Message, Setting, counted, grouped, message, quote};
 use crate::cache::types::Op;
-use crate::input::scan;
+use crate::input::{Tally, scan};
 
 /// How many unknown operations are counted by name. The rest are counted together.
 const MAX_NAMED: usize = 12;
@@ -57,7 +57,7 @@ fn scsi_code(word: &[u8]) -> Option<u8> {
 }
 
 /// The operations that were not known, and so were taken for reads.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct UnknownOps {
     named: BTreeMap<Vec<u8>, u64>,
     others: u64,
@@ -91,6 +91,16 @@ impl UnknownOps {
     }
 }
 
+impl Tally for UnknownOps {
+    fn counts(&mut self) -> Vec<&mut u64> {
+        self.named.values_mut().chain([&mut self.others]).collect()
+    }
+
+    fn learned(&self) -> u64 {
+        self.named.len() as u64
+    }
+}
+
 /// What a cell of the op column says.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Meaning {
@@ -100,7 +110,7 @@ pub(super) enum Meaning {
 }
 
 /// The vocabulary of one table's op column.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct OpWords {
     /// The user's words and patterns, in the order in which they are tried.
     given: Vec<(String, Op)>,

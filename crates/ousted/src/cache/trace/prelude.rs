@@ -8,5 +8,5 @@ pub(in crate::cache) use crate::base::Message;
 pub(in crate::cache) use crate::base::{Error, Result, quote};
 pub(in crate::cache) use crate::cache::types::{Model, Nanos, Op, SECOND};
 pub(in crate::cache) use crate::collections::Key;
-pub(in crate::cache) use crate::input::Source;
 pub(in crate::cache) use crate::input::scan;
+pub(in crate::cache) use crate::input::{Source, Tally};

@@ -5,12 +5,14 @@ use std::ops::Range;
 use super::bad_lines::BadLines;
 use super::key_text::{check_length, spelled};
 use super::ops::{UnknownOps, blockless_note};
-use super::time::clock::Clock;
+pub(crate) use super::records::Records;
+use super::time::clock::{Clock, Ticks};
 use super::time::sorting::SortingRoom;
 use super::{PageSize, TraceOptions};
 use crate::base::{Error, Message, Result, Setting, counted, grouped, message};
-use crate::cache::types::{Access, Entry, Model, NO_TTL_GIVEN, Nanos, Op, Owned, Requests, Tick};
-use crate::collections::{Key, KeyBatch};
+use crate::cache::types::{Access, Entry, Model, NO_TTL_GIVEN, Nanos, Op, Tick};
+use crate::collections::Key;
+use crate::input::Tally;
 
 const MAX_PAGES_PER_RECORD: u64 = 1 << 20;
 /// A batch of long keys ends early, at this much text for each request that it could hold.
@@ -27,14 +29,6 @@ pub(crate) enum Shape {
     Ranges,
 }
 
-/// A batch of requests, before they have ids.
-#[derive(Default)]
-pub(crate) struct Records {
-    pub(crate) keys: KeyBatch,
-    /// `ops` and `ttls` stop at the last request that has one.
-    pub(crate) columns: Requests<Owned>,
-}
-
 /// The pages of the last record that the batch had no room for.
 #[derive(Default)]
 struct PendingPages {
@@ -48,6 +42,10 @@ pub(crate) struct Sink {
     pub(crate) records: Records,
     /// How many requests the batch may hold.
     wanted: usize,
+    /// Whether a key's fingerprint will do for its text.
+    pub(super) drops_texts: bool,
+    /// How many requests are to be read in all.
+    pub(super) limit: Option<u64>,
     pub(crate) page_size: Option<u64>,
     pub(crate) has_sizes: bool,
     page_size_note: Option<Message>,
@@ -87,6 +85,7 @@ impl Sink {
             page_size,
             has_sizes: page_size.is_none() && matches!(shape, Shape::SizedKeys | Shape::Ranges),
             page_size_note: page_size.and_then(|_| page_size_note(shape)),
+            limit: options.limit,
             skips_empty: options.skip_empty,
             clock: Clock::new(options.ttl_column.is_some() && options.model != Some(Model::Page)),
             bad_lines: BadLines::new(options),
@@ -104,22 +103,66 @@ impl Sink {
         self.page_size = other.page_size;
     }
 
+    /// A sink for a later block of lines. It keeps every record's time, and takes a bad time for a bad line.
+    pub(super) fn fork(&self, records: Records) -> Self {
+        let mut clock = Clock::new(true);
+        clock.ticks = Ticks::Records;
+        let fork = Self {
+            records,
+            drops_texts: self.drops_texts,
+            page_size: self.page_size,
+            has_sizes: self.has_sizes,
+            skips_empty: self.skips_empty,
+            clock,
+            ops: self.ops.clone(),
+            why_no_deletes: self.why_no_deletes.clone(),
+            wants_web_details: self.wants_web_details,
+            wants_accesses: self.wants_accesses,
+            // Every field is named, so that a new one cannot be forgotten.
+            wanted: 0,
+            limit: None,
+            page_size_note: None,
+            held_time: None,
+            pending: PendingPages::default(),
+            sorting: None,
+            volume: Vec::new(),
+            bad_lines: BadLines::default(),
+            passed_deletes: 0,
+            empty_ranges: 0,
+            skipped_empty: 0,
+            blockless_commands: 0,
+            recovered_records: 0,
+        };
+        fork.zeroed()
+    }
+
+    /// Whether a fork has been given just what this would have been, and all of it is wanted.
+    pub(super) fn can_join(&self, fork: &Self) -> bool {
+        let requests =
+            self.records.columns.start + (self.records.keys.len() + fork.records.keys.len()) as u64;
+        fork.learned() == self.learned()
+            && fork.bad_lines.count == 0
+            && fork.held_time.or(self.held_time).is_none()
+            && self.limit.is_none_or(|limit| requests < limit)
+    }
+
     /// Starts a batch of at most `wanted` requests, after `earlier` ones.
     pub(crate) fn start(&mut self, earlier: u64, wanted: usize) {
-        self.records.keys.clear();
-        self.records.columns.clear();
-        self.records.columns.start = earlier;
+        self.records.restart(earlier);
+        self.records.keys.drops_texts = self.drops_texts;
         self.wanted = wanted;
         self.push_pending();
     }
 
     #[inline(always)]
     pub(crate) fn room(&self) -> usize {
-        if self.records.keys.text_len() < self.wanted * MAX_TEXT_PER_REQUEST {
-            self.wanted - self.records.keys.len()
-        } else {
-            0
-        }
+        if self.room_for_text() > 0 { self.wanted - self.records.keys.len() } else { 0 }
+    }
+
+    /// The key that uses this up is the batch's last.
+    #[inline(always)]
+    pub(super) fn room_for_text(&self) -> usize {
+        (self.wanted * MAX_TEXT_PER_REQUEST).saturating_sub(self.records.keys.text_len())
     }
 
     #[inline(always)]
@@ -158,23 +201,20 @@ impl Sink {
     /// Gives the TTL of the request that is about to be pushed, where 0 is none.
     #[inline(always)]
     pub(crate) fn set_ttl(&mut self, ttl: Nanos) {
-        self.records.columns.ttls.resize(self.records.keys.len(), NO_TTL_GIVEN);
-        self.records.columns.ttls.push(ttl);
+        put(&mut self.records.columns.ttls, self.records.keys.len(), NO_TTL_GIVEN, ttl);
     }
 
     /// Gives the entry of the request that is about to be pushed. A format gives one for every request, or for none.
     #[inline(always)]
     pub(crate) fn set_entry(&mut self, entry: Entry) {
         // A record that was left out has left its entry behind.
-        self.records.columns.entries.resize(self.records.keys.len(), entry);
-        self.records.columns.entries.push(entry);
+        put(&mut self.records.columns.entries, self.records.keys.len(), entry, entry);
     }
 
     /// Gives the detail of the request that is about to be pushed. A format gives one for every request, or for none.
     #[inline(always)]
     pub(crate) fn set_detail(&mut self, detail: u64) {
-        self.records.columns.details.resize(self.records.keys.len(), 0);
-        self.records.columns.details.push(detail);
+        put(&mut self.records.columns.details, self.records.keys.len(), 0, detail);
     }
 
     /// One request. The size, which may be `UNKNOWN_SIZE`, is ignored unless the trace has sizes.
@@ -321,6 +361,32 @@ impl Sink {
             self.clock.note(),
         ];
         notes.into_iter().flatten()
+    }
+}
+
+/// Makes `item` the column's last, at `index`.
+#[inline(always)]
+fn put<T: Copy>(column: &mut Vec<T>, index: usize, filler: T, item: T) {
+    if column.len() != index {
+        column.resize(index, filler);
+    }
+    column.push(item);
+}
+
+impl Tally for Sink {
+    fn counts(&mut self) -> Vec<&mut u64> {
+        let own = [
+            &mut self.passed_deletes,
+            &mut self.empty_ranges,
+            &mut self.skipped_empty,
+            &mut self.blockless_commands,
+            &mut self.recovered_records,
+        ];
+        own.into_iter().chain(self.ops.counts()).collect()
+    }
+
+    fn learned(&self) -> u64 {
+        self.ops.learned()
     }
 }
 

@@ -1,5 +1,8 @@
 //! A key, and a sequence of them.
 
+use std::ops::Range;
+
+use super::fingerprint::Fingerprint;
 use crate::collections::KeyLoad;
 
 /// A key. Numbers and texts are kept in separate tables, so they never collide.
@@ -25,12 +28,15 @@ impl std::fmt::Display for Key<'_> {
 /// A sequence of keys, packed.
 #[derive(Default)]
 pub(crate) struct KeyBatch {
-    /// For each key, its number. A text's place holds 0.
+    /// For each key, its number or its fingerprint's hash.
     numbers: Vec<u64>,
-    /// Where each key's text ends; a number's text is empty. It stops at the last text key.
+    /// Each fingerprint's check, and 0 for a number. It stops at the last text key.
+    checks: Vec<u32>,
+    /// Where each key's text ends; a number's text is empty. It stops there too, or is empty if texts are dropped.
     text_ends: Vec<usize>,
     text: Vec<u8>,
-    text_count: usize,
+    /// Whether only fingerprints are kept, so that `get` gives every text as empty. Set it while the batch is empty.
+    pub(crate) drops_texts: bool,
 }
 
 impl KeyBatch {
@@ -39,11 +45,14 @@ impl KeyBatch {
         match key {
             Key::Number(number) => self.numbers.push(number),
             Key::Text(text) => {
-                self.text_ends.resize(self.numbers.len(), self.text.len());
-                self.text.extend_from_slice(text);
-                self.text_ends.push(self.text.len());
-                self.numbers.push(0);
-                self.text_count += 1;
+                let print = Fingerprint::of(text);
+                self.catch_up_with_numbers();
+                self.numbers.push(print.hash);
+                self.checks.push(print.check);
+                if !self.drops_texts {
+                    self.text.extend_from_slice(text);
+                    self.text_ends.push(self.text.len());
+                }
             }
         }
     }
@@ -54,24 +63,67 @@ impl KeyBatch {
     }
 
     #[inline(always)]
-    pub(crate) fn get(&self, index: usize) -> Key<'_> {
-        if let Some(&end) = self.text_ends.get(index) {
-            let start = index.checked_sub(1).map_or(0, |before| self.text_ends[before]);
-            if start < end {
-                return Key::Text(&self.text[start..end]);
-            }
+    fn catch_up_with_numbers(&mut self) {
+        if self.checks.len() < self.numbers.len() {
+            self.checks.resize(self.numbers.len(), 0);
+            self.text_ends.resize(if self.drops_texts { 0 } else { self.numbers.len() }, self.text.len());
         }
-        Key::Number(self.numbers[index])
+    }
+
+    /// Adds some keys of a batch that keeps or drops its texts as this one does.
+    pub(crate) fn extend_from(&mut self, other: &Self, range: Range<usize>) {
+        let checks = other.checks.get(range.start..range.end.min(other.checks.len())).unwrap_or_default();
+        if let Some(last) = checks.iter().rposition(|&check| check != 0) {
+            self.catch_up_with_numbers();
+            self.checks.extend_from_slice(&checks[..=last]);
+            let (start, end) = (other.text_start(range.start), other.text_start(range.end));
+            let ends = other.text_ends.get(range.start..=range.start + last).unwrap_or_default();
+            self.text_ends.extend(ends.iter().map(|end| end - start + self.text.len()));
+            self.text.extend_from_slice(&other.text[start..end]);
+        }
+        self.numbers.extend_from_slice(&other.numbers[range]);
+    }
+
+    /// Where the keys from `start` on end, if there may be so many, and none after the one that brings so much text.
+    pub(crate) fn end_within(&self, start: usize, count: usize, text_len: usize) -> usize {
+        let text_end = self.text_start(start) + text_len;
+        let last = self.text_ends.partition_point(|&end| end < text_end);
+        let end = if last < self.text_ends.len() { start.max(last + 1) } else { self.len() };
+        end.min(start + count)
+    }
+
+    #[inline(always)]
+    fn text_start(&self, index: usize) -> usize {
+        self.text_ends[..index.min(self.text_ends.len())].last().copied().unwrap_or(0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, index: usize) -> Key<'_> {
+        match self.fingerprint(index) {
+            Some(_) => Key::Text(&self.text[self.text_start(index)..self.text_start(index + 1)]),
+            None => Key::Number(self.numbers[index]),
+        }
+    }
+
+    /// `None` for a number.
+    #[inline(always)]
+    pub(crate) fn fingerprint(&self, index: usize) -> Option<Fingerprint> {
+        let check = *self.checks.get(index).filter(|&&check| check != 0)?;
+        Some(Fingerprint { hash: self.numbers[index], check })
+    }
+
+    /// The keys, with its fingerprint's hash in place of each text.
+    pub(crate) fn numbers(&self) -> &[u64] {
+        &self.numbers
+    }
+
+    pub(crate) fn has_texts(&self) -> bool {
+        !self.checks.is_empty()
     }
 
     #[inline(always)]
     pub(crate) fn len(&self) -> usize {
         self.numbers.len()
-    }
-
-    /// The keys, if none is text.
-    pub(crate) fn numbers(&self) -> &[u64] {
-        &self.numbers
     }
 
     #[inline(always)]
@@ -80,23 +132,27 @@ impl KeyBatch {
     }
 
     pub(crate) fn memory(&self) -> u64 {
-        (size_of_val(&*self.numbers) + size_of_val(&*self.text_ends) + self.text.len()) as u64
+        (size_of_val(&*self.numbers)
+            + size_of_val(&*self.checks)
+            + size_of_val(&*self.text_ends)
+            + self.text.len()) as u64
     }
 
     /// The most that these keys can add to a table.
     pub(crate) fn load(&self) -> KeyLoad {
-        let texts = self.text_count as u64;
+        let texts = self.checks.iter().filter(|&&check| check != 0).count() as u64;
         KeyLoad {
             numbers: self.len() as u64 - texts,
             texts,
             text_words: self.text.len() as u64 / 4 + 3 * texts,
+            drops_texts: self.drops_texts,
         }
     }
 
     pub(crate) fn clear(&mut self) {
         self.numbers.clear();
+        self.checks.clear();
         self.text_ends.clear();
         self.text.clear();
-        self.text_count = 0;
     }
 }

@@ -1,13 +1,12 @@
 //! Turns keys, numeric or text, into dense ids, a batch at a time.
 
 mod batch;
-
-use std::hash::{BuildHasher, Hasher};
-
-use foldhash::quality::RandomState;
+mod fingerprint;
 
 pub(crate) use self::batch::{Key, KeyBatch};
+pub(super) use self::fingerprint::Fingerprint;
 use super::bucket_table::BucketTable;
+use super::buckets::Fingerprints;
 use super::key_load::KeyLoad;
 use super::leaf_table::LeafTable;
 use super::names::{KeyNames, Texts};
@@ -27,8 +26,9 @@ pub(crate) struct KeyTable {
     /// From a text's hash to its place in `texts`. Texts that share a hash take the hashes after it.
     text_places: BucketTable,
     texts: Texts,
-    hasher: RandomState,
-    hashes: Vec<u64>,
+    /// If the texts are dropped, this has their ids, and the two above stay empty.
+    drops_texts: bool,
+    fingerprints: BucketTable<Fingerprints>,
     /// Every lower id is taken.
     next_id: Id,
     /// The ids that the last `retain` kept. Empty until then.
@@ -40,6 +40,11 @@ impl KeyTable {
     /// `leaf_memory_after` on top of its load's memory.
     pub(crate) fn with_leaves() -> Self {
         Self { leaves: Some(LeafTable::default()), ..Self::default() }
+    }
+
+    /// A table that is quicker and smaller, and has no names for the keys that are text.
+    pub(crate) fn dropping_texts(self) -> Self {
+        Self { drops_texts: true, ..self }
     }
 
     pub(crate) fn leaf_memory_after(&self, batch: &KeyBatch) -> u64 {
@@ -62,7 +67,7 @@ impl KeyTable {
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.number_count() + self.text_places.len()
+        self.number_count() + self.text_places.len() + self.fingerprints.len()
     }
 
     /// Every id that has been given out is below this.
@@ -73,8 +78,9 @@ impl KeyTable {
     pub(crate) fn load(&self) -> KeyLoad {
         KeyLoad {
             numbers: self.number_count() as u64,
-            texts: self.text_places.len() as u64,
+            texts: (self.text_places.len() + self.fingerprints.len()) as u64,
             text_words: self.texts.0.len() as u64,
+            drops_texts: self.drops_texts,
         }
     }
 
@@ -82,9 +88,10 @@ impl KeyTable {
     pub(crate) fn retain(&mut self, is_kept: Vec<bool>) {
         self.drop_leaves();
         self.numbers.retain(|id| is_kept[id as usize]);
+        self.fingerprints.retain(|id| is_kept[id as usize]);
         self.text_places.clear();
         let file_again = |text: &[u8], place| {
-            let mut hash = hash_of(&self.hasher, text);
+            let mut hash = Fingerprint::of(text).word();
             while self.text_places.get_or_insert(hash, place).is_some() {
                 hash = hash.wrapping_add(1);
             }
@@ -118,7 +125,7 @@ impl KeyTable {
             return Err(Error::limit(cause, "take a part of the input"));
         }
         ids.resize(batch.len(), 0);
-        if batch.text_len() == 0 {
+        if !batch.has_texts() {
             with_best_instructions(
                 self,
                 #[inline(always)]
@@ -126,7 +133,17 @@ impl KeyTable {
             );
         } else {
             self.drop_leaves();
-            self.assign_mixed(batch, ids);
+            with_best_instructions(
+                self,
+                #[inline(always)]
+                |table| {
+                    if table.drops_texts {
+                        table.assign_fingerprints(batch, ids)
+                    } else {
+                        table.assign_texts(batch, ids)
+                    }
+                },
+            );
         }
         Ok(())
     }
@@ -149,17 +166,29 @@ impl KeyTable {
         }
     }
 
-    fn assign_mixed(&mut self, batch: &KeyBatch, ids: &mut [Id]) {
-        self.hashes.clear();
-        self.hashes.extend((0..batch.len()).map(|index| match batch.get(index) {
-            Key::Number(number) => number,
-            Key::Text(text) => hash_of(&self.hasher, text),
-        }));
+    #[inline(always)]
+    fn assign_fingerprints(&mut self, batch: &KeyBatch, ids: &mut [Id]) {
+        for (index, id) in ids.iter_mut().enumerate() {
+            if let Some(coming) = batch.fingerprint(index + PREFETCH_DISTANCE) {
+                self.fingerprints.prefetch(coming);
+            }
+            *id = match batch.fingerprint(index) {
+                Some(print) => {
+                    self.fingerprints.get_or_insert(print, self.next_id).unwrap_or_else(|| self.take_id())
+                }
+                None => self.id_of_number(batch.numbers()[index]),
+            };
+        }
+    }
+
+    #[inline(always)]
+    fn assign_texts(&mut self, batch: &KeyBatch, ids: &mut [Id]) {
+        let hash_at = |index| batch.fingerprint(index).map_or(0, Fingerprint::word);
         for (index, id) in ids.iter_mut().enumerate() {
             // A text takes two loads, its bucket and then its bytes, so it is prefetched in two steps.
-            if let Some(&far) = self.hashes.get(index + PREFETCH_DISTANCE) {
-                self.text_places.prefetch(far);
-                let near = self.text_places.peek(self.hashes[index + PREFETCH_DISTANCE / 2]);
+            if let Some(far) = batch.fingerprint(index + PREFETCH_DISTANCE) {
+                self.text_places.prefetch(far.word());
+                let near = self.text_places.peek(hash_at(index + PREFETCH_DISTANCE / 2));
                 let place = near.unwrap_or(0) as usize;
                 prefetch(&self.texts.0, place);
                 // A record often runs on into the next cache line.
@@ -167,7 +196,7 @@ impl KeyTable {
             }
             *id = match batch.get(index) {
                 Key::Number(number) => self.id_of_number(number),
-                Key::Text(text) => self.id_of_text(text, self.hashes[index]),
+                Key::Text(text) => self.id_of_text(text, hash_at(index)),
             };
         }
     }
@@ -193,8 +222,16 @@ impl KeyTable {
         id
     }
 
+    /// Every key's number, or else its fingerprint's hash, with its id.
+    pub(crate) fn words(&self) -> impl Iterator<Item = (u64, Id)> {
+        let texts = self.text_places.entries().map(|(_, place)| self.texts.get(place));
+        let prints = texts.map(|(id, text)| (Fingerprint::of(text), id)).chain(self.fingerprints.entries());
+        self.number_entries().chain(prints.map(|(print, id)| (print.hash, id)))
+    }
+
     /// Every key with its id, in no order.
     pub(crate) fn entries(&self) -> impl Iterator<Item = (Key<'_>, Id)> {
+        debug_assert!(!self.drops_texts);
         let texts = self.text_places.entries().map(|(_, place)| self.texts.get(place));
         let numbers = self.number_entries().map(|(number, id)| (Key::Number(number), id));
         numbers.chain(texts.map(|(id, text)| (Key::Text(text), id)))
@@ -202,6 +239,7 @@ impl KeyTable {
 
     /// Turns the table round. Few commands show keys, so reading does not pay for this.
     pub(crate) fn into_names(self) -> KeyNames {
+        debug_assert!(!self.drops_texts);
         let (mut words, mut is_text) = (vec![0; self.len()], vec![0; self.len()]);
         for (number, id) in self.number_entries() {
             words[id as usize] = number;
@@ -212,13 +250,6 @@ impl KeyTable {
         }
         KeyNames { words, is_text, texts: self.texts }
     }
-}
-
-#[inline(always)]
-fn hash_of(hasher: &RandomState, text: &[u8]) -> u64 {
-    let mut hasher = hasher.build_hasher();
-    hasher.write(text);
-    hasher.finish()
 }
 
 #[cfg(test)]

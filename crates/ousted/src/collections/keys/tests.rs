@@ -65,6 +65,7 @@ fn kept_keys_keep_their_ids_and_new_keys_take_the_lowest_free_ones() {
     let mut rng = Rng::new(2);
     let texts: Vec<String> = (0..600).map(|n| n.to_string().repeat(1 + n % 7)).collect();
     let (mut table, mut twin, mut ids) = (KeyTable::default(), HashMap::<Key<'_>, Id>::new(), Vec::new());
+    let mut nameless = KeyTable::default().dropping_texts();
     for _ in 0..60 {
         let (mut batch, mut expected) = (KeyBatch::default(), Vec::new());
         let taken: HashSet<Id> = twin.values().copied().collect();
@@ -77,12 +78,16 @@ fn kept_keys_keep_their_ids_and_new_keys_take_the_lowest_free_ones() {
         }
         table.assign(&batch, &mut ids).unwrap();
         assert_eq!(ids, expected);
+        nameless.assign(&batch, &mut ids).unwrap();
+        assert_eq!(ids, expected);
 
         let in_use: HashSet<Id> = twin.values().copied().collect();
         let is_kept: Vec<bool> =
             (0..table.id_bound() as Id).map(|id| in_use.contains(&id) && rng.below(4) > 0).collect();
         twin.retain(|_, id| is_kept[*id as usize]);
-        table.retain(is_kept);
+        table.retain(is_kept.clone());
+        nameless.retain(is_kept);
+        assert_eq!(nameless.words().collect::<HashSet<_>>(), table.words().collect());
         assert_eq!(table.entries().collect::<HashMap<_, _>>(), twin);
     }
 }
@@ -92,4 +97,12 @@ fn texts_with_one_hash_keep_their_own_ids() {
     let mut table = KeyTable::default();
     let ids = ["a", "b", "c", "b", "a", "c"].map(|text| table.id_of_text(text.as_bytes(), 7));
     assert_eq!(ids, [0, 1, 2, 1, 0, 2]);
+}
+
+#[test]
+fn every_part_of_a_fingerprint_tells_keys_apart() {
+    let mut table = BucketTable::<Fingerprints>::default();
+    let prints = [(1, 1), (2, 1), (1 << 32 | 1, 1), (1, 3)].map(|(hash, check)| Fingerprint { hash, check });
+    assert!((0..).zip(prints).all(|(id, print)| table.get_or_insert(print, id).is_none()));
+    assert!((0..).zip(prints).all(|(id, print)| table.get_or_insert(print, 9) == Some(id)));
 }

@@ -15,6 +15,22 @@ thread_local! {
     static ENCODER_MEMORY: Cell<u64> = const { Cell::new(0) };
 }
 
+/// The error of a decoder that has read further than it has decoded.
+#[derive(Debug)]
+pub(crate) struct Damage {
+    /// How many packed bytes it had come to.
+    pub(crate) within: u64,
+    pub(crate) cause: io::Error,
+}
+
+impl std::fmt::Display for Damage {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.cause.fmt(f)
+    }
+}
+
+impl std::error::Error for Damage {}
+
 /// A compression format. Each is a Cargo feature of the same name, on by default.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -82,7 +98,7 @@ impl Compression {
                 Ok(Box::new(super::members::Members::new(packed, GzDecoder::new, GzDecoder::into_inner)))
             }
             #[cfg(feature = "zstd")]
-            Self::Zstd => Ok(Box::new(super::window::zstd_decoder(packed, window)?)),
+            Self::Zstd => Ok(Box::new(super::zstd_frames::Frames::new(packed, window)?)),
             #[cfg(feature = "xz")]
             Self::Xz => Ok(Box::new(super::window::XzDecoder::new(packed, window)?)),
             #[cfg(feature = "bzip2")]

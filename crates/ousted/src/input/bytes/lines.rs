@@ -1,7 +1,10 @@
 //! Text, a line at a time.
 
-use super::scan::{WINDOW, positions_of, set_bits};
+use std::ops::Range;
+
+use super::scan::{WINDOW, positions_of, short_decimal};
 use crate::base::{Error, Result};
+use crate::host::machine::with_best_instructions;
 use crate::input::Source;
 
 /// The longest line, so that an endless one is refused before it fills memory.
@@ -57,6 +60,29 @@ impl Lines {
         taken
     }
 
+    /// Moves on through at most `most` lines that are each one short number as it would be printed, and gives `take`
+    /// the numbers, some at a time.
+    #[inline(always)]
+    pub(crate) fn take_numbers(&mut self, mut most: usize, mut take: impl FnMut(&[u64])) {
+        const AT_A_TIME: usize = 32;
+        loop {
+            let mut numbers = [0; AT_A_TIME];
+            let mut slots = numbers.iter_mut();
+            let count = self.advance_while(
+                most.min(AT_A_TIME),
+                #[inline(always)]
+                |padded, len| {
+                    slots.next().zip(short_decimal(padded, len)).map(|(slot, it)| *slot = it).is_some()
+                },
+            );
+            if count < AT_A_TIME {
+                return take(&numbers[..count]);
+            }
+            take(&numbers);
+            most -= count;
+        }
+    }
+
     /// Whether nothing but empty rows follows the current line.
     #[cold]
     pub(crate) fn is_last(&mut self) -> Result<bool> {
@@ -76,6 +102,28 @@ impl Lines {
         self.source.consume(self.next_start);
         self.source.skipped_lines = self.number;
         self.source
+    }
+
+    /// Takes off some of the next lines, to be read elsewhere, with where their buffer has them. The current line is
+    /// lost. They must then be given to `count_as_read`, or their bytes to `put_back`.
+    pub(crate) fn cut(&mut self, spare: &mut Vec<u8>) -> Option<(Self, Range<usize>)> {
+        self.drop_passed();
+        let source = self.source.cut_lines(spare)?;
+        let place = source.place();
+        Some((Self::new(source), place))
+    }
+
+    /// Ends the reading of lines that were cut off.
+    pub(crate) fn take_buffer(&mut self) -> Vec<u8> {
+        self.source.take_buffer()
+    }
+
+    pub(crate) fn count_as_read(&mut self, cut: &Self) {
+        self.number += cut.number;
+    }
+
+    pub(crate) fn put_back(&mut self, bytes: Vec<u8>) {
+        self.source.put_back(bytes);
     }
 
     pub(crate) fn skip(&mut self, count: usize) -> Result<()> {
@@ -114,19 +162,23 @@ impl Lines {
         error.quoting(self.line()).at(&self.source.name, self.number)
     }
 
-    #[inline(never)]
-    fn refill(&mut self) -> Result<bool> {
+    fn drop_passed(&mut self) {
         self.source.consume(self.next_start);
         (self.start, self.next_start, self.passed) = (0, 0, 0);
         self.ends.clear();
+    }
+
+    #[inline(never)]
+    fn refill(&mut self) -> Result<bool> {
+        self.drop_passed();
         let mut scanned = 0;
         loop {
             let len = self.source.available().len();
-            for at in (scanned..len).step_by(WINDOW) {
-                let ends = positions_of::<WINDOW>(&self.source.padded()[at..], b'\n');
-                let within = ends & (u64::MAX >> WINDOW.saturating_sub(len - at));
-                self.ends.extend(set_bits(within).map(|offset| (at + offset) as u32));
-            }
+            with_best_instructions(
+                &mut self.ends,
+                #[inline(always)]
+                |ends| find_line_ends(self.source.padded(), scanned..len, ends),
+            );
             scanned = len;
             if self.ends.first().map_or(len, |&end| end as usize) > MAX_LINE_LEN {
                 let cure = "put one record on each line, and check that the file is text";
@@ -144,5 +196,28 @@ impl Lines {
                 self.source.end_last_line();
             }
         }
+    }
+}
+
+#[inline(always)]
+fn find_line_ends(padded: &[u8], range: Range<usize>, ends: &mut Vec<u32>) {
+    /// They are written so many at a time, and the surplus dropped, as a loop's end would be mispredicted.
+    const GROUP: usize = 4;
+    for at in range.clone().step_by(WINDOW) {
+        let within = u64::MAX >> WINDOW.saturating_sub(range.end - at);
+        let mut bits = positions_of::<WINDOW>(&padded[at..], b'\n') & within;
+        let len = ends.len() + bits.count_ones() as usize;
+        loop {
+            let mut group = [0; GROUP];
+            for end in &mut group {
+                *end = at as u32 + bits.trailing_zeros();
+                bits &= bits.wrapping_sub(1);
+            }
+            ends.extend_from_slice(&group);
+            if bits == 0 {
+                break;
+            }
+        }
+        ends.truncate(len);
     }
 }

@@ -9,3 +9,5 @@ pub(crate) mod scan;
 pub(crate) mod source;
 pub(crate) mod text;
 pub(crate) mod window;
+#[cfg(feature = "zstd")]
+pub(crate) mod zstd_frames;

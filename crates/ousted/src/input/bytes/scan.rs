@@ -85,6 +85,7 @@ pub(crate) fn decimal(text: &[u8]) -> Option<u64> {
     match text.len() {
         0 => None,
         1..=8 => few_digits(text),
+        _ if !text[0].is_ascii_digit() => None,
         _ => many_digits(text),
     }
 }
@@ -99,6 +100,18 @@ fn many_digits(text: &[u8]) -> Option<u64> {
 #[inline(always)]
 pub(crate) fn canonical_decimal(text: &[u8]) -> Option<u64> {
     if matches!(text, [b'0', _, ..]) { None } else { decimal(text) }
+}
+
+/// As `canonical_decimal`, for `padded[..len]`, if that has at most 16 digits.
+#[inline(always)]
+pub(crate) fn short_decimal(padded: &[u8], len: usize) -> Option<u64> {
+    let word = |at: usize| padded[at..].first_chunk().copied().map(u64::from_le_bytes);
+    let number = match len {
+        1..=8 => decimal_in_word(word(0)?, len)?,
+        9..=16 => decimal_in_word(word(0)?, len - 8)? * 100_000_000 + decimal_in_word(word(len - 8)?, 8)?,
+        _ => return None,
+    };
+    ((padded[0] != b'0') | (len == 1)).then_some(number)
 }
 
 /// The value of hexadecimal digits, with or without `0x`.
@@ -276,6 +289,8 @@ mod tests {
             }
             let plain = str::from_utf8(&text).ok().filter(|text| !text.starts_with('+'));
             assert_eq!(decimal(&text), plain.and_then(|text| text.parse().ok()), "{text:?}");
+            let short = short_decimal(&[&text[..], &[b'7'; 8]].concat(), text.len());
+            assert_eq!(short, canonical_decimal(&text).filter(|_| text.len() <= 16), "{text:?}");
             if text.len() <= 16 && without_hex_prefix(&text).is_none() {
                 assert_eq!(hexadecimal(&text), plain.and_then(|text| u64::from_str_radix(text, 16).ok()));
             }

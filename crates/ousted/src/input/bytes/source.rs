@@ -1,21 +1,28 @@
 //! A buffer over an input's decompressed bytes.
 
 use std::io::{self, Cursor, Read};
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::codec::Damage;
 use super::no_break::{self, PlainSpaces};
 use super::scan::PADDING;
 use super::text::{self, UnixLineEnds, Utf16};
 use super::window::{Reservation, WindowMemory};
 use crate::base::{Error, Result, Setting, counted, message};
+use crate::host::crew::Work;
 use crate::host::machine::READ_ALIGNMENT;
+use crate::host::read_ahead::ReadAhead;
 use crate::host::resources::{MIB, Ulimit};
 use crate::input::{Compression, Input, Lines};
 
 /// How much is read at a time: small enough to be parsed while it is still in the processor's cache.
 const READ_SIZE: usize = 128 << 10;
 const USUAL_BUFFER_SIZE: usize = 4 * READ_SIZE;
+const MAX_CUT_LEN: usize = 2 * READ_SIZE;
+/// A short file is not worth a thread, and nor is the start of each of many files.
+const MIN_READ_BEFORE_THREAD: u64 = 256 << 10;
 /// How much of an input decides its format.
 const SAMPLE_SIZE: usize = 64 << 10;
 /// What is advised on top of a window that stops reading before anything is known of the content.
@@ -47,9 +54,31 @@ pub(crate) struct Source {
     start: usize,
     end: usize,
     at_end: bool,
+    /// What reading ahead ran into. It waits until the bytes before it have been used.
+    failure: Option<Error>,
+    is_read_ahead: bool,
 }
 
 impl Source {
+    fn empty(windows: &Arc<WindowMemory>) -> Self {
+        Self {
+            name: String::new(),
+            length: None,
+            bytes_read: Arc::default(),
+            skipped_lines: 0,
+            windows: Arc::clone(windows),
+            long_line: Reservation::new(windows),
+            compression: None,
+            reader: Box::new(io::empty()),
+            buffer: vec![0; PADDING],
+            start: 0,
+            end: 0,
+            at_end: false,
+            failure: None,
+            is_read_ahead: false,
+        }
+    }
+
     /// Opens the input and reads a sample of it.
     pub(crate) fn open(input: Input) -> Result<Self> {
         Self::open_beside(input, &Arc::default())
@@ -57,21 +86,8 @@ impl Source {
 
     /// As `open`, for one of several inputs that share a memory limit.
     pub(crate) fn open_beside(input: Input, windows: &Arc<WindowMemory>) -> Result<Self> {
-        let (bytes_read, windows) = (Arc::default(), Arc::clone(windows));
-        let mut source = Self {
-            name: input.name,
-            length: input.length,
-            reader: Box::new(Counting(input.reader, Arc::clone(&bytes_read))),
-            bytes_read,
-            skipped_lines: 0,
-            long_line: Reservation::new(&windows),
-            windows,
-            compression: None,
-            buffer: vec![0; PADDING],
-            start: 0,
-            end: 0,
-            at_end: false,
-        };
+        let mut source = Self { name: input.name, length: input.length, ..Self::empty(windows) };
+        source.reader = Box::new(Counting(input.reader, Arc::clone(&source.bytes_read)));
         source.read_sample()?;
         // A download is sometimes compressed twice. An archive that holds itself would never end.
         for _ in 0..2 {
@@ -208,6 +224,10 @@ impl Source {
 
     /// Adds to the available bytes, and says whether there were any left to add.
     pub(crate) fn fill(&mut self) -> Result<bool> {
+        if self.at_end {
+            return self.failure.take().map_or(Ok(false), Err);
+        }
+        self.start_reading_ahead();
         let unread = self.end - self.start;
         self.grow_buffer(READ_ALIGNMENT + unread + READ_SIZE + PADDING)?;
         // A long line stays where it is, or else it would be copied again for each read.
@@ -218,7 +238,7 @@ impl Source {
         }
         while !self.at_end {
             match self.reader.read(&mut self.buffer[self.end..][..READ_SIZE]) {
-                Ok(0) => self.at_end = true,
+                Ok(0) => (self.at_end, self.reader) = (true, Box::new(io::empty())),
                 Ok(count) => {
                     self.end += count;
                     return Ok(true);
@@ -228,6 +248,54 @@ impl Source {
             }
         }
         Ok(false)
+    }
+
+    fn start_reading_ahead(&mut self) {
+        let is_packed_file = self.compression.is_some() && self.length.is_some();
+        if is_packed_file
+            && !self.is_read_ahead
+            && self.bytes_read.load(Ordering::Relaxed) > MIN_READ_BEFORE_THREAD
+            && let Some(seat) =
+                self.windows.crew.seat(Work::Unpacking, (ReadAhead::BUFFERS * READ_SIZE) as u64)
+        {
+            ReadAhead::start(&mut self.reader, READ_SIZE, seat);
+            self.is_read_ahead = true;
+        }
+    }
+
+    /// Takes off the whole lines of about one read, as a source that keeps them in place. `spare` takes over as this
+    /// one's buffer. `None` if the next line is too long for that, or is the last.
+    pub(super) fn cut_lines(&mut self, spare: &mut Vec<u8>) -> Option<Self> {
+        while !self.at_end && self.available().len() < READ_SIZE && !self.available().contains(&b'\n') {
+            if let Err(error) = self.fill() {
+                (self.at_end, self.failure) = (true, Some(error));
+            }
+        }
+        let len = memchr::memrchr(b'\n', self.available()).filter(|&it| it < MAX_CUT_LEN)? + 1;
+        let (start, end, rest) = (self.start, self.start + len, self.end - self.start - len);
+        spare.resize(spare.len().max(rest + PADDING), 0);
+        spare[..rest].copy_from_slice(&self.buffer[end..self.end]);
+        let buffer = std::mem::replace(&mut self.buffer, std::mem::take(spare));
+        (self.start, self.end) = (0, rest);
+        Some(Self { buffer, start, end, at_end: true, ..Self::empty(&self.windows) })
+    }
+
+    /// Where the buffer has the available bytes.
+    pub(super) fn place(&self) -> Range<usize> {
+        self.start..self.end
+    }
+
+    pub(super) fn take_buffer(&mut self) -> Vec<u8> {
+        (self.start, self.end) = (0, 0);
+        std::mem::take(&mut self.buffer)
+    }
+
+    /// Makes bytes that were cut off the next again.
+    pub(super) fn put_back(&mut self, mut bytes: Vec<u8>) {
+        bytes.extend_from_slice(self.available());
+        (self.start, self.end) = (0, bytes.len());
+        bytes.resize(self.end + PADDING, 0);
+        self.buffer = bytes;
     }
 
     /// A long line counts against the memory limit as a window does.
@@ -254,7 +322,8 @@ impl Source {
             Ok(own) => return own.in_file(&self.name),
             Err(error) => error,
         };
-        let read = self.bytes_read.load(Ordering::Relaxed);
+        let damage = error.get_ref().and_then(|it| it.downcast_ref::<Damage>());
+        let read = damage.map_or(self.bytes_read.load(Ordering::Relaxed), |it| it.within);
         match self.compression {
             Some(compression) if error.kind() == io::ErrorKind::OutOfMemory => {
                 let (name, window) = (compression.name(), self.windows.reserved());

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
+use crate::host::crew::Crew;
 use crate::host::resources::Ulimit;
 
 /// What an input's windows take. The thread that reads and the one that keeps to the memory limit share it.
@@ -16,11 +17,19 @@ pub(crate) struct WindowMemory {
     filled: AtomicU64,
     allowed: AtomicU64,
     was_refused: AtomicBool,
+    /// What reads ahead, in memory that is counted apart.
+    pub(crate) crew: Arc<Crew>,
 }
 
 impl Default for WindowMemory {
     fn default() -> Self {
-        Self { reserved: 0.into(), filled: 0.into(), allowed: u64::MAX.into(), was_refused: false.into() }
+        Self {
+            reserved: 0.into(),
+            filled: 0.into(),
+            allowed: u64::MAX.into(),
+            was_refused: false.into(),
+            crew: Arc::default(),
+        }
     }
 }
 
@@ -61,7 +70,7 @@ impl WindowMemory {
 
 /// One part of a `WindowMemory`: a decoder's, or that of anything else that reading holds.
 pub(crate) struct Reservation {
-    memory: Arc<WindowMemory>,
+    pub(super) memory: Arc<WindowMemory>,
     size: u64,
     filled: u64,
 }
@@ -72,7 +81,7 @@ impl Reservation {
     }
 
     /// Call this before the decoder allocates.
-    fn reserve(&mut self, size: u64) -> io::Result<()> {
+    pub(super) fn reserve(&mut self, size: u64) -> io::Result<()> {
         self.memory.reserved.fetch_add(size.saturating_sub(self.size), Relaxed);
         self.size = self.size.max(size);
         self.memory.check()
@@ -84,95 +93,11 @@ impl Reservation {
         self.fill(size)
     }
 
-    fn fill(&mut self, output: u64) -> io::Result<()> {
+    pub(super) fn fill(&mut self, output: u64) -> io::Result<()> {
         let added = output.min(self.size - self.filled);
         self.filled += added;
         self.memory.filled.fetch_add(added, Relaxed);
         self.memory.check()
-    }
-}
-
-#[cfg(feature = "zstd")]
-pub(crate) use zstd_frames::zstd_decoder;
-
-#[cfg(feature = "zstd")]
-mod zstd_frames {
-    use std::io::Read;
-
-    use zstd::stream::raw::{DParameter, Decoder, InBuffer, Operation, OutBuffer, WriteBuf};
-    use zstd::zstd_safe::{DCtx, get_frame_content_size};
-
-    use super::*;
-
-    const MAX_HEADER_LEN: usize = 18;
-    /// Public traces are often packed with `--long`, past the default window.
-    const MAX_WINDOW_LOG: u32 = if usize::BITS == 64 { 31 } else { 30 };
-    /// The decoder's tables, and the blocks that it holds beside the window.
-    const OTHER_MEMORY: u64 = 512 << 10;
-
-    pub(crate) fn zstd_decoder(packed: impl Read, window: Reservation) -> io::Result<impl Read> {
-        let mut decoder = Decoder::new()?;
-        decoder.set_parameter(DParameter::WindowLogMax(MAX_WINDOW_LOG))?;
-        let packed = io::BufReader::with_capacity(DCtx::in_size(), packed);
-        Ok(zstd::stream::zio::Reader::new(packed, Frames { decoder, window, header: Vec::new() }))
-    }
-
-    /// Reads each frame's header just before the decoder does, which has no stable way to tell its window.
-    struct Frames {
-        decoder: Decoder<'static>,
-        window: Reservation,
-        /// The first bytes of the frame that the decoder has consumed.
-        header: Vec<u8>,
-    }
-
-    /// As in RFC 8878, section 3.1.1.1. `None` if the header is incomplete, or one that the decoder will refuse.
-    fn window_size(header: &[u8]) -> Option<u64> {
-        let content_size = get_frame_content_size(header).ok()?.unwrap_or(u64::MAX);
-        let is_single_segment = header[4] & 0x20 != 0;
-        let base = 1u64 << (10 + (header[5] >> 3));
-        let described = base + base / 8 * u64::from(header[5] & 7);
-        let size = if is_single_segment { content_size } else { described.min(content_size) };
-        (size <= 1 << MAX_WINDOW_LOG).then_some(size)
-    }
-
-    impl Operation for Frames {
-        fn run<C: WriteBuf + ?Sized>(
-            &mut self,
-            input: &mut InBuffer<'_>,
-            output: &mut OutBuffer<'_, C>,
-        ) -> io::Result<usize> {
-            let (known, start, written) = (self.header.len(), input.pos(), output.pos());
-            if known < MAX_HEADER_LEN {
-                self.header.extend(input.src[start..].iter().take(MAX_HEADER_LEN - known));
-                if let Some(size) = window_size(&self.header) {
-                    self.window.reserve(size + OTHER_MEMORY)?;
-                }
-            }
-            let hint = self.decoder.run(input, output).map_err(|error| {
-                // The crate keeps only the words of an error.
-                if error.to_string().contains("not enough memory") {
-                    io::ErrorKind::OutOfMemory.into()
-                } else {
-                    error
-                }
-            })?;
-            self.header.truncate(known + input.pos() - start);
-            self.window.fill((output.pos() - written) as u64)?;
-            Ok(hint)
-        }
-
-        fn reinit(&mut self) -> io::Result<()> {
-            self.header.clear();
-            self.decoder.reinit()
-        }
-
-        fn finish<C: WriteBuf + ?Sized>(
-            &mut self,
-            output: &mut OutBuffer<'_, C>,
-            finished_frame: bool,
-        ) -> io::Result<usize> {
-            self.decoder.finish(output, finished_frame)
-        }
     }
 }
 

@@ -6,6 +6,8 @@
 use std::ops::Range;
 use std::str::FromStr;
 
+use memchr::memchr;
+
 use crate::base::{Error, Result, quote};
 use crate::input::bytes::scan::{positions_of, set_bits, trim};
 
@@ -122,7 +124,18 @@ impl Fields {
     }
 
     pub(crate) fn continue_quoted(&mut self, line: &[u8], delimiter: Delimiter) -> Result<bool> {
-        for &byte in line {
+        let mut rest = line;
+        loop {
+            // Within a field, only one kind of byte changes the state.
+            let plain_len = match (self.state, delimiter) {
+                (State::InQuotes, _) => memchr(b'"', rest),
+                (State::InPlainField, Delimiter::Byte(byte)) => memchr(byte, rest),
+                _ => Some(0),
+            };
+            let (plain, after) = rest.split_at(plain_len.unwrap_or(rest.len()));
+            self.unquoted.extend_from_slice(plain);
+            let Some((&byte, after)) = after.split_first() else { break };
+            rest = after;
             self.state = match (self.state, byte) {
                 (State::InQuotes, b'"') => State::AfterQuote,
                 (State::InQuotes, _) | (State::AfterQuote, b'"') => {

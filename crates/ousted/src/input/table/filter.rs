@@ -4,7 +4,7 @@ use std::str::FromStr;
 use std::sync::OnceLock;
 
 use crate::base::{Error, Message, Result, Setting, message, quote};
-use crate::input::{Columns, Names};
+use crate::input::{Columns, Names, Tally};
 
 /// A condition on a table's rows. It parses from `column=value` or `column!=value`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,12 +38,13 @@ impl FromStr for Filter {
 }
 
 /// Filters whose columns have been found. It remembers enough of the rows to tell when a value is mistyped.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct RowFilter {
     conditions: Vec<Condition>,
     kept_a_row: OnceLock<()>,
 }
 
+#[derive(Clone)]
 struct Condition {
     column: usize,
     label: String,
@@ -125,6 +126,18 @@ impl RowFilter {
         }
         let note = |absence| message!(absence, ", so that ", Setting::Where, " leaves nothing out");
         Ok(self.conditions.iter().filter_map(Condition::absence).map(note).collect())
+    }
+}
+
+impl Tally for RowFilter {
+    fn learned(&self) -> u64 {
+        let of_condition = |it: &Condition| [it.found_value.get().is_some(), it.first_cell.get().is_some()];
+        self.conditions
+            .iter()
+            .flat_map(of_condition)
+            .chain([self.kept_a_row.get().is_some()])
+            .map(u64::from)
+            .sum()
     }
 }
 

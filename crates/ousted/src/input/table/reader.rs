@@ -7,12 +7,12 @@ use crate::base::{Error, Result, counted};
 use crate::input::bytes::lines::MAX_LINE_LEN;
 use crate::input::bytes::scan::{is_comment, trim};
 use crate::input::bytes::text::BOM;
-use crate::input::{Layout, Lines, ShortRow, Source};
+use crate::input::{Layout, Lines, ShortRow, Source, Tally};
 
 /// The rows of data below a header. Empty rows, comments and copies of the header are passed over.
 pub(crate) struct Table {
     pub(crate) layout: Layout,
-    lines: Lines,
+    pub(crate) lines: Lines,
     fields: Fields,
     /// Whether the current row went through `split_quoted`, and what is wrong with it.
     is_quoted: bool,
@@ -23,6 +23,7 @@ pub(crate) struct Table {
     repeated_headers: u64,
     /// The last row so far that starts with `Total`.
     total_line: Option<u64>,
+    totals: u64,
     /// Whether a last row that is the only one to start with `Total` is a sum, and how many were.
     pub(crate) may_end_with_sum: bool,
     sums: u64,
@@ -60,7 +61,21 @@ impl Table {
     pub(crate) fn new(source: Source, layout: Layout) -> Result<Self> {
         let mut lines = Lines::new(source);
         lines.skip(layout.heading.lines)?;
-        Ok(Self {
+        Ok(Self::below_heading(lines, layout))
+    }
+
+    /// A table of some later lines.
+    pub(crate) fn fork(&self, lines: Lines) -> Self {
+        Self { totals: self.totals, ..Self::below_heading(lines, self.layout.clone()) }
+    }
+
+    /// Not at a row of totals, as a note depends on whether another row follows it here.
+    pub(crate) fn can_fork(&self) -> bool {
+        self.total_line != Some(self.line)
+    }
+
+    fn below_heading(lines: Lines, layout: Layout) -> Self {
+        Self {
             layout,
             lines,
             fields: Fields::default(),
@@ -70,9 +85,10 @@ impl Table {
             comments: 0,
             repeated_headers: 0,
             total_line: None,
+            totals: 0,
             may_end_with_sum: false,
             sums: 0,
-        })
+        }
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -141,6 +157,7 @@ impl Table {
         let row = self.fields();
         let (width, filled_width) = (row.ranges.len(), row.filled_width());
         let is_total = [&b"total"[..], b"totals"].iter().any(|word| row.field(0).eq_ignore_ascii_case(word));
+        self.totals += u64::from(is_total);
         if is_total && self.may_end_with_sum && self.total_line.is_none() && self.lines.is_last()? {
             self.sums += 1;
             return Ok(false);
@@ -232,5 +249,15 @@ impl Table {
                 format!("line {line} starts with \"Total\" and was read as data: remove it if it is a sum")
             }))
             .collect()
+    }
+}
+
+impl Tally for Table {
+    fn counts(&mut self) -> Vec<&mut u64> {
+        vec![&mut self.comments, &mut self.repeated_headers]
+    }
+
+    fn learned(&self) -> u64 {
+        self.totals
     }
 }

@@ -149,7 +149,7 @@ fn open(mut source: Source, options: &TraceOptions) -> Result<Opened> {
     open_log(source, options, Blkparse { taken, ..Blkparse::default() })
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Blkparse {
     /// `None` until a line has moved data.
     taken: Option<Action>,
@@ -181,7 +181,11 @@ impl LogFormat for Blkparse {
     }
 }
 
+impl Tally for Blkparse {}
+
 impl LineParser for Blkparse {
+    const CAN_FORK: bool = false;
+
     #[inline(always)]
     fn parse(&mut self, line: &[u8], sink: &mut Sink) -> Result<()> {
         let bad_line =

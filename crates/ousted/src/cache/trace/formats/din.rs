@@ -46,7 +46,7 @@ fn fits(source: &Source, _: &TraceOptions) -> bool {
     sequential >= MIN_SEQUENTIAL_FETCHES && sequential * 2 > fetches.len() && fetches.iter().any(has_a_letter)
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Din {
     commands: u64,
 }
@@ -56,6 +56,12 @@ impl LogFormat for Din {
 
     fn is_record(line: &[u8]) -> bool {
         parse(line).is_some()
+    }
+}
+
+impl Tally for Din {
+    fn counts(&mut self) -> Vec<&mut u64> {
+        vec![&mut self.commands]
     }
 }
 

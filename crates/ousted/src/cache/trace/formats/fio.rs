@@ -71,7 +71,7 @@ fn parse(line: &[u8]) -> Option<(&[u8], Action)> {
     Some((rest, action))
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Fio {
     /// `None` until a line has given the version.
     has_times: Option<bool>,
@@ -116,7 +116,11 @@ impl Fio {
     }
 }
 
+impl Tally for Fio {}
+
 impl LineParser for Fio {
+    const CAN_FORK: bool = false;
+
     #[inline(always)]
     fn parse(&mut self, line: &[u8], sink: &mut Sink) -> Result<()> {
         let Some(((time, file), action)) = parse(line).and_then(|(rest, it)| Some((self.split(rest)?, it)))

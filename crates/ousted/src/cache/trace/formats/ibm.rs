@@ -49,7 +49,7 @@ fn parse(line: &[u8]) -> Option<Record<'_>> {
     Some(Record { time, request, key, size, is_partial })
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Ibm {
     heads: u64,
     copies: u64,
@@ -62,6 +62,12 @@ impl LogFormat for Ibm {
 
     fn is_record(line: &[u8]) -> bool {
         parse(line).is_some()
+    }
+}
+
+impl Tally for Ibm {
+    fn counts(&mut self) -> Vec<&mut u64> {
+        vec![&mut self.heads, &mut self.copies, &mut self.others, &mut self.partial_reads]
     }
 }
 

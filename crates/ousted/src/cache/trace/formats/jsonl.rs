@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::base::{ErrorKind, Setting, a_few, counted};
+use crate::cache::trace::parallel::{Parallel, TextDecoder};
 use crate::cache::trace::prelude::*;
 use crate::cache::trace::table::json_fields::{JsonFields, find_elements, is_inside, place_of, write_cell};
 use crate::cache::trace::table::rows::{Record, RowReader, SampleRows};
@@ -104,7 +105,7 @@ fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
         list: KeyList::default(),
         lists: 0,
     };
-    Ok(Opened { layout, notes, ..reader.opened(decoder) })
+    Ok(Opened { layout, notes, ..reader.opened(|reader| Parallel::new(decoder(reader))) })
 }
 
 struct Objects {
@@ -224,14 +225,6 @@ impl Objects {
         column >= self.sampled && !self.fields.has_seen(column)
     }
 
-    /// Refuses a field that the user named and no object had.
-    fn finish(&mut self, sink: &mut Sink) -> Result<bool> {
-        match (0..self.cells.len()).find(|&column| self.is_unseen(column)) {
-            Some(column) => Err(self.no_such_field(column)),
-            None => self.reader.finish(sink),
-        }
-    }
-
     fn no_such_field(&self, column: usize) -> Error {
         let names = &self.fields.names;
         let cause = format!(
@@ -243,8 +236,47 @@ impl Objects {
     }
 }
 
-impl Decoder for Objects {
-    fn fill(&mut self, sink: &mut Sink) -> Result<bool> {
+impl Tally for Objects {
+    fn counts(&mut self) -> Vec<&mut u64> {
+        [&mut self.lists].into_iter().chain(self.reader.counts()).collect()
+    }
+
+    fn learned(&self) -> u64 {
+        self.fields.member_count() + self.reader.learned()
+    }
+}
+
+impl TextDecoder for Objects {
+    fn lines(&mut self) -> &mut Lines {
+        &mut self.lines
+    }
+
+    fn can_fork(&self) -> bool {
+        self.rest.is_empty() && self.list.elements.is_empty() && self.reader.can_fork()
+    }
+
+    fn fork(&self, lines: Lines) -> Self {
+        Self {
+            lines,
+            rest: 0..0,
+            fields: self.fields.clone(),
+            wanted: self.wanted.clone(),
+            cells: vec![Vec::new(); self.cells.len()],
+            reader: self.reader.fork(),
+            list: KeyList::default(),
+            ..*self
+        }
+    }
+
+    /// Refuses a field that the user named and no object had.
+    fn finish(&mut self, sink: &mut Sink) -> Result<bool> {
+        match (0..self.cells.len()).find(|&column| self.is_unseen(column)) {
+            Some(column) => Err(self.no_such_field(column)),
+            None => self.reader.finish(sink),
+        }
+    }
+
+    fn push_lines(&mut self, sink: &mut Sink) -> Result<bool> {
         self.reader.repeat(sink)?;
         while !sink.is_full() {
             let pushed = if !self.list.elements.is_empty() {
@@ -252,7 +284,7 @@ impl Decoder for Objects {
             } else if !self.rest.is_empty() || self.next_line()? {
                 self.push_object(sink)
             } else {
-                return self.finish(sink);
+                return Ok(false);
             };
             if let Err(error) = pushed {
                 self.reject(error, sink)?;

@@ -11,7 +11,7 @@ use crate::cache::trace::reference_string;
 use crate::cache::trace::table::roles;
 use crate::cache::trace::web;
 use crate::input::scan::is_one_field;
-use crate::input::{Heading, LineRules};
+use crate::input::{Heading, LineRules, Lines};
 
 pub(crate) const FORMAT: TraceFormat = TraceFormat {
     name: "keys",
@@ -153,6 +153,7 @@ fn has_unusual_separator(key: &[u8]) -> bool {
     scan::words(key).any(reference_string::has_separator)
 }
 
+#[derive(Clone)]
 struct KeyLines {
     kind: KeyKind,
     /// Only the user can say that `New York` is one key, and not two columns.
@@ -200,7 +201,26 @@ impl KeyLines {
     }
 }
 
+impl Tally for KeyLines {
+    fn counts(&mut self) -> Vec<&mut u64> {
+        vec![&mut self.lines_read]
+    }
+
+    fn learned(&self) -> u64 {
+        self.odd_keys.count
+    }
+}
+
 impl LineParser for KeyLines {
+    #[inline(always)]
+    fn take_plain_lines(&mut self, lines: &mut Lines, sink: &mut Sink) {
+        if self.kind == KeyKind::Opaque && !sink.skips_empty {
+            let earlier = sink.records.keys.len();
+            lines.take_numbers(sink.room(), |numbers| sink.records.keys.extend(numbers.iter().copied()));
+            self.lines_read += (sink.records.keys.len() - earlier) as u64;
+        }
+    }
+
     #[inline(always)]
     fn parse(&mut self, line: &[u8], sink: &mut Sink) -> Result<()> {
         self.lines_read += 1;

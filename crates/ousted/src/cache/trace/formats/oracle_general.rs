@@ -111,22 +111,20 @@ fn refuse_lookalikes(source: &Source, options: &TraceOptions) -> Result<()> {
 
 fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
     refuse_lookalikes(&source, options)?;
-    let mut is_untimed = true;
-    open_records(source, Shape::SizedKeys, move |records: &[Record], sink| {
-        is_untimed = is_untimed && records.iter().fold(0, |bits, record| bits | seconds(record)) == 0;
-        // While every time is 0, as in a generated trace, the columns can be copied whole.
-        if is_untimed && !sink.skips_empty {
-            sink.set_time(0);
-            sink.records.keys.extend(records.iter().map(|record| key(record)));
-            if sink.has_sizes {
-                sink.records.columns.sizes.extend(records.iter().map(size));
-            }
-            return Ok(records.len());
+    open_records(source, Shape::SizedKeys, |records: &[Record], sink| {
+        let (first, rest) = (&records[0], &records[1..]);
+        let time = seconds(first) * SECOND;
+        sink.set_time(time);
+        sink.push(Key::Number(key(first)), size(first), Op::READ);
+        if sink.skips_empty || !sink.clock.stands_at(time) {
+            return Ok(1);
         }
-        for record in records {
-            sink.set_time(seconds(record) * SECOND);
-            sink.push(Key::Number(key(record)), size(record), Op::READ);
+        // The other records of this second can be copied a column at a time.
+        let rest = &rest[..rest.iter().position(|it| seconds(it) != seconds(first)).unwrap_or(rest.len())];
+        sink.records.keys.extend(rest.iter().map(|record| key(record)));
+        if sink.has_sizes {
+            sink.records.columns.sizes.extend(rest.iter().map(size));
         }
-        Ok(records.len())
+        Ok(1 + rest.len())
     })
 }

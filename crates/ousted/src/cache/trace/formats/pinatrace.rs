@@ -48,7 +48,7 @@ fn is_routine_name(line: &[u8]) -> bool {
     line.starts_with(b"RTN:")
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Pinatrace {
     /// Whether the first access had a size. If so, one without a size was cut short.
     has_sizes: Option<bool>,
@@ -60,6 +60,16 @@ impl LogFormat for Pinatrace {
 
     fn is_record(line: &[u8]) -> bool {
         parse(line).is_some() || is_routine_name(line)
+    }
+}
+
+impl Tally for Pinatrace {
+    fn counts(&mut self) -> Vec<&mut u64> {
+        vec![&mut self.routine_names]
+    }
+
+    fn learned(&self) -> u64 {
+        self.has_sizes.is_some().into()
     }
 }
 

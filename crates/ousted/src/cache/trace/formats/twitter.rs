@@ -32,7 +32,8 @@ struct Record<'a> {
 /// A key may hold commas, so the five fields after it are taken from the right.
 #[inline(always)]
 fn parse(line: &[u8]) -> Option<Record<'_>> {
-    let after_time = line.iter().position(|&byte| byte == b',')?;
+    let nearby = line.get(..16).map_or(0, |start| scan::positions_of::<16>(start, b','));
+    let after_time = if nearby != 0 { nearby.trailing_zeros() as usize } else { memchr::memchr(b',', line)? };
     let [after_op, after_client, after_value_size, after_key_size, after_key] =
         last_commas_nearby(line).or_else(|| last_commas(line))?;
     let key = scan::trim(line.get(after_time + 1..after_key)?);
@@ -95,6 +96,7 @@ fn is_published_header(line: &[u8]) -> bool {
     matches!(&names[..], [_, _, key, value, _, _, ttl] if key == "keysize" && value == "valuesize" && ttl == "ttl")
 }
 
+#[derive(Clone)]
 struct Twitter;
 
 impl LogFormat for Twitter {
@@ -112,12 +114,18 @@ impl LogFormat for Twitter {
     }
 }
 
+impl Tally for Twitter {}
+
 impl LineParser for Twitter {
     #[inline(always)]
     fn parse(&mut self, line: &[u8], sink: &mut Sink) -> Result<()> {
         let record = parse(line)
             .ok_or_else(|| expected("seconds, key, key bytes, value bytes, client, operation and TTL"))?;
-        let op = if record.op == b"get" { Op::READ } else { sink.ops.parse(record.op) };
+        let op = match record.op {
+            b"get" => Op::READ,
+            b"set" => Op::WRITE,
+            other => sink.ops.parse(other),
+        };
         let op = if op == Op::READ && record.value_size == 0 { Op::EMPTY_READ } else { op };
         if sink.passes_over(op, 1) {
             return Ok(());

@@ -40,10 +40,10 @@ impl Census {
         keys.min(SAMPLE_LEN as u64) * MEMORY_PER_SAMPLE
     }
 
-    /// Starts from every key so far, each with its last size.
-    pub(crate) fn new<'a>(model: Model, keys: impl Iterator<Item = (Key<'a>, u64)>, totals: Totals) -> Self {
+    /// Starts from the word of every key so far, each with its last size.
+    pub(crate) fn new(model: Model, keys: impl Iterator<Item = (u64, u64)>, totals: Totals) -> Self {
         let mut census = Self { model, sample: BTreeMap::new(), threshold: u64::MAX, totals };
-        keys.for_each(|(key, size)| census.count(key, || size));
+        keys.for_each(|(word, size)| census.count(word, || (Key::Number(word), size)));
         Self { totals, ..census }
     }
 
@@ -56,18 +56,16 @@ impl Census {
                 (Some(&size), Model::Kv) if size > 0 && columns.op(index).tells_size() => size,
                 _ => UNKNOWN_SIZE,
             };
-            self.count(records.keys.get(index), size);
+            self.count(records.keys.numbers()[index], || (records.keys.get(index), size()));
         }
     }
 
     #[inline(always)]
-    fn count(&mut self, key: Key<'_>, size: impl FnOnce() -> u64) {
-        let hash = match key {
-            Key::Number(number) => xxh3_64_with_seed(&number.to_le_bytes(), SEED),
-            Key::Text(text) => xxh3_64_with_seed(text, SEED),
-        };
+    fn count<'a>(&mut self, word: u64, key_and_size: impl FnOnce() -> (Key<'a>, u64)) {
+        let hash = xxh3_64_with_seed(&word.to_le_bytes(), SEED);
         if hash < self.threshold {
-            self.count_sampled(key, hash, size());
+            let (key, size) = key_and_size();
+            self.count_sampled(key, hash, size);
         }
     }
 

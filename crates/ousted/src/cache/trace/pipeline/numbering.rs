@@ -35,9 +35,10 @@ pub(crate) struct Numbering {
 }
 
 impl Numbering {
-    pub(crate) fn new(trace: &TraceSummary, has_empty_reads: bool) -> Self {
+    pub(crate) fn new(trace: &TraceSummary, has_empty_reads: bool, needs_names: bool) -> Self {
+        let table = KeyTable::with_leaves();
         Self {
-            table: KeyTable::with_leaves(),
+            table: if needs_names { table } else { table.dropping_texts() },
             sizes: Sizes::new(trace),
             history: (trace.model == Model::Kv).then(|| KeyHistory::new(has_empty_reads)),
             model: trace.model,
@@ -102,7 +103,7 @@ impl Numbering {
     pub(crate) fn census(&mut self) -> &mut Census {
         let totals = self.totals();
         self.census.get_or_insert_with(|| {
-            let keys = self.table.entries().map(|(key, id)| (key, self.sizes.last(id)));
+            let keys = self.table.words().map(|(word, id)| (word, self.sizes.last(id)));
             Census::new(self.model, keys, totals)
         })
     }
@@ -210,7 +211,7 @@ fn list_new_numbers(
     batch: &mut Requests<Owned>,
 ) -> Result<()> {
     let mut texts = (0..keys.len()).map(|index| keys.get(index)).filter(|key| matches!(key, Key::Text(_)));
-    if keys.text_len() > 0
+    if keys.has_texts()
         && let Some(Key::Text(text)) = texts.next()
     {
         let cause =

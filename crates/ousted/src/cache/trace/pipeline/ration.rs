@@ -8,7 +8,7 @@ use super::census::Census;
 use super::numbering::Numbering;
 use crate::base::Error;
 use crate::cache::trace::sink::Records;
-use crate::cache::types::{Extent, SizeClasses};
+use crate::cache::types::{Extent, ReplayOptions, SizeClasses};
 use crate::collections::{KeyLoad, KeyTable};
 use crate::host::budget::{BATCH_LEN, Budget, MAX_BUFFERS_PER_REQUEST, MIN_BATCH_LEN};
 use crate::input::{Compression, WindowMemory};
@@ -26,11 +26,17 @@ pub(crate) struct Demand<'a> {
     pub(crate) forgetting: Forgetting<'a>,
     /// Whether the stand-in for an unknown size must be right. It cannot be once keys are forgotten.
     pub(crate) needs_exact_sizes: bool,
+    /// Whether the table that is left must have the keys' texts.
+    pub(crate) needs_names: bool,
 }
 
 impl<'a> Demand<'a> {
     pub(crate) fn of_every_key(memory_for: &'a (dyn Fn(u64, &Extent) -> u64 + Sync)) -> Self {
-        Self { memory_for, forgetting: Forgetting::None, needs_exact_sizes: true }
+        Self { memory_for, forgetting: Forgetting::None, needs_exact_sizes: true, needs_names: true }
+    }
+
+    pub(crate) fn without_names(self) -> Self {
+        Self { needs_names: false, ..self }
     }
 }
 
@@ -49,6 +55,7 @@ pub(crate) enum Forgetting<'a> {
 pub(crate) struct Ration<'a> {
     pub(crate) demand: Demand<'a>,
     budget: Budget,
+    threads: usize,
     pub(crate) windows: Arc<WindowMemory>,
     /// What an encoder of the output takes.
     encoder: u64,
@@ -61,12 +68,21 @@ impl<'a> Ration<'a> {
     /// Call it on the thread that will write the output.
     pub(crate) fn new(
         demand: Demand<'a>,
-        budget: Budget,
+        options: &ReplayOptions,
         windows: Arc<WindowMemory>,
         has_sizes: bool,
     ) -> Self {
+        let (budget, threads) = (options.budget(), options.thread_count());
         windows.allow(budget.room());
-        Self { demand, budget, windows, encoder: Compression::encoder_memory_in_use(), has_sizes, kept: 0 }
+        Self {
+            demand,
+            budget,
+            threads,
+            windows,
+            encoder: Compression::encoder_memory_in_use(),
+            has_sizes,
+            kept: 0,
+        }
     }
 
     fn needs(&self, reading: u64, window: u64, extent: &Extent) -> u64 {
@@ -123,6 +139,7 @@ impl<'a> Ration<'a> {
         let (reading, window) = (numbering.memory_for(load, &extent), self.windows.used());
         let needed = self.needs(reading, window, &extent);
         let is_admitted = self.budget.admits(needed);
+        self.windows.crew.allow(self.threads, self.budget.spare(needed));
         if is_admitted {
             self.windows.allow(window + self.budget.room() - needed);
         }

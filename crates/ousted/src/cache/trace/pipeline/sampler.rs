@@ -12,6 +12,9 @@ use crate::host::threads::Emit;
 /// A trace this short keeps every key. A sample of it would save nothing, and have too few keys to tell much.
 const MAX_BATCHES_OF_SHORT_TRACE: usize = 2;
 
+/// Progress is told, and a run can be cancelled, only when a batch is emitted.
+const MAX_BATCHES_GATHERED: usize = 64;
+
 /// With a sample, these fields of the trace and of its results are estimates.
 const ESTIMATED: [&str; 11] = [
     "distinct_keys",
@@ -43,6 +46,9 @@ pub(crate) struct Sampler {
     writes: u64,
     kept: Vec<u32>,
     spare: Records,
+    /// What was kept of some batches. Each batch of a recording has a cost, however short it is.
+    gathered: Records,
+    batches_gathered: usize,
 }
 
 impl Sampler {
@@ -59,6 +65,8 @@ impl Sampler {
             writes: 0,
             kept: Vec::new(),
             spare: Records::default(),
+            gathered: Records::default(),
+            batches_gathered: 0,
         }
     }
 
@@ -69,8 +77,7 @@ impl Sampler {
             return Ok(());
         }
         self.release(emit)?;
-        self.thin(records);
-        emit(records)
+        self.thin(records, emit)
     }
 
     /// Call this at the trace's end.
@@ -78,41 +85,57 @@ impl Sampler {
         if !self.held.is_empty() {
             (self.share, self.is_trace_short) = (Sample::every_key(), true);
         }
-        self.release(emit)
+        self.release(emit)?;
+        self.flush(emit)
+    }
+
+    fn flush(&mut self, emit: Emit<'_, Records>) -> Result<()> {
+        emit(&mut self.gathered)?;
+        self.gathered.restart(self.of_kept.requests);
+        self.batches_gathered = 0;
+        Ok(())
     }
 
     fn release(&mut self, emit: Emit<'_, Records>) -> Result<()> {
-        std::mem::take(&mut self.held).into_iter().try_for_each(|mut records| {
-            self.thin(&mut records);
-            emit(&mut records)
-        })
+        std::mem::take(&mut self.held).into_iter().try_for_each(|records| self.thin(&records, emit))
     }
 
-    fn thin(&mut self, records: &mut Records) {
+    fn thin(&mut self, records: &Records, emit: Emit<'_, Records>) -> Result<()> {
         let (keys, ops, seed) = (&records.keys, &records.columns.ops, self.seed);
         let max_hash = self.share.of(u64::MAX);
-        let hash = |key: Key<'_>| match key {
-            Key::Number(number) => xxh3_64_with_seed(&number.to_le_bytes(), seed),
-            Key::Text(text) => xxh3_64_with_seed(text, seed),
-        };
         self.kept.clear();
         self.spare.keys.clear();
-        for index in 0..keys.len() {
+        if !keys.has_texts() && !ops.contains(&Op::FLUSH) {
+            let places =
+                (0..).zip(keys.numbers()).filter(|&(_, &it)| hash(Key::Number(it), seed) <= max_hash);
+            places.for_each(|(index, _)| self.kept.push(index));
+        } else {
             // A flush is of every key, whichever one it names.
-            if hash(keys.get(index)) <= max_hash || ops.get(index) == Some(&Op::FLUSH) {
-                self.kept.push(index as u32);
-                self.spare.keys.push(keys.get(index));
-            }
+            let is_kept = |&index: &usize| {
+                hash(keys.get(index), seed) <= max_hash || ops.get(index) == Some(&Op::FLUSH)
+            };
+            self.kept.extend((0..keys.len()).filter(is_kept).map(|index| index as u32));
         }
+        self.kept.iter().for_each(|&index| self.spare.keys.push(keys.get(index as usize)));
         self.writes += ops.iter().filter(|op| op.is_write()).count() as u64;
         self.thinning.thin(records.columns.borrowed(), keys.len(), &self.kept, &mut self.spare.columns);
+        // What is gathered takes no more memory than a batch does.
+        let memory = |records: &Records| records.keys.memory() + records.columns.memory();
+        let is_full = memory(&self.gathered) + memory(&self.spare) > memory(records);
+        if self.batches_gathered == MAX_BATCHES_GATHERED || self.batches_gathered > 0 && is_full {
+            self.flush(emit)?;
+        }
+        self.gathered.append(&self.spare, 0..self.kept.len());
+        self.gathered.columns.ticks.extend_from_slice(&self.spare.columns.ticks);
+        self.batches_gathered += 1;
+
         self.of_kept.count(self.spare.columns.borrowed(), 0, self.kept.len());
         for size in told(&records.columns.sizes) {
             let bytes = &mut self.bytes_by_bits[bits(size)];
             *bytes = bytes.saturating_add(size);
         }
         self.heaviest_kept = told(&self.spare.columns.sizes).fold(self.heaviest_kept, u64::max);
-        std::mem::swap(records, &mut self.spare);
+        Ok(())
     }
 
     /// The bytes of the whole trace's requests that are heavier than this, to the next power of two.
@@ -179,6 +202,14 @@ impl Sampler {
 pub(crate) fn empty_sample() -> Error {
     let cure = message!("give a larger ", Setting::Sample, ", or leave it out: a small trace needs none");
     Error::input("the sample holds no request to count", cure)
+}
+
+#[inline(always)]
+fn hash(key: Key<'_>, seed: u64) -> u64 {
+    match key {
+        Key::Number(number) => xxh3_64_with_seed(&number.to_le_bytes(), seed),
+        Key::Text(text) => xxh3_64_with_seed(text, seed),
+    }
 }
 
 fn told(sizes: &[u64]) -> impl Iterator<Item = u64> {

@@ -134,9 +134,12 @@ impl Trace {
         mut consumer: C,
     ) -> Result<(Numbering, u64, C)> {
         self.sampler = options.sample.map(Sampler::new);
+        // A sample is chosen by the texts, and a run that needs numbers quotes the first key that is none.
+        self.sink.drops_texts =
+            !demand.needs_names && self.sampler.is_none() && self.summary.needs_numbers.is_none();
 
-        let mut numbering = Numbering::new(&self.summary, self.has_empty_reads);
-        let mut ration = Ration::new(demand, options.budget(), Arc::clone(&self.windows), self.has_sizes());
+        let mut numbering = Numbering::new(&self.summary, self.has_empty_reads, demand.needs_names);
+        let mut ration = Ration::new(demand, options, Arc::clone(&self.windows), self.has_sizes());
         let (total, bytes_read) = (self.length, Arc::clone(&self.bytes_read));
         overlap(
             options.thread_count() > 1,

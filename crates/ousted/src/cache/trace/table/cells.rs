@@ -11,6 +11,7 @@ use crate::input::{Columns, scan};
 pub(crate) const MAX_SIZE: u64 = UNKNOWN_SIZE - 1;
 
 /// How a table's cells are spelled.
+#[derive(Clone)]
 pub(crate) struct Cells {
     pub(crate) columns: Columns,
     pub(crate) model: Model,

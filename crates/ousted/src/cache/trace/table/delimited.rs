@@ -4,11 +4,12 @@ use super::roles::NAMES;
 use super::rows::{RowReader, SampleRows};
 use super::short_rows::SimpleRoles;
 use crate::base::{Error, Message, Result};
-use crate::cache::trace::decoders::{Decoder, Opened};
+use crate::cache::trace::decoders::Opened;
 use crate::cache::trace::options::TraceOptions;
+use crate::cache::trace::parallel::{Parallel, TextDecoder};
 use crate::cache::trace::sink::Sink;
 use crate::host::machine::with_best_instructions;
-use crate::input::{Hints, Input, Layout, Row, Source, Table, scan, simplified};
+use crate::input::{Hints, Input, Layout, Lines, Row, Source, Table, Tally, scan, simplified};
 
 pub(crate) fn layout(source: &Source, options: &TraceOptions) -> Layout {
     Layout::detect(source, &Hints::new(options.table, NAMES, options.columns()))
@@ -32,7 +33,10 @@ pub(crate) fn open(source: Source, layout: Layout, reader: RowReader) -> Result<
     let description = format!("{}, {header}, {}", layout.delimiter, reader.roles.describe(&layout.columns));
     let mut table = Table::new(source, layout)?;
     table.may_end_with_sum = true;
-    Ok(Opened { layout: Some(description), ..reader.opened(|reader| DelimitedRows { table, reader }) })
+    Ok(Opened {
+        layout: Some(description),
+        ..reader.opened(|reader| Parallel::new(DelimitedRows { table, reader }))
+    })
 }
 
 struct DelimitedRows {
@@ -53,7 +57,7 @@ impl DelimitedRows {
                 return Ok(true);
             }
             if !self.table.advance()? {
-                return self.reader.finish(sink);
+                return Ok(false);
             }
             if let Err(error) = self.push_row(sink) {
                 let error = self.other_header().unwrap_or(error);
@@ -95,8 +99,34 @@ impl DelimitedRows {
     }
 }
 
-impl Decoder for DelimitedRows {
-    fn fill(&mut self, sink: &mut Sink) -> Result<bool> {
+impl Tally for DelimitedRows {
+    fn counts(&mut self) -> Vec<&mut u64> {
+        self.table.counts().into_iter().chain(self.reader.counts()).collect()
+    }
+
+    fn learned(&self) -> u64 {
+        self.table.learned() + self.reader.learned()
+    }
+}
+
+impl TextDecoder for DelimitedRows {
+    fn lines(&mut self) -> &mut Lines {
+        &mut self.table.lines
+    }
+
+    fn can_fork(&self) -> bool {
+        self.table.can_fork() && self.reader.can_fork()
+    }
+
+    fn fork(&self, lines: Lines) -> Self {
+        Self { table: self.table.fork(lines), reader: self.reader.fork() }
+    }
+
+    fn finish(&mut self, sink: &mut Sink) -> Result<bool> {
+        self.reader.finish(sink)
+    }
+
+    fn push_lines(&mut self, sink: &mut Sink) -> Result<bool> {
         with_best_instructions(
             self,
             #[inline(always)]

@@ -16,7 +16,7 @@ const MAX_DEPTH: usize = 64;
 const MAX_FIELDS: usize = 1000;
 
 /// Every field that was seen, and where the last object had those that are wanted.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct JsonFields {
     /// Each column's name.
     pub(crate) names: Vec<String>,
@@ -29,6 +29,7 @@ pub(crate) struct JsonFields {
 }
 
 /// A name within one object.
+#[derive(Clone)]
 struct Member {
     name: Vec<u8>,
     column: usize,
@@ -83,6 +84,14 @@ impl JsonFields {
     /// Whether an object so far had this column, at the top or inside a field that is looked into.
     pub(crate) fn has_seen(&self, column: usize) -> bool {
         any_member(&self.top, &|member| member.column == column)
+    }
+
+    /// How many names have been seen, at any depth.
+    pub(crate) fn member_count(&self) -> u64 {
+        fn count(members: &[Member]) -> u64 {
+            members.iter().map(|member| 1 + count(&member.inside)).sum()
+        }
+        count(&self.top)
     }
 
     /// Whether this column was seen to be an object with fields of its own.

@@ -6,6 +6,7 @@ pub(crate) mod column_units;
 pub(crate) mod delimited;
 pub(crate) mod json_fields;
 pub(crate) mod kind;
+mod requests;
 pub(crate) mod roles;
 pub(crate) mod rows;
 pub(crate) mod short_rows;

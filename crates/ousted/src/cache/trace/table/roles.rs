@@ -91,7 +91,7 @@ pub(crate) fn is_header(line: &[u8]) -> bool {
 }
 
 /// Which columns hold what.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Roles {
     /// Beside an offset, these name its volume.
     pub(crate) key: Vec<usize>,

@@ -5,19 +5,15 @@ use super::column_notes::ColumnNotes;
 use super::column_units::{offset_unit, size_unit};
 use super::roles::Roles;
 use super::time_column::TimeColumn;
-use crate::base::{Error, Message, Result, Setting, counted, grouped, message};
+use crate::base::{Message, Result, Setting, counted, message};
 use crate::cache::trace::TraceOptions;
 use crate::cache::trace::formats::early_fills::EarlyFills;
-use crate::cache::trace::key_text::{check_length, join_key, spelled};
 use crate::cache::trace::ops::{Meaning, OpWords, blockless_note};
 use crate::cache::trace::sink::{Shape, Sink};
-use crate::cache::trace::time::sorting::{BLOCK_OVERHEAD, Sorter};
+use crate::cache::trace::time::sorting::Sorter;
 use crate::cache::trace::web::WebTable;
 use crate::cache::types::{Entry, Model, Nanos, Op, UNKNOWN_SIZE};
-use crate::input::{Columns, RowFilter};
-
-/// The most requests that a row with a count may stand for.
-const MAX_REQUESTS_PER_ROW: u64 = 1 << 24;
+use crate::input::{Columns, RowFilter, Tally};
 
 /// The cells of a table's first rows.
 pub(crate) struct SampleRows(pub(crate) Vec<Vec<Vec<u8>>>);
@@ -34,18 +30,18 @@ impl SampleRows {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Record {
     pub(crate) op: Op,
-    is_op_unknown: bool,
-    size: u64,
+    pub(super) is_op_unknown: bool,
+    pub(super) size: u64,
     pub(crate) time: Option<Nanos>,
-    ttl: Option<Nanos>,
-    entry: Option<Entry>,
-    count: u64,
+    pub(super) ttl: Option<Nanos>,
+    pub(super) entry: Option<Entry>,
+    pub(super) count: u64,
     /// How many of those hit in the recorded cache.
-    hits: u64,
+    pub(super) hits: u64,
 }
 
 /// The rows that gave no request, by the reason.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct PassedOver {
     filtered: u64,
     blockless: u64,
@@ -59,13 +55,13 @@ pub(crate) struct RowReader {
     pub(crate) ops: OpWords,
     pub(crate) time: Option<TimeColumn>,
     pub(crate) filter: RowFilter,
-    sector_size: u64,
+    pub(super) sector_size: u64,
     /// Under the kv model, the first of two columns of sizes is the key's, and the second the value's.
     pub(crate) key_size: Option<usize>,
     /// The last row that went through `repeat`. Its count is how many of its requests are still to come.
-    last: Record,
-    last_key: Vec<u8>,
-    last_offset: Option<u64>,
+    pub(super) last: Record,
+    pub(super) last_key: Vec<u8>,
+    pub(super) last_offset: Option<u64>,
     passed_over: PassedOver,
     /// Whether only the rows that are reads of an access log count as reads.
     follows_statuses: bool,
@@ -73,9 +69,9 @@ pub(crate) struct RowReader {
     /// What reads the rows in place of the roles, if they are a web log's.
     pub(crate) web: Option<Box<WebTable>>,
     /// The rows, with their keys, that must be put in order before their fills can be found.
-    unsorted: Sorter<(Record, Box<[u8]>)>,
+    pub(super) unsorted: Sorter<(Record, Box<[u8]>)>,
     /// The reads that have been requested, and how many of them hit in the recorded cache.
-    recorded: (u64, u64),
+    pub(super) recorded: (u64, u64),
 }
 
 impl RowReader {
@@ -125,6 +121,26 @@ impl RowReader {
             sample.filled(column).into_iter().try_for_each(|cell| reader.cells.check_base(column, cell))?;
         }
         Ok(reader)
+    }
+
+    /// Fills are found among the rows of a second, so those must be read in one place.
+    pub(crate) fn can_fork(&self) -> bool {
+        self.last.count == 0 && self.early_fills.is_none()
+    }
+
+    pub(crate) fn fork(&self) -> Self {
+        Self {
+            roles: self.roles.clone(),
+            cells: self.cells.clone(),
+            ops: self.ops.clone(),
+            time: self.time.as_ref().map(TimeColumn::fork),
+            filter: self.filter.clone(),
+            last_key: Vec::new(),
+            early_fills: None,
+            web: self.web.clone(),
+            unsorted: Sorter::default(),
+            ..*self
+        }
     }
 
     pub(crate) fn shape(&self) -> Shape {
@@ -247,111 +263,9 @@ impl RowReader {
         Ok(total.map_or(UNKNOWN_SIZE, |total| total.min(MAX_SIZE)))
     }
 
-    /// Reads a row's key, and makes its requests. Those that do not fit the batch wait for `repeat`.
-    ///
-    /// Whatever can fail comes first, so that a bad row leaves no trace in the sink.
-    #[inline(always)]
-    pub(crate) fn push<'a>(
-        &mut self,
-        record: Record,
-        cell: impl Fn(usize) -> &'a [u8],
-        sink: &mut Sink,
-    ) -> Result<()> {
-        let offset = self.roles.offset.map(|column| self.cells.address(column, cell(column))).transpose()?;
-        for &column in &self.roles.key {
-            self.cells.key(column, cell(column))?;
-        }
-        if let Some(column) = self.roles.op.filter(|_| record.is_op_unknown) {
-            self.ops.unknown.count(cell(column), record.count.min(MAX_REQUESTS_PER_ROW));
-        }
-        if let Some(fills) = &mut self.early_fills {
-            let key = cell(self.roles.key[0]);
-            check_length(key).and_then(|()| check_count(record.count))?;
-            if let (Some(room), Some(time)) = (&mut sink.sorting, record.time) {
-                return self.unsorted.push(time, (record, key.into()), key.len() + BLOCK_OVERHEAD, room);
-            }
-            fills.hold(record, key);
-            return self.repeat(sink);
-        }
-        if let Some(time) = record.time {
-            sink.set_time(time);
-        }
-        let parts = self.roles.key.iter().map(|&column| cell(column));
-        match (offset, &self.roles.key[..]) {
-            (None, &[column]) if record.count == 1 => {
-                self.count_recorded(record.op, record.hits);
-                record.announce(sink);
-                return sink.push_text(cell(column), record.size, record.op);
-            }
-            (None, &[column]) => cell(column).clone_into(&mut self.last_key),
-            (None, _) => join_key(&mut self.last_key, parts),
-            (Some(_), _) => join_key(&mut sink.volume, parts),
-        }
-        check_length(&self.last_key)?;
-        if record.count > 1 {
-            let pages =
-                sink.page_size.filter(|_| offset.is_some()).map_or(1, |page| record.size.div_ceil(page));
-            check_count(record.count.saturating_mul(pages.max(1)))?;
-        }
-        self.last = record;
-        self.last_offset = offset;
-        self.repeat(sink)
-    }
-
-    /// Makes the requests that the rows so far still stand for, until the sink is full.
-    #[inline(always)]
-    pub(crate) fn repeat(&mut self, sink: &mut Sink) -> Result<()> {
-        while !sink.is_full() && (self.last.count > 0 || self.take_held_row(sink)) {
-            self.last.count -= 1;
-            self.count_recorded(self.last.op, self.last.hits);
-            self.last.hits = self.last.hits.saturating_sub(1);
-            self.last.announce(sink);
-            let Record { size, op, .. } = self.last;
-            match self.last_offset {
-                Some(offset) => sink
-                    .push_range(offset, self.sector_size, size, op)
-                    .inspect_err(|_| self.last.count = 0)?,
-                None => sink.push(spelled(&self.last_key), size, op),
-            }
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn take_held_row(&mut self, sink: &mut Sink) -> bool {
-        let Some(record) = self.early_fills.as_mut().and_then(|fills| fills.take(&mut self.last_key)) else {
-            return false;
-        };
-        self.last = record;
-        record.time.into_iter().for_each(|time| sink.set_time(time));
-        true
-    }
-
-    #[inline(always)]
-    fn count_recorded(&mut self, op: Op, hits: u64) {
-        if self.roles.hits.is_some() && op.is_read() {
-            self.recorded = (self.recorded.0 + 1, self.recorded.1 + hits.min(1));
-        }
-    }
-
     pub(crate) fn recorded_hit_ratio(&self) -> Option<f64> {
         let (reads, hits) = self.recorded;
         (reads > 0).then(|| hits as f64 / reads as f64).or_else(|| self.web.as_ref()?.recorded_hit_ratio())
-    }
-
-    /// To call after the last row, until it says that no request is left. It refuses a filter that left out every row.
-    pub(crate) fn finish(&mut self, sink: &mut Sink) -> Result<bool> {
-        self.filter.finish()?;
-        while let Some(fills) = self.early_fills.as_mut().filter(|_| !sink.is_full()) {
-            let Some((_, (record, key))) = self.unsorted.pop() else {
-                fills.end();
-                break;
-            };
-            fills.hold(record, &key);
-            self.repeat(sink)?;
-        }
-        self.repeat(sink)?;
-        Ok(sink.is_full())
     }
 
     /// What was assumed or passed over in the rows so far.
@@ -380,16 +294,19 @@ impl RowReader {
     }
 }
 
-impl Record {
-    /// Tells the sink what goes with the next request.
-    #[inline(always)]
-    fn announce(&self, sink: &mut Sink) {
-        if let Some(entry) = self.entry {
-            sink.set_entry(entry);
-        }
-        if let Some(ttl) = self.ttl {
-            sink.set_ttl(ttl);
-        }
+impl Tally for RowReader {
+    fn counts(&mut self) -> Vec<&mut u64> {
+        let (PassedOver { filtered, blockless, zero_counts, failed_reads }, (reads, hits)) =
+            (&mut self.passed_over, &mut self.recorded);
+        let own = [filtered, blockless, zero_counts, failed_reads, reads, hits];
+        let of_web = self.web.iter_mut().flat_map(|web| web.counts());
+        own.into_iter().chain(self.ops.unknown.counts()).chain(of_web).collect()
+    }
+
+    fn learned(&self) -> u64 {
+        let of_time = self.time.as_ref().map_or(0, Tally::learned);
+        let of_web = self.web.as_deref().map_or(0, Tally::learned);
+        self.ops.unknown.learned() + self.filter.learned() + of_time + of_web
     }
 }
 
@@ -412,15 +329,4 @@ pub(crate) fn read_time(
         *column = None;
     }
     Ok(time)
-}
-
-fn check_count(requests: u64) -> Result<()> {
-    if requests <= MAX_REQUESTS_PER_ROW {
-        return Ok(());
-    }
-    let (requests, limit) = (grouped(requests), grouped(MAX_REQUESTS_PER_ROW));
-    Err(Error::limit(
-        format!("one row stands for {requests} requests, past the limit of {limit}"),
-        "check the column of counts, or split the row",
-    ))
 }

@@ -5,7 +5,7 @@ use super::rows::RowReader;
 use crate::cache::trace::key_text::spelled;
 use crate::cache::trace::ops::Meaning;
 use crate::cache::trace::sink::Sink;
-use crate::cache::types::Op;
+use crate::cache::types::{Nanos, Op};
 use crate::collections::Key;
 use crate::input::{ShortRow, Table, scan};
 
@@ -54,16 +54,16 @@ impl SimpleRoles {
         );
     }
 
-    /// `now` is the number in the time column at which the clock stands. Most rows repeat it.
+    /// `now` is the last number in the time column, and its time. Most rows repeat it.
     #[inline(always)]
     fn push(
         self,
         row: ShortRow<'_>,
-        now: &mut Option<u64>,
+        now: &mut Option<(u64, Nanos)>,
         reader: &mut RowReader,
         sink: &mut Sink,
     ) -> Option<()> {
-        if self.count.is_some_and(|column| row.field(column).text != b"1") {
+        if sink.is_full() || self.count.is_some_and(|column| row.field(column).text != b"1") {
             return None;
         }
         let size = match self.size {
@@ -89,10 +89,12 @@ impl SimpleRoles {
         if let Some(column) = self.time {
             let field = row.field(column);
             let number = field.decimal();
-            if number.is_none() || number != *now {
-                let is_latest = set_time(field.text, number, reader, sink)?;
-                *now = number.filter(|_| is_latest);
-            }
+            let time = match *now {
+                Some((last, time)) if number == Some(last) => time,
+                _ => read_time(field.text, number, reader)?,
+            };
+            *now = number.zip(Some(time));
+            sink.set_time(time);
         }
         if let Some(ttl) = ttl {
             sink.set_ttl(ttl);
@@ -108,12 +110,8 @@ impl SimpleRoles {
     }
 }
 
-/// Gives the sink a cell's time, if it can be read, and says whether the clock now stands at it.
 #[inline(never)]
-fn set_time(text: &[u8], number: Option<u64>, reader: &mut RowReader, sink: &mut Sink) -> Option<bool> {
+fn read_time(text: &[u8], number: Option<u64>, reader: &mut RowReader) -> Option<Nanos> {
     let column = reader.time.as_mut()?;
-    let time =
-        number.and_then(|number| column.of_number(number)).or_else(|| column.parse(scan::trim(text)))?;
-    sink.set_time(time);
-    Some(sink.clock.stands_at(time))
+    number.and_then(|number| column.of_number(number)).or_else(|| column.parse(scan::trim(text)))
 }

@@ -11,7 +11,7 @@ use crate::cache::trace::time::day_order::DayOrder;
 use crate::cache::trace::time::timestamps;
 use crate::cache::trace::time::timestamps::DAY;
 use crate::cache::types::{Nanos, SECOND};
-use crate::input::{Columns, scan};
+use crate::input::{Columns, Tally, scan};
 
 /// From 1990 to 2100. A first time that falls here in some unit is taken to count from 1970.
 const LIKELY_DATES: Range<Nanos> = 631_152_000 * SECOND..4_102_444_800 * SECOND;
@@ -130,6 +130,11 @@ impl TimeColumn {
         }
     }
 
+    pub(crate) fn fork(&self) -> Self {
+        let day_order = Arc::new(self.day_order.fork());
+        Self { dates: Dates::in_order(&day_order), day_order, ..*self }
+    }
+
     /// The time of a cell that holds a whole number, if the unit is settled.
     #[inline(always)]
     pub(crate) fn of_number(&self, number: u64) -> Option<Nanos> {
@@ -208,5 +213,11 @@ impl TimeColumn {
             let assumed = format!("{} was read as seconds; ", columns.label(self.column));
             message!(assumed, Setting::TimeUnit, " gives another unit")
         })
+    }
+}
+
+impl Tally for TimeColumn {
+    fn learned(&self) -> u64 {
+        u64::from(self.unit.is_some()) + self.day_order.learned()
     }
 }

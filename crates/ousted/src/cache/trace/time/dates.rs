@@ -30,7 +30,7 @@ const DAY_FORMS: [&str; 13] = [
 ];
 
 /// Reads dates, and remembers the last one's day, so that the calendar is consulted once a day.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Dates {
     /// Without one, a day such as `3/14/2026` is not read.
     order: Option<Arc<DayOrder>>,

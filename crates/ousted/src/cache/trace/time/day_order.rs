@@ -5,6 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use jiff::civil::Date;
 
+use crate::input::Tally;
+
 #[derive(Debug, Default)]
 pub(crate) struct DayOrder {
     is_day_first: OnceLock<bool>,
@@ -35,11 +37,23 @@ impl DayOrder {
         self.was_asked.load(Relaxed) && self.is_day_first.get().is_none()
     }
 
+    /// A copy that settles nothing for this one.
+    pub(crate) fn fork(&self) -> Self {
+        let was_asked = self.was_asked.load(Relaxed).into();
+        Self { is_day_first: self.is_day_first.clone(), was_asked, is_guessing: false.into() }
+    }
+
     /// Lets `search` read past the dates that are in doubt.
     pub(crate) fn guessing<T>(&self, search: impl FnOnce() -> T) -> T {
         self.is_guessing.store(true, Relaxed);
         let found = search();
         self.is_guessing.store(false, Relaxed);
         found
+    }
+}
+
+impl Tally for DayOrder {
+    fn learned(&self) -> u64 {
+        u64::from(self.was_asked.load(Relaxed)) + self.is_day_first.get().map_or(0, |&it| 1 + u64::from(it))
     }
 }

@@ -50,7 +50,7 @@ pub(super) fn from_second_bracket(text: &[u8]) -> Option<&[u8]> {
     Some(&text[memchr(b'"', &text[..last])? + 1..]).filter(|rest| !rest.starts_with(b"\" ["))
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Combined {
     /// Whether to look for a cache status after the size, which most logs are spared.
     pub(super) seeks_cache_status: bool,
@@ -130,6 +130,7 @@ fn virtual_host(before: &[u8]) -> Option<&[u8]> {
 
 /// `[time] "request" status flags received sent duration upstream "for" "agent" "id" "host"`. Istio adds words after
 /// the flags.
+#[derive(Clone)]
 pub(super) struct Envoy;
 
 impl Layout for Envoy {

@@ -17,12 +17,14 @@ const MAX_VARIABLES: usize = 200;
 /// How often a line's variables may be lengthened, which bounds the time that a line can take.
 const MAX_RETRIES: u32 = 500;
 
+#[derive(Clone)]
 pub(super) struct Pattern {
     opening: Vec<u8>,
     variables: Vec<Variable>,
     places: Places,
 }
 
+#[derive(Clone)]
 struct Variable {
     field: Option<Field>,
     fits: fn(&[u8]) -> bool,

@@ -8,6 +8,7 @@ use super::words::{Words, size, status};
 use crate::input::scan;
 
 /// `seconds milliseconds client RESULT/status bytes method URL user route type`
+#[derive(Clone)]
 pub(super) struct Squid;
 
 impl Layout for Squid {
@@ -38,6 +39,7 @@ impl Layout for Squid {
 }
 
 /// `syslog client [date] frontend backend five/timers status bytes ... "request"`
+#[derive(Clone)]
 pub(super) struct Haproxy;
 
 /// HAProxy cuts its lines at 1,024 bytes, some of which may be syslog's.
@@ -77,6 +79,7 @@ impl Layout for Haproxy {
 
 /// `type time balancer client target three durations status target's received sent "request"`. A Classic Load
 /// Balancer has no type.
+#[derive(Clone)]
 pub(super) struct Balancer;
 
 impl Layout for Balancer {

@@ -109,7 +109,7 @@ impl Detail {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Reader {
     /// Whether a read is a GET of any status, as the user has chosen the statuses.
     pub(super) takes_any_status: bool,
@@ -220,4 +220,21 @@ fn key<'a>(line: &Line<'a>, buffer: &'a mut Vec<u8>) -> &'a [u8] {
 pub(super) fn without_port(host: &[u8]) -> &[u8] {
     let digits = host.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
     host[..host.len() - digits].strip_suffix(b":").unwrap_or(host)
+}
+
+impl Tally for Reader {
+    fn counts(&mut self) -> Vec<&mut u64> {
+        vec![
+            &mut self.other_methods,
+            &mut self.other_statuses,
+            &mut self.malformed,
+            &mut self.reads,
+            &mut self.hits,
+            &mut self.cut_queries,
+        ]
+    }
+
+    fn learned(&self) -> u64 {
+        self.has_cache_statuses.into()
+    }
 }

@@ -15,6 +15,7 @@ const METHODS: [&str; 8] = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OP
 /// A table with one of these is a cache's log, whatever else it has.
 const NAMES_OF_A_CACHE: &[&str] = &["key", "cachekey", "ttl", "opcount"];
 
+#[derive(Clone)]
 pub(crate) struct WebTable {
     places: Places,
     reader: Reader,
@@ -68,6 +69,16 @@ impl WebTable {
 
     pub(crate) fn notes(&self) -> Vec<Message> {
         self.reader.notes()
+    }
+}
+
+impl Tally for WebTable {
+    fn counts(&mut self) -> Vec<&mut u64> {
+        self.reader.counts()
+    }
+
+    fn learned(&self) -> u64 {
+        self.reader.learned()
     }
 }
 

@@ -112,7 +112,7 @@ fn open_combined(source: Source, options: &TraceOptions) -> Result<Opened> {
     open_as(Combined { seeks_cache_status }, source, options)
 }
 
-fn open_as(layout: impl Layout, source: Source, options: &TraceOptions) -> Result<Opened> {
+fn open_as(layout: impl Layout + Clone, source: Source, options: &TraceOptions) -> Result<Opened> {
     let rules = heading(options.table.header, |text| is_record(&layout, text), |_| false);
     let heading = Heading::above_records(&source.sample_lines(), &rules);
     let shape = if layout.has(Field::Size) { Shape::SizedKeys } else { Shape::Keys };
@@ -126,6 +126,7 @@ fn open_as(layout: impl Layout, source: Source, options: &TraceOptions) -> Resul
     Ok(Opened { has_empty_reads: false, has_partial_sizes: true, ..opened })
 }
 
+#[derive(Clone)]
 struct TextLog<L> {
     layout: L,
     reader: Reader,
@@ -139,7 +140,17 @@ fn misfit(cause: String) -> Error {
     Error::input(cause, "mend the line, or remove it if the file was cut short").or_else(format_cure())
 }
 
-impl<L: Layout> LineParser for TextLog<L> {
+impl<L> Tally for TextLog<L> {
+    fn counts(&mut self) -> Vec<&mut u64> {
+        [&mut self.notices].into_iter().chain(self.reader.counts()).collect()
+    }
+
+    fn learned(&self) -> u64 {
+        self.reader.learned()
+    }
+}
+
+impl<L: Layout + Clone> LineParser for TextLog<L> {
     #[inline(always)]
     fn parse(&mut self, text: &[u8], sink: &mut Sink) -> Result<()> {
         if self.layout.may_be_second_record(text).is_some_and(|rest| is_record(&self.layout, rest)) {

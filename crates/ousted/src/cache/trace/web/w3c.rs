@@ -9,7 +9,7 @@ use super::words::Words;
 use crate::cache::trace::prelude::*;
 use crate::input::Columns;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct W3c {
     places: Places,
     /// What each column has, if it is read.
