@@ -1,6 +1,6 @@
 //! A policy's entry in the registry.
 
-use super::counters::BuildCounter;
+use super::counters::{BuildCounter, Sifting};
 use super::options::{PolicyOption, Settings};
 use crate::cache::engine::{Engine, FastEngine, drive};
 use crate::cache::policy::{DynPolicy, Policy};
@@ -111,6 +111,8 @@ pub(crate) struct Abilities {
     pub(crate) is_usual: bool,
     pub(crate) fast_engine: Option<FastEngine>,
     pub(crate) counter: Option<BuildCounter>,
+    pub(crate) counter_serves: fn(&Settings) -> bool,
+    pub(crate) sifting: Option<Sifting>,
     pub(crate) is_stack_algorithm: bool,
     pub(crate) may_refuse_writes: bool,
     pub(crate) weight_arrays: u64,
@@ -141,6 +143,8 @@ impl Abilities {
         is_usual: false,
         fast_engine: None,
         counter: None,
+        counter_serves: |_| true,
+        sifting: None,
         is_stack_algorithm: false,
         may_refuse_writes: false,
         weight_arrays: 1,

@@ -17,7 +17,7 @@ pub(crate) mod twins;
 
 pub use admission::admission_options;
 pub(super) use bounds::pfoo_l::Repeats;
-pub(super) use counters::Bounds;
+pub(super) use counters::{Bounds, Sifting};
 pub use info::{PolicyGroup, PolicyInfo};
 pub use options::PolicyOption;
 pub use spec::{PolicySpec, cache_options};

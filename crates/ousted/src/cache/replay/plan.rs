@@ -2,6 +2,7 @@
 //! fast engine, wherever one is exact and pays. No choice made here may show in a result.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use super::job::{Job, Series};
@@ -10,7 +11,7 @@ use super::recording::Recording;
 use super::streaming::Streaming;
 use super::window::Window;
 use crate::base::Result;
-use crate::cache::catalog::Bounds;
+use crate::cache::catalog::{Bounds, Sifting};
 use crate::cache::engine::{FastEngine, FifoLanes, LruCurve, LruStack, OptSteps};
 use crate::cache::types::{Capacity, ReplayOptions, Unit};
 
@@ -134,6 +135,7 @@ impl Recording {
             };
             passes.push(Pass { engine, jobs: vec![index], memory });
         }
+        pair_sifters(&mut passes, jobs);
         passes
     }
 
@@ -160,13 +162,35 @@ impl Recording {
     }
 
     fn can_serve(&self, engine: FastEngine, job: &Job, marks: &[u64]) -> bool {
-        job.series.fast_engine(job.unit) == Some(engine)
+        let is_spare = engine == FastEngine::Counter && job.series.policy.has_counter();
+        job.series.fast_engine(job.unit).is_some_and(|own| own == engine || is_spare)
             && match engine {
                 FastEngine::LruStack => marks == self.whole_window(),
                 FastEngine::FifoLanes => job.capacity <= FifoLanes::MAX_CAPACITY,
                 FastEngine::OptSteps | FastEngine::Counter => self.summary.writes == 0,
             }
     }
+}
+
+/// Adds the job of a counter that follows to the pass of one that tells, at the same capacity.
+fn pair_sifters(passes: &mut Vec<Pass>, jobs: &[Job]) {
+    let capacity_as = |role, pass: &Pass| {
+        let job = &jobs[pass.jobs[0]];
+        (pass.engine == Some(FastEngine::Counter) && job.series.policy.sifting() == Some(role))
+            .then_some(job.capacity)
+    };
+    let leaders: BTreeMap<u64, usize> = passes
+        .iter()
+        .enumerate()
+        .filter_map(|(place, pass)| Some((capacity_as(Sifting::Tells, pass)?, place)))
+        .collect();
+    for place in 0..passes.len() {
+        if let Some(&leader) = capacity_as(Sifting::Follows, &passes[place]).and_then(|it| leaders.get(&it)) {
+            let followers = std::mem::take(&mut passes[place].jobs);
+            passes[leader].jobs.extend(followers);
+        }
+    }
+    passes.retain(|pass| !pass.jobs.is_empty());
 }
 
 #[cfg(test)]

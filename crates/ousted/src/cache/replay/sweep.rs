@@ -12,7 +12,9 @@ use super::plan::Pass;
 use super::recording::Recording;
 use crate::base::{Error, Result};
 use crate::cache::catalog::Bounds;
-use crate::cache::engine::{Counts, FastEngine, FifoLanes, LruCurve, LruPeaks, LruStack, OptSteps};
+use crate::cache::engine::{
+    Counts, FastEngine, FifoLanes, LruCurve, LruPeaks, LruStack, OptSteps, ReplayReads,
+};
 use crate::cache::types::{Batch, Progress, Stage};
 use crate::host::threads::map_on;
 
@@ -128,13 +130,33 @@ impl Recording {
             }
             Some(FastEngine::Counter) => {
                 let bounds = Bounds::new(capacities[0], &self.extent).expect("the pass was planned for it");
-                Ok(vec![self.count_between(marks, report, job.series.policy.counter(bounds))?])
+                let (parts, is_sifting) =
+                    self.count_reads(job.series.policy.counter(bounds), marks, report)?;
+                let mut by_job = vec![parts; pass.jobs.len()];
+                for (parts, &index) in by_job.iter_mut().zip(&pass.jobs).skip(1).filter(|_| !is_sifting) {
+                    // The pass has reported its progress, but can still be cancelled.
+                    *parts =
+                        self.count_reads(jobs[index].series.policy.counter(bounds), marks, &|_| report(0))?.0;
+                }
+                Ok(by_job)
             }
             Some(FastEngine::OptSteps) => {
-                let mut opt = OptSteps::new(capacities[0], self.summary.requests);
-                Ok(vec![self.count_between(marks, report, |batch, counts| opt.replay(batch, counts))?])
+                let opt = OptSteps::build(capacities[0], self.summary.requests);
+                Ok(vec![self.count_reads(opt, marks, report)?.0])
             }
         }
+    }
+
+    /// It also says whether the counter was sifting to the end.
+    fn count_reads(
+        &self,
+        mut replay: ReplayReads,
+        marks: &[u64],
+        report: Report,
+    ) -> Result<(Vec<Counts>, bool)> {
+        let mut is_sifting = false;
+        let parts = self.count_between(marks, report, |batch, counts| is_sifting = replay(batch, counts))?;
+        Ok((parts, is_sifting))
     }
 
     pub(super) fn simulate_between(&self, job: &Job, marks: &[u64], report: Report) -> Result<Vec<Counts>> {

@@ -19,6 +19,24 @@ impl Gaps {
         self.0[stamp as usize / 64] |= 1 << (stamp % 64);
     }
 
+    /// It takes no branch.
+    #[inline(always)]
+    pub(super) fn add_if(&mut self, is_gap: bool, stamp: u32) {
+        self.0[stamp as usize / 64] |= u64::from(is_gap) << (stamp % 64);
+    }
+
+    /// The bits of 64 stamps, from a multiple of 64.
+    #[inline(always)]
+    pub(super) fn word_at(&self, stamp: u32) -> u64 {
+        self.0[stamp as usize / 64]
+    }
+
+    #[inline(always)]
+    pub(super) fn any_in_streak(&self, first: u32) -> bool {
+        let [low, high] = [0, 1].map(|offset| u128::from(self.0[first as usize / 64 + offset]));
+        ((high << 64 | low) >> (first % 64)) as u32 & ((1 << STREAK) - 1) != 0
+    }
+
     #[inline(always)]
     pub(super) fn add_streak(&mut self, first: u32) {
         let bits = ((1u128 << STREAK) - 1) << (first % 64);
@@ -29,8 +47,7 @@ impl Gaps {
     /// Where a head is once so many of its members have gone, up to a streak of them.
     #[inline(always)]
     pub(super) fn past(&self, members: u32, head: u32) -> u32 {
-        let [low, high] = [0, 1].map(|offset| u128::from(self.0[head as usize / 64 + offset]));
-        if ((high << 64 | low) >> (head % 64)) as u32 & ((1 << STREAK) - 1) == 0 {
+        if !self.any_in_streak(head) {
             return head + members;
         }
         (0..members).fold(head, |head, _| self.past_oldest(head))

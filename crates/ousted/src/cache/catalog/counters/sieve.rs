@@ -17,6 +17,7 @@ struct Sieve {
     /// From the hand to the newest.
     ahead: Ring,
     free_frames: usize,
+    has_wrapped: bool,
 }
 
 pub(in crate::cache::catalog) fn build(bounds: Bounds, _: &Settings) -> ReplayReads {
@@ -25,6 +26,7 @@ pub(in crate::cache::catalog) fn build(bounds: Bounds, _: &Settings) -> ReplayRe
         behind: Box::new(Ring::new(bounds.frames)),
         ahead: Ring::new(bounds.frames),
         free_frames: bounds.frames,
+        has_wrapped: false,
     })
 }
 
@@ -42,6 +44,7 @@ impl Sieve {
             }
             if self.ahead.len() == 0 {
                 std::mem::swap(&mut self.ahead, &mut self.behind);
+                self.has_wrapped = true;
             }
             if is_victim {
                 return;
@@ -51,6 +54,10 @@ impl Sieve {
 }
 
 impl Counter for Sieve {
+    fn is_sifting(&self) -> bool {
+        !self.has_wrapped
+    }
+
     #[inline(always)]
     fn prefetch(&self, id: Id) {
         self.states.prefetch(id);

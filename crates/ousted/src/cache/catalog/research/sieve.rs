@@ -5,7 +5,7 @@
 //! Zhang, Yang, Yue, Vigfusson and Rashmi, "SIEVE is simpler than LRU", NSDI 2024.
 //! Past the newest object the hand returns to the oldest. Amortised O(1) an access.
 
-use crate::cache::catalog::counters;
+use crate::cache::catalog::counters::{self, Sifting};
 use crate::cache::catalog::prelude::*;
 use crate::cache::catalog::textbook::clock::first_clear;
 
@@ -17,6 +17,7 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     legend: "v its visited bit, @ the step that loaded it; > the hand",
     abilities: Abilities {
         counter: Some(counters::sieve::build),
+        sifting: Some(Sifting::Tells),
         remembered_per_frame: |_| Some(1),
         // While the hand is near the head, a newcomer has a few misses in which to be hit, at any capacity.
         scales_down: |_| false,

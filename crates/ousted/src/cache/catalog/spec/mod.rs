@@ -10,7 +10,7 @@ use std::sync::Arc;
 pub use sets::cache_options;
 
 use super::admission::{Admission, Filtered};
-use super::counters::Bounds;
+use super::counters::{Bounds, Sifting};
 use super::info::{Abilities, AnyPolicy, Memory, PolicyGroup, PolicyInfo};
 use super::options::{Settings, Value};
 use super::preloaded::start_full;
@@ -199,12 +199,21 @@ impl PolicySpec {
 
     /// The engine that gives its counts under the page model more quickly than the policy does.
     pub(crate) fn fast_engine(&self, unit: Unit) -> Option<FastEngine> {
-        let Abilities { fast_engine, counter, .. } = self.abilities();
-        let engine = fast_engine.or(counter.map(|_| FastEngine::Counter));
+        let engine = self.abilities().fast_engine.or(self.has_counter().then_some(FastEngine::Counter));
         engine.filter(|_| unit == Unit::Objects && self.is_bare())
     }
 
-    /// Its fast engine must be [`FastEngine::Counter`].
+    /// It may have another fast engine too, which is then preferred.
+    pub(crate) fn has_counter(&self) -> bool {
+        let Abilities { counter, counter_serves, .. } = self.abilities();
+        counter.is_some() && self.built_in().is_some_and(|(_, settings)| counter_serves(settings))
+    }
+
+    pub(crate) fn sifting(&self) -> Option<Sifting> {
+        self.abilities().sifting
+    }
+
+    /// It must have one.
     pub(crate) fn counter(&self, bounds: Bounds) -> ReplayReads {
         let Spec::BuiltIn(info, settings) = &*self.0 else { unreachable!("a custom policy has no counter") };
         info.abilities.counter.expect("it has a counter")(bounds, settings)

@@ -20,6 +20,7 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     legend: "u its use bit; > the hand",
     abilities: Abilities {
         counter: Some(counters::clock::build),
+        counter_serves: |settings| settings.number("bits") <= counters::clock::MAX_BITS,
         other_legend: |_, settings| {
             (settings.number("bits") > 1).then(|| "u its use counter; > the hand".into())
         },

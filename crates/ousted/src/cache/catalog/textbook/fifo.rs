@@ -3,6 +3,7 @@
 //! Belady, "A study of replacement algorithms for a virtual-storage computer", 1966.
 //! There are no ties. O(1) an access.
 
+use crate::cache::catalog::counters;
 use crate::cache::catalog::prelude::*;
 
 pub(crate) const INFO: PolicyInfo = PolicyInfo {
@@ -13,6 +14,7 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     legend: "@ the step that loaded it",
     abilities: Abilities {
         fast_engine: Some(FastEngine::FifoLanes),
+        counter: Some(counters::fifo::build),
         ignores_repeats: true,
         in_words: Some(InWords {
             title: "FIFO",

@@ -3,6 +3,7 @@
 //! A textbook policy, and the contest problem. Among equal counts the page loaded earliest goes or, with
 //! `ties=lru`, the one requested longest ago. A hit costs O(1) and a miss amortised O(log C).
 
+use crate::cache::catalog::counters::{self, Sifting};
 use crate::cache::catalog::prelude::*;
 use crate::cache::policy::{Usage, Usages};
 
@@ -20,6 +21,9 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     ],
     legend: "× its count, @ the step that breaks a tie",
     abilities: Abilities {
+        counter: Some(counters::lfu::build),
+        counter_serves: |settings| settings.is("ties", "load") && settings.is("counts", "reset"),
+        sifting: Some(Sifting::Follows),
         remembered_per_frame: |settings| settings.is("counts", "reset").then_some(1),
         // A newcomer must be hit before the next miss, and in a sample that comes later.
         scales_down: |_| false,

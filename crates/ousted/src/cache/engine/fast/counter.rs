@@ -17,10 +17,15 @@ pub(crate) trait Counter: 'static {
     fn access_streak(&mut self, first: Id) -> Option<bool>;
 
     fn prefetch(&self, id: Id);
+
+    /// Whether it can tell that each victim so far was the oldest object that had not been hit.
+    fn is_sifting(&self) -> bool {
+        false
+    }
 }
 
-/// Adds the results of a batch to the counts.
-pub(crate) type ReplayReads = Box<dyn FnMut(Batch<'_>, &mut Counts)>;
+/// Adds the results of a batch to the counts, and says whether the counter [is sifting](Counter::is_sifting).
+pub(crate) type ReplayReads = Box<dyn FnMut(Batch<'_>, &mut Counts) -> bool>;
 
 pub(crate) fn drive_reads(counter: impl Counter) -> ReplayReads {
     let mut held = Some(counter);
@@ -38,6 +43,7 @@ pub(crate) fn drive_reads(counter: impl Counter) -> ReplayReads {
                 |held| replay(held, batch, streaks.unwrap_or(Streaks::NONE), counts),
             ),
         }
+        held.as_ref().is_some_and(Counter::is_sifting)
     })
 }
 

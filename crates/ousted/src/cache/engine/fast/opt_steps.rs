@@ -4,73 +4,86 @@
 //! request hits if its own step is in the set, and an eviction takes out the highest. Pages that are never
 //! requested again are only counted, as it changes no miss which of them goes first.
 
-use crate::cache::engine::counts::Counts;
+use super::counter::{Counter, ReplayReads, drive_reads};
+use super::streaks::STREAK;
 use crate::cache::types::{Batch, NEVER};
-use crate::host::machine::{ZeroedVec, array_memory, with_best_instructions};
+use crate::host::machine::{ZeroedVec, array_memory, prefetch};
 
 pub(crate) struct OptSteps {
-    free_frames: u64,
-    /// The residents that are never requested again.
-    finished: u64,
-    /// When each of the others is requested next. A hit leaves its step behind, below all that are to come.
+    /// The requests so far.
+    step: usize,
+    /// The frames that are free, or whose pages are never requested again.
+    spare_frames: u64,
+    /// When each of the other pages is requested next. A hit leaves its step behind, below all that are to come.
     needed: BitTree,
 }
 
 impl OptSteps {
-    /// The trace's steps must be below `NEVER`, as they are for any look-ahead.
-    pub(crate) fn new(capacity: u64, requests: u64) -> Self {
-        Self { free_frames: capacity, finished: 0, needed: BitTree::new(requests as usize) }
+    /// It counts no write-backs. The trace's steps must be below `NEVER`, as they are for any look-ahead.
+    pub(crate) fn build(capacity: u64, requests: u64) -> ReplayReads {
+        let needed = BitTree::new(requests as usize);
+        let mut replay = drive_reads(Self { step: 0, spare_frames: capacity.min(requests), needed });
+        Box::new(move |batch, counts| replay(Batch { ids: batch.next_uses, ..batch }, counts))
     }
 
     /// A bit for each step, and one part in 63 more for the tree above them.
     pub(crate) fn memory_for(requests: u64) -> u64 {
-        array_memory(requests / 8) + array_memory(requests / (8 * 63))
-    }
-
-    /// Adds the batch's results to `counts`. It counts no write-backs.
-    pub(crate) fn replay(&mut self, batch: Batch<'_>, counts: &mut Counts) {
-        with_best_instructions(
-            self,
-            #[inline(always)]
-            |opt| opt.count(batch, counts),
-        );
+        array_memory(requests / 8 + 16) + array_memory(requests / (8 * 63))
     }
 
     #[inline(always)]
-    fn count(&mut self, batch: Batch<'_>, counts: &mut Counts) {
-        let (mut misses, mut varied_bytes) = (0, 0);
-        for (time, run) in batch.runs() {
-            if let Some(time) = time {
-                counts.peak.get_or_insert_default().tick(time, counts.misses + misses);
-            }
-            for index in run {
-                if !self.access(batch.start as usize + index + 1, batch.next_uses[index]) {
-                    misses += 1;
-                    varied_bytes += batch.sizes.get(index).unwrap_or(&0);
-                }
-            }
+    fn make_room(&mut self) {
+        if self.spare_frames > 0 {
+            self.spare_frames -= 1;
+        } else {
+            self.needed.remove_highest();
         }
-        counts.add_misses(&batch, misses, varied_bytes);
+    }
+}
+
+/// It is given each request's next use in place of its id.
+impl Counter for OptSteps {
+    #[inline(always)]
+    fn prefetch(&self, next_use: u32) {
+        prefetch(&self.needed.levels[0], next_use as usize / 64);
     }
 
     #[inline(always)]
-    fn access(&mut self, step: usize, next_use: u32) -> bool {
-        let is_hit = self.needed.contains(step);
+    fn access(&mut self, next_use: u32) -> bool {
+        self.step += 1;
+        let is_hit = self.needed.contains(self.step);
         if !is_hit {
-            if self.free_frames > 0 {
-                self.free_frames -= 1;
-            } else if self.finished > 0 {
-                self.finished -= 1;
-            } else {
-                self.needed.remove_highest();
-            }
+            self.make_room();
         }
         if next_use == NEVER {
-            self.finished += 1;
+            self.spare_frames += 1;
         } else {
             self.needed.insert(next_use as usize);
         }
         is_hit
+    }
+
+    #[inline(always)]
+    fn access_streak(&mut self, first_use: u32) -> Option<bool> {
+        let (first, last) = (first_use as usize, first_use as usize + STREAK - 1);
+        if first <= self.step + STREAK || last >= NEVER as usize {
+            return None;
+        }
+        let are_hits = self.needed.contains_streak(self.step + 1)?;
+        self.step += STREAK;
+        let mut kept = STREAK;
+        if !are_hits {
+            // Once nothing is needed later than the streak, each of its pages evicts the one before.
+            self.make_room();
+            kept = 1;
+            while kept < STREAK && (self.spare_frames > 0 || self.needed.max() > last) {
+                self.make_room();
+                kept += 1;
+            }
+        }
+        self.needed.insert(last);
+        self.needed.insert_below_max(first, kept - 1);
+        Some(are_hits)
     }
 }
 
@@ -90,7 +103,7 @@ struct BitTree {
 impl BitTree {
     fn new(max: usize) -> Self {
         let levels = std::array::from_fn(|level| {
-            let mut words = ZeroedVec::new((max as u64 >> (6 * (level + 1))) as usize + 1);
+            let mut words = ZeroedVec::new((max as u64 >> (6 * (level + 1))) as usize + 2);
             words[0] = 1;
             words
         });
@@ -102,15 +115,52 @@ impl BitTree {
         self.levels[0][value / 64] >> (value % 64) & 1 == 1 || value == self.outlier
     }
 
+    /// Whether all of a streak are members or none is. `None` if that is not plain.
+    #[inline(always)]
+    fn contains_streak(&self, first: usize) -> Option<bool> {
+        const ALL: u128 = (1 << STREAK) - 1;
+        let [low, high] = [0, 1].map(|offset| u128::from(self.levels[0][first / 64 + offset]));
+        match (high << 64 | low) >> (first % 64) & ALL {
+            ALL => Some(true),
+            0 if !(first..first + STREAK).contains(&self.outlier) => Some(false),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    fn max(&self) -> usize {
+        self.highest.max(self.outlier)
+    }
+
+    /// Adds `len` values from `first` up, no more than a streak. Some member must be above them.
+    #[inline(always)]
+    fn insert_below_max(&mut self, first: usize, len: usize) {
+        let bits = ((1u128 << len) - 1) << (first % 64);
+        if bits as u64 != 0 {
+            self.mark(first);
+            self.levels[0][first / 64] |= bits as u64;
+            self.highest = self.highest.max(first + len - 1);
+        }
+        if bits >> 64 != 0 {
+            self.mark(first + len - 1);
+            self.levels[0][first / 64 + 1] |= (bits >> 64) as u64;
+        }
+    }
+
     #[inline(always)]
     fn insert(&mut self, mut value: usize) {
-        if value > self.highest.max(self.outlier) {
+        if value > self.max() {
             std::mem::swap(&mut value, &mut self.outlier);
             if value == 0 {
                 return;
             }
         }
         self.highest = self.highest.max(value);
+        self.mark(value);
+    }
+
+    #[inline(always)]
+    fn mark(&mut self, mut value: usize) {
         for (level, words) in self.levels.iter_mut().enumerate() {
             let word = &mut words[value / 64];
             let was_marked_above = *word != 0;

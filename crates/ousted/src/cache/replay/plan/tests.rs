@@ -87,7 +87,7 @@ fn every_count_in_every_part_equals_the_policys() {
 
 #[test]
 fn a_counter_counts_as_its_policy_does_at_every_capacity() {
-    let policies = "arc,sieve,clock,clock:load-bit=0,clock:bits=3,s3fifo,s3fifo:small=50%:ghost=10%:threshold=1,\
+    let policies = "arc,sieve,clock,clock:load-bit=0,clock:bits=2,s3fifo,s3fifo:small=50%:ghost=10%:threshold=1,\
                     s3fifo:small=100%:threshold=3";
     let capacities: Vec<u64> = (1..=62).chain([u64::MAX]).collect();
     for seed in (0..16).step_by(2) {
@@ -104,10 +104,27 @@ fn a_counter_counts_as_its_policy_does_at_every_capacity() {
 }
 
 #[test]
+fn counters_for_lone_fifo_and_for_lfu_beside_sieve_count_as_the_policies_do() {
+    for seed in (0..16).step_by(2) {
+        let mut recording = record(seed, Model::Page, &ReplayOptions::default());
+        for capacity in 1..=62 {
+            for (policies, jobs_in_pass) in [("fifo", 1), ("lfu", 1), ("lfu,sieve", 2)] {
+                let (jobs, marks) =
+                    (jobs(&recording, policies, &[capacity], Unit::Objects), [0, 250, REQUESTS]);
+                assert_eq!(fast_passes(&recording, &jobs, &marks), [(FastEngine::Counter, jobs_in_pass)]);
+                for (job, found) in jobs.iter().zip(recording.sweep(&jobs, &marks).unwrap()) {
+                    let expected = by_policy(&recording, job, &marks);
+                    assert_eq!(without_evictions(found), expected, "seed {seed}, {job:?}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
 fn streaks_count_as_single_requests_do() {
     const LEN: u64 = 3000;
-    let policies =
-        "lru,opt,arc,sieve,clock,clock:load-bit=0:bits=2,s3fifo,s3fifo:small=50%:ghost=10%:threshold=1";
+    let policies = "lru,opt,arc,sieve,lfu,clock,clock:bits=2,clock:load-bit=0,clock:load-bit=0:bits=2,s3fifo,s3fifo:small=50%:ghost=10%:threshold=1";
     for seed in 0..8 {
         let (mut rng, mut text) = (Rng::new(seed), String::from("key,size,time\n"));
         let records = std::iter::repeat_with(|| {
@@ -121,7 +138,10 @@ fn streaks_count_as_single_requests_do() {
         let trace = Trace::open(Input::from_bytes("t", text), &TraceOptions::default()).unwrap();
         let mut recording = Recording::new(trace.in_batches_of(500), &ReplayOptions::default()).unwrap();
         let capacities: Vec<u64> = (1..19).map(|root| root * root + seed).collect();
-        let (jobs, marks) = (jobs(&recording, policies, &capacities, Unit::Objects), [0, LEN]);
+        // Two are too few for the lanes.
+        let fifo = jobs(&recording, "fifo", &[5 + seed, 100 + seed], Unit::Objects);
+        let (jobs, marks) =
+            ([jobs(&recording, policies, &capacities, Unit::Objects), fifo].concat(), [0, LEN]);
         for (job, found) in
             jobs.iter().zip(recording.sweep(&jobs, &marks).unwrap().into_iter().map(without_evictions))
         {
@@ -145,7 +165,8 @@ fn an_engine_is_used_only_where_it_is_exact_and_pays() {
         chosen(0, Model::Page, "fifo,lru", 11, Unit::Objects),
         [(LruStack, 11), (FifoLanes, 8), (FifoLanes, 3)]
     );
-    assert_eq!(chosen(0, Model::Page, "fifo,lru,opt", 2, Unit::Objects), [(OptSteps, 1); 2]);
+    assert_eq!(chosen(0, Model::Page, "lru,opt", 2, Unit::Objects), [(OptSteps, 1); 2]);
+    assert_eq!(chosen(0, Model::Page, "lfu:ties=lru,lfu:counts=keep,clock:bits=3", 2, Unit::Objects), []);
     assert_eq!(chosen(3, Model::Page, "fifo,lru,opt,arc", 10, Unit::Objects), [(FifoLanes, 8)]);
     assert_eq!(chosen(4, Model::Page, "fifo,lru,arc", 11, Unit::Bytes), []);
     assert_eq!(chosen(0, Model::Kv, "fifo,lru,arc", 11, Unit::Objects), []);
