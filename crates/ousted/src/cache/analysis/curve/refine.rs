@@ -81,6 +81,13 @@ impl Draft<'_> {
         gaps.into_iter().take(count).map(middle).collect()
     }
 
+    /// They come series by series.
+    fn add(&mut self, outcomes: Vec<Outcome>) {
+        for outcome in outcomes {
+            self.columns.entry(outcome.capacity).or_default().push(outcome);
+        }
+    }
+
     fn into_results(self) -> Vec<Outcome> {
         let row = |index: usize| self.columns.values().map(move |column| column[index].clone());
         (0..self.all_series.len()).flat_map(row).collect()
@@ -116,26 +123,41 @@ pub(crate) fn curve_where_it_moves(
             break;
         }
     }
+    split_gaps(recording, draft, points)
+}
+
+/// Adds points to the curves until they have so many.
+pub(crate) fn fill_up(
+    recording: &mut Recording,
+    full: &FullSize,
+    policies: &[PolicySpec],
+    curves: Simulation,
+    points: u32,
+) -> Result<Simulation> {
+    let empty_size = empty_size(policies, &recording.summary);
+    if curves.results[0].capacity <= empty_size {
+        return Ok(curves);
+    }
+    let all_series = Series::all(policies, &recording.summary);
+    let mut draft = Draft { all_series, full, empty_size, columns: BTreeMap::new() };
+    draft.add(curves.results);
+    split_gaps(recording, draft, points)
+}
+
+fn split_gaps(recording: &mut Recording, mut draft: Draft<'_>, points: u32) -> Result<Simulation> {
     loop {
-        let points_left = points as usize - draft.columns.len();
-        let splits = (draft.columns.len() / 3).max(MIN_SPLITS_PER_ROUND).min(points_left);
+        let count = draft.columns.len();
+        let splits = (count / 3).max(MIN_SPLITS_PER_ROUND).min((points as usize).saturating_sub(count));
         let capacities = draft.next_capacities(splits);
         if capacities.is_empty() {
-            let count = draft.columns.len();
-            return Ok(Simulation::new(
-                recording.summary.clone(),
-                draft.into_results(),
-                count,
-                full.unbounded.clone(),
-            ));
+            let unbounded = draft.full.unbounded.clone();
+            return Ok(Simulation::new(recording.summary.clone(), draft.into_results(), count, unbounded));
         }
         add_columns(recording, &mut draft, &capacities)?;
     }
 }
 
 fn add_columns(recording: &mut Recording, draft: &mut Draft<'_>, capacities: &[u64]) -> Result<()> {
-    for outcome in recording.results_at(&draft.all_series, capacities, draft.full.unit)? {
-        draft.columns.entry(outcome.capacity).or_default().push(outcome);
-    }
+    draft.add(recording.results_at(&draft.all_series, capacities, draft.full.unit)?);
     Ok(())
 }

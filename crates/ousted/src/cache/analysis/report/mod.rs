@@ -6,10 +6,10 @@ pub(crate) mod timeline;
 
 use super::curve::full_size::{FullSize, unavoidable_misses};
 use super::curve::reference::{Reference, unit_of_axis};
-use super::curve::refine::curve_where_it_moves;
+use super::curve::refine::{curve_where_it_moves, fill_up};
 use super::simulate::{Simulation, check_policies};
 use super::size::Sizing;
-use super::size::searches::MIN_LONG_TRACE;
+use super::size::hints::MIN_LONG_TRACE;
 use crate::base::{Error, Result};
 use crate::cache::catalog::PolicySpec;
 use crate::cache::replay::{Outcome, Recording, Series, check_request, resolve};
@@ -20,7 +20,8 @@ use recommendation::{Aim, recommend};
 use timeline::Period;
 
 const USUAL_POINTS: u32 = 30;
-const POINTS_ON_LONG_TRACE: u32 = 12;
+/// With the recommended capacity, its half and its double.
+const POINTS_ON_LONG_TRACE: u32 = 24;
 /// Of these hit ratios, a report takes the highest few that can be reached.
 const ROUND_TARGETS: [&str; 15] =
     ["1%", "2%", "5%", "10%", "20%", "30%", "40%", "50%", "60%", "70%", "80%", "90%", "95%", "99%", "99.9%"];
@@ -35,7 +36,7 @@ const MIN_PERIOD: u64 = 5;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct ReportOptions {
-    /// How many capacities to choose for the curves. The default, 0, means 30, or 12 on a long trace.
+    /// How many capacities to choose for the curves. The default, 0, means 30, or 24 in all on a long trace.
     /// The recommended capacity does not depend on them. It is added to them, with its half and its double.
     pub points: u32,
     /// The hit ratios to find a capacity for. If it is empty, they are three round ones that can be reached.
@@ -102,6 +103,9 @@ pub fn report(
     }
     let aim = Aim::new(&targets, requests, unavoidable, !given.is_empty());
     let choice = recommend(&mut recording, policies, &full, &mut curves, aim)?;
+    if is_long(&recording) && given.is_empty() && wanted.points == 0 {
+        curves = fill_up(&mut recording, &full, policies, curves, POINTS_ON_LONG_TRACE)?;
+    }
     let findings = findings(&mut recording, &choice, &curves, &full)?;
 
     // Each policy has a row for each TTL.
@@ -155,7 +159,7 @@ fn curves_for_report(
     points: u32,
 ) -> Result<Simulation> {
     if given.is_empty() {
-        let usual = if is_long(recording) { POINTS_ON_LONG_TRACE } else { USUAL_POINTS };
+        let usual = if is_long(recording) { POINTS_ON_LONG_TRACE - 3 } else { USUAL_POINTS };
         return curve_where_it_moves(recording, full, policies, if points == 0 { usual } else { points });
     }
     let resolved = given.iter().map(|&capacity| Ok(resolve(capacity, policies, &recording.summary)?.0));

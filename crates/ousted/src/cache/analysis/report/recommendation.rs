@@ -2,6 +2,8 @@
 //!
 //! It is found by simulations of its own, so the points of the report's curves have no say in it.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use crate::base::Result;
 use crate::cache::analysis::curve::full_size::{FullSize, empty_size};
 use crate::cache::analysis::curve::grid::round_sizes;
@@ -9,7 +11,7 @@ use crate::cache::analysis::simulate::Simulation;
 use crate::cache::analysis::simulate::advice::NEGLIGIBLE;
 use crate::cache::catalog::PolicySpec;
 use crate::cache::replay::{Outcome, Recording, Series};
-use crate::cache::types::Share;
+use crate::cache::types::{Share, Unit};
 
 /// A cache is large enough once it lacks at most this share of the hits that are possible, and more memory could
 /// cure at most this share of its misses, or a negligible number.
@@ -90,6 +92,24 @@ fn tier(policy: &PolicySpec) -> impl Ord + use<> {
     (policy.is_bound(), policy.may_refuse_writes(), !policy.is_server())
 }
 
+/// The simulations that the choice draws on. None is run twice.
+struct Trials<'a> {
+    /// The series of each row of the curves.
+    all: &'a [Series],
+    unit: Unit,
+    /// By capacity and row.
+    known: BTreeMap<(u64, usize), Outcome>,
+}
+
+impl Trials<'_> {
+    fn at(&mut self, recording: &mut Recording, rows: &[usize], capacity: u64) -> Result<Vec<Outcome>> {
+        let new = rows.iter().map(|&row| (capacity, row)).filter(|it| !self.known.contains_key(it));
+        let (new, series): (Vec<_>, Vec<_>) = new.map(|it| (it, self.all[it.1].clone())).unzip();
+        self.known.extend(new.into_iter().zip(recording.results_at(&series, &[capacity], self.unit)?));
+        Ok(rows.iter().map(|&row| self.known[&(capacity, row)].clone()).collect())
+    }
+}
+
 /// Chooses a capacity, and adds it to the curves, with its half and its double.
 pub(crate) fn recommend(
     recording: &mut Recording,
@@ -114,23 +134,24 @@ pub(crate) fn recommend(
         let rivals = columns.min_by_key(|rivals| flaws(&rivals[0])).unwrap_or_default();
         return Ok(Choice { aim, rivals });
     }
-    let rivals: Vec<Series> = all.iter().filter(|it| competes(&it.policy, it.ttl())).cloned().collect();
-    let capacity = smallest_round_size(recording, rivals, full, aim)?;
+    let known = curves
+        .rows()
+        .enumerate()
+        .flat_map(|(row, points)| points.iter().map(move |it| ((it.capacity, row), it.clone())));
+    let mut trials = Trials { all: &all, unit: full.unit, known: known.collect() };
+    let rows: Vec<usize> = (0..all.len()).collect();
+    let rivals: Vec<usize> =
+        rows.iter().copied().filter(|&row| competes(&all[row].policy, all[row].ttl())).collect();
+    let capacity = smallest_round_size(recording, &mut trials, &rivals, full, aim)?;
+
     let useful = empty_size(policies, &recording.summary) + 1..full.capacity;
-    let mut added = vec![capacity / 2, capacity, capacity.saturating_mul(2)];
-    added
-        .retain(|size| (useful.contains(size) || *size == capacity) && curves.column(*size).next().is_none());
-    let more = recording.results_at(&all, &added, full.unit)?;
-    let with_more = |(row, more): (&[Outcome], &[Outcome])| {
-        let mut row = [row, more].concat();
-        row.sort_by_key(|it| it.capacity);
-        row
-    };
-    if !added.is_empty() {
-        let results: Vec<Outcome> = curves.rows().zip(more.chunks(added.len())).flat_map(with_more).collect();
-        let points = results.len() / all.len();
-        *curves = Simulation::new(recording.summary.clone(), results, points, full.unbounded.clone());
-    }
+    let added = [capacity / 2, capacity.saturating_mul(2)].into_iter().filter(|size| useful.contains(size));
+    let mut sizes: BTreeSet<u64> = curves.rows().take(1).flatten().map(|it| it.capacity).collect();
+    sizes.extend(added.chain([capacity]));
+    let columns = sizes.iter().map(|&size| trials.at(recording, &rows, size)).collect::<Result<Vec<_>>>()?;
+    let results =
+        rows.iter().flat_map(|&row| columns.iter().map(move |column| column[row].clone())).collect();
+    *curves = Simulation::new(recording.summary.clone(), results, sizes.len(), full.unbounded.clone());
     Ok(Choice { aim, rivals: rivals_at(curves, capacity) })
 }
 
@@ -138,11 +159,13 @@ pub(crate) fn recommend(
 /// the bottom. Any other starts from what one policy needs, and goes down for as long as some policy holds out.
 fn smallest_round_size(
     recording: &mut Recording,
-    rivals: Vec<Series>,
+    trials: &mut Trials<'_>,
+    rivals: &[usize],
     full: &FullSize,
     aim: Aim,
 ) -> Result<u64> {
-    let leader = [rivals.iter().find(|it| it.policy.is_usual()).unwrap_or(&rivals[0]).policy.clone()];
+    let usual = rivals.iter().find(|&&row| trials.all[row].policy.is_usual());
+    let leader = [trials.all[*usual.unwrap_or(&rivals[0])].policy.clone()];
     let mut sizes = round_sizes(full.capacity, full.unit);
     sizes.retain(|&size| size > empty_size(&leader, &recording.summary));
     sizes.push(full.capacity);
@@ -155,14 +178,14 @@ fn smallest_round_size(
         let needed = searches[0].found()[0].map_or(full.capacity, |it| it.capacity.min(full.capacity));
         place = sizes.partition_point(|&size| size < needed);
     }
-    let mut those_that_meet = |rivals: &[Series], place: usize| -> Result<Vec<Series>> {
-        let results = recording.results_at(rivals, &[sizes[place]], full.unit)?;
-        Ok(rivals.iter().zip(results).filter(|(_, it)| aim.is_met_by(it)).map(|it| it.0.clone()).collect())
+    let mut those_that_meet = |rivals: &[usize], place: usize| -> Result<Vec<usize>> {
+        let results = trials.at(recording, rivals, sizes[place])?;
+        Ok(rivals.iter().zip(results).filter(|(_, it)| aim.is_met_by(it)).map(|it| *it.0).collect())
     };
-    let mut left = those_that_meet(&rivals, place)?;
+    let mut left = those_that_meet(rivals, place)?;
     while left.is_empty() && place + 1 < sizes.len() {
         place += 1;
-        left = those_that_meet(&rivals, place)?;
+        left = those_that_meet(rivals, place)?;
     }
     while place > 0 && !left.is_empty() {
         left = those_that_meet(&left, place - 1)?;

@@ -1,6 +1,7 @@
 //! The smallest capacity that reaches a hit ratio.
 
 pub(crate) mod config;
+pub(crate) mod hints;
 pub(crate) mod json;
 mod optimum;
 pub(crate) mod search;

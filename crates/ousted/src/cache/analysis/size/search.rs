@@ -6,13 +6,15 @@
 /// Aiming this share of the gap past the estimate, towards the middle, tends to close both ends in.
 const OVERSHOOT: f64 = 0.02;
 
-/// The first step away from a hint. Each further one is the square of the last.
-const FIRST_STEP: f64 = 1.04;
+/// On the way from a hint, a step that gains little is followed by one this many times as long.
+const STEP_GROWTH: f64 = 4.0;
+/// A sample is borne out if the answer is within this factor of its hint.
+const MAX_HINT_ERROR: f64 = 1.05;
 
 /// On the way down a ladder, a point that is 1% short of the target rules out the next 3% of capacity.
 const STRIDE_PER_SHORTFALL: i32 = 3;
 /// The first stride divides the capacity by this.
-const FIRST_STRIDE: f64 = 1.05;
+pub(super) const FIRST_STRIDE: f64 = 1.05;
 
 /// The search cannot go on without the misses at these capacities.
 #[derive(Clone, Debug)]
@@ -25,6 +27,30 @@ pub(crate) struct Ladder {
     pub(crate) rungs: Vec<u64>,
     /// If not, only the stretches that come near the target are tried rung by rung.
     pub(crate) tries_every_rung: bool,
+}
+
+/// What a sample says of one target.
+#[derive(Clone, Copy)]
+pub(crate) struct Hint {
+    /// Near the answer.
+    pub(crate) capacity: u64,
+    /// The misses that each further unit of capacity saves there.
+    pub(crate) slope: f64,
+    /// Whether the sample's own ladder fell ever further short of the target.
+    pub(crate) is_clear_below: bool,
+}
+
+impl Hint {
+    fn rules_out_less_than(self, found: u64) -> bool {
+        self.is_clear_below
+            && found.max(self.capacity) as f64 <= MAX_HINT_ERROR * found.min(self.capacity) as f64
+    }
+}
+
+/// What a shortfall is measured against. A low target is missed by a share of its hits, and a high one by a share of
+/// its misses.
+pub(super) fn scale_of(max_misses: u64, requests: u64) -> f64 {
+    max_misses.min(requests.saturating_sub(max_misses)).max(1) as f64
 }
 
 #[derive(Clone, Copy)]
@@ -42,8 +68,8 @@ impl Point {
 pub(crate) struct Search<'a> {
     /// Rising capacities to try first.
     pub(crate) grid: &'a [u64],
-    /// A capacity near the answer, to start from in place of the grid.
-    pub(crate) hint: Option<u64>,
+    /// Where to start, in place of the grid.
+    pub(crate) hint: Option<Hint>,
     pub(crate) ladder: &'a Ladder,
     /// How far past the grid to go.
     pub(crate) max_capacity: u64,
@@ -58,8 +84,10 @@ pub(crate) struct Search<'a> {
 impl Search<'_> {
     /// `None` if no capacity reaches the target.
     pub(crate) fn run(&self) -> Result<Option<u64>, NeedsMissesAt> {
-        let bracket = self.hint.map_or_else(|| self.bracket(), |hint| self.bracket_around(hint));
-        let found = bracket?.map(|(short, enough)| self.narrow(short, enough)).transpose()?;
+        let found = self.hint.map_or_else(|| self.climb_grid(), |hint| self.follow(hint))?;
+        if self.hint.zip(found).is_some_and(|(hint, found)| hint.rules_out_less_than(found)) {
+            return Ok(found);
+        }
         let rungs = &self.ladder.rungs;
         let below = &rungs[..rungs.partition_point(|&rung| found.is_none_or(|found| rung < found))];
         let lowest = if self.ladder.tries_every_rung {
@@ -88,8 +116,7 @@ impl Search<'_> {
 
     /// As `try_each`, but the further a rung falls short, the more of those below it are passed over.
     fn stride_down(&self, rungs: &[u64], top: u64) -> Result<Option<usize>, NeedsMissesAt> {
-        // A low target is missed by a share of its hits, and a high one by a share of its misses.
-        let scale = self.max_misses.min(self.requests.saturating_sub(self.max_misses)).max(1) as f64;
+        let scale = scale_of(self.max_misses, self.requests);
         let (mut lowest, mut next) = (None, (top as f64 / FIRST_STRIDE) as u64);
         while let Some(place) = rungs.partition_point(|&rung| rung <= next).checked_sub(1) {
             let Point { capacity, misses } = self.point(rungs[place])?;
@@ -103,8 +130,8 @@ impl Search<'_> {
         Ok(lowest)
     }
 
-    /// The first point of the grid that reaches the target, and the one before it.
-    fn bracket(&self) -> Result<Option<(Point, Point)>, NeedsMissesAt> {
+    /// Searches between the first point of the grid that reaches the target, and the one before it.
+    fn climb_grid(&self) -> Result<Option<u64>, NeedsMissesAt> {
         // `s3fifo` stores nothing heavier than its small queue, so may need more than holds every key.
         let doublings = std::iter::successors(self.grid.last().copied(), |size| size.checked_mul(2)).skip(1);
         let mut short = Point::EMPTY;
@@ -113,42 +140,53 @@ impl Search<'_> {
         {
             let point = self.point(capacity)?;
             if point.misses <= self.max_misses {
-                return Ok(Some((short, point)));
+                return self.narrow(short, point).map(Some);
             }
             short = point;
         }
         Ok(None)
     }
 
-    /// Steps away from the hint until one point falls short and the next does not.
-    fn bracket_around(&self, hint: u64) -> Result<Option<(Point, Point)>, NeedsMissesAt> {
-        let (mut last, mut step) = (self.point(hint)?, FIRST_STEP);
-        let goes_down = last.misses <= self.max_misses;
-        loop {
-            let capacity = if goes_down {
-                (last.capacity as f64 / step) as u64
-            } else {
-                (last.capacity as f64 * step).ceil() as u64
-            };
-            if capacity == 0 {
-                return Ok(Some((Point::EMPTY, last)));
-            }
-            if capacity > self.grid.last().copied().unwrap_or(0).saturating_mul(2) {
-                return self.bracket();
-            }
+    /// Near a hint, a long trace's curve is nearly straight, so each step aims along the line through the last two
+    /// points. Where that gains little, as on a cliff or among noise, the steps grow until they bisect.
+    fn follow(&self, hint: Hint) -> Result<Option<u64>, NeedsMissesAt> {
+        // The half keeps it from 0, so that its sign gives the verdict.
+        let excess = |point: Point| point.misses as f64 - self.max_misses as f64 - 0.5;
+        let (mut short, mut enough, mut last) = (None, None, None::<Point>);
+        let mut capacity = hint.capacity;
+        while capacity <= self.grid.last().copied().unwrap_or(0).saturating_mul(2) {
             let point = self.point(capacity)?;
-            if goes_down != (point.misses <= self.max_misses) {
-                return Ok(Some(if goes_down { (point, last) } else { (last, point) }));
+            let reaches = excess(point) < 0.0;
+            let replaced = if reaches { enough.replace(point) } else { short.replace(point) };
+            let low = short.map_or(0, |it| it.capacity);
+            let gap = enough.map_or(low.saturating_mul(3), |it| it.capacity - low);
+            if let Some(enough) = enough.filter(|it| gap <= self.tolerance(it.capacity)) {
+                return Ok(Some(enough.capacity));
             }
-            (last, step) = (point, (step * step).min(4.0));
+            let (off, middle) = (excess(point).abs(), (gap / 2) as f64);
+            let gains_little = replaced.is_some_and(|it| off > excess(it).abs() / 2.0);
+            let aim = last.replace(point).map_or(off / hint.slope, |last| {
+                let moved = last.capacity.abs_diff(capacity) as f64;
+                let along_line = moved * off / (excess(last) - excess(point)).abs();
+                if gains_little { middle.min(STEP_GROWTH * moved) } else { along_line }
+            });
+            let step = if aim < gap as f64 { aim.ceil() } else { middle } as u64;
+            let step = step.max(self.tolerance(capacity)).min(gap - 1);
+            capacity = if reaches { capacity - step } else { capacity.saturating_add(step) };
         }
+        self.climb_grid()
+    }
+
+    /// The gap at which a search ends.
+    fn tolerance(&self, capacity: u64) -> u64 {
+        ((capacity as f64 * self.precision) as u64).max(1)
     }
 
     /// Closes the gap between a point that falls short and one that does not. It interpolates while that at least
     /// halves the gap, and otherwise bisects once.
     fn narrow(&self, mut short: Point, mut enough: Point) -> Result<u64, NeedsMissesAt> {
         let mut should_bisect = false;
-        while enough.capacity - short.capacity > ((enough.capacity as f64 * self.precision) as u64).max(1) {
+        while enough.capacity - short.capacity > self.tolerance(enough.capacity) {
             let gap = enough.capacity - short.capacity;
             let bisects = should_bisect || short.capacity == 0;
             let share = if bisects { 0.5 } else { self.interpolate(short, enough) };
@@ -171,32 +209,4 @@ impl Search<'_> {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn strides_find_a_peak_below_a_shallow_dip_in_few_steps() {
-        let misses = |capacity: u64| match capacity {
-            ..2000 => 900,
-            2000..3000 | 13_000.. => 250,
-            _ => 280,
-        };
-        let rungs = crate::cache::analysis::curve::grid::log_grid(10, 100_000, 200);
-        let tried = std::cell::RefCell::new(std::collections::BTreeSet::new());
-        let search = Search {
-            grid: &[10, 1000, 100_000],
-            hint: Some(20_000),
-            ladder: &Ladder { rungs, tries_every_rung: false },
-            max_capacity: u64::MAX,
-            max_misses: 260,
-            requests: 1000,
-            precision: 0.0,
-            known: &|capacity| {
-                tried.borrow_mut().insert(capacity);
-                Some(misses(capacity))
-            },
-        };
-        assert_eq!(search.run().unwrap(), Some(2000));
-        assert!(tried.borrow().len() < 60, "{tried:?}");
-    }
-}
+mod tests;

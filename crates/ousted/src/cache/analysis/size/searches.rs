@@ -1,8 +1,9 @@
 //! Many searches for a capacity at once, which share their simulations.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::search::{Ladder, NeedsMissesAt, Search};
+use super::search::{Hint, Ladder, NeedsMissesAt, Search};
 use crate::base::Result;
 use crate::cache::analysis::curve::full_size::FullSize;
 use crate::cache::analysis::curve::grid::log_grid;
@@ -20,14 +21,6 @@ const RUNGS: u32 = 200;
 /// Up to this many requests, a simulation at each of them is quick.
 const MAX_SHORT_TRACE: u64 = 200_000;
 
-/// From this many requests, simulations are slow enough to be worth saving.
-pub(crate) const MIN_LONG_TRACE: u64 = 1_000_000;
-/// A search then starts from its answer on one key in this many, if that leaves so many keys.
-const KEYS_PER_HINT_KEY: u64 = 32;
-const MIN_HINT_KEYS: u64 = 1000;
-/// The hint is within a few percent at best.
-const HINT_PRECISION: f64 = 0.01;
-
 /// What one search looks for.
 #[derive(Clone, Copy)]
 pub(crate) struct Goal {
@@ -35,7 +28,7 @@ pub(crate) struct Goal {
     /// For an end of an estimate's interval, that end's misses. `None` is the outcome's own.
     pub(crate) misses_of: Option<fn(&Outcome) -> u64>,
     /// Where to start, in place of the bottom of the grid.
-    pub(crate) hint: Option<u64>,
+    pub(crate) hint: Option<Hint>,
 }
 
 /// One series' searches, and its simulations so far. Every goal draws on them.
@@ -55,6 +48,18 @@ pub(crate) struct Searches {
 
 impl Searches {
     fn search(&self, goal: &Goal) -> Result<Option<u64>, NeedsMissesAt> {
+        self.search_telling(goal, &|_, _| ())
+    }
+
+    /// What a finished search found, and the misses at each capacity that it tried for this goal alone.
+    pub(super) fn retrace(&self, goal: &Goal) -> (Option<u64>, BTreeMap<u64, u64>) {
+        let tried = RefCell::new(BTreeMap::new());
+        let found =
+            self.search_telling(goal, &|capacity, misses| _ = tried.borrow_mut().insert(capacity, misses));
+        (found.unwrap_or_default(), tried.into_inner())
+    }
+
+    fn search_telling(&self, goal: &Goal, tell: &dyn Fn(u64, u64)) -> Result<Option<u64>, NeedsMissesAt> {
         if goal.misses_of.is_none() && goal.max_misses < self.unavoidable_misses {
             return Ok(None);
         }
@@ -68,12 +73,14 @@ impl Searches {
             max_capacity: if goal.misses_of.is_some() { full_size.saturating_mul(2) } else { u64::MAX },
             max_misses: goal.max_misses,
             precision: self.precision,
-            known: &|capacity| self.outcomes.get(&capacity).map(misses_of),
+            known: &|capacity| {
+                self.outcomes.get(&capacity).map(misses_of).inspect(|&misses| tell(capacity, misses))
+            },
         }
         .run()
     }
 
-    fn needs(&self) -> impl Iterator<Item = u64> {
+    pub(super) fn needs(&self) -> impl Iterator<Item = u64> {
         self.goals.iter().filter_map(|goal| self.search(goal).err()).flat_map(|NeedsMissesAt(sizes)| sizes)
     }
 
@@ -133,49 +140,5 @@ impl Recording {
                 all[index].outcomes.insert(capacity, outcome);
             }
         }
-    }
-
-    /// On a long trace, makes the same searches on a few of its keys, for a place to start. Every answer is still
-    /// found by exact simulations.
-    pub(crate) fn find_hints(&mut self, all: &mut [Searches], full: &FullSize) -> Result<()> {
-        // Most of a small server is not keys, so its capacity does not scale.
-        let is_helped = |it: &&mut Searches| {
-            !it.series.has_one_pass(full.unit) && !it.series.policy.is_server() && it.needs().next().is_some()
-        };
-        let mut helped: Vec<&mut Searches> = all.iter_mut().filter(is_helped).collect();
-        let trace = &self.summary;
-        let is_long =
-            trace.requests >= MIN_LONG_TRACE && trace.distinct_keys >= MIN_HINT_KEYS * KEYS_PER_HINT_KEY;
-        if helped.is_empty() || !is_long || trace.sample.is_some() {
-            return Ok(());
-        }
-        let mut few = self.split(KEYS_PER_HINT_KEY, 1)?.remove(0).recording;
-        let grid = few.first_capacities(0, (full.capacity / KEYS_PER_HINT_KEY).max(1));
-        let scaled_down = |searches: &&mut Searches| {
-            let scaled = |goal: &Goal| Goal {
-                max_misses: goal.max_misses / KEYS_PER_HINT_KEY,
-                misses_of: Some(|outcome| outcome.misses),
-                hint: None,
-            };
-            Searches {
-                series: searches.series.clone(),
-                goals: searches.goals.iter().map(scaled).collect(),
-                grid: grid.clone(),
-                ladder: Ladder::default(),
-                requests: few.window.requests,
-                precision: HINT_PRECISION,
-                unavoidable_misses: 0,
-                outcomes: BTreeMap::new(),
-            }
-        };
-        let mut small: Vec<Searches> = helped.iter().map(scaled_down).collect();
-        few.finish_searches(&mut small, full.unit)?;
-        for (searches, small) in helped.iter_mut().zip(&small) {
-            for (goal, found) in searches.goals.iter_mut().zip(small.found()) {
-                let capacity = found.map_or(u64::MAX, |it| it.capacity.saturating_mul(KEYS_PER_HINT_KEY));
-                goal.hint = Some(capacity.min(full.capacity));
-            }
-        }
-        Ok(())
     }
 }

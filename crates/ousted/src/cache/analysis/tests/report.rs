@@ -154,3 +154,12 @@ fn a_running_cache_is_told_what_memory_and_ttl_would_buy() {
         "TTL of 1h hits 0.0% at 20 objects, and 90.0% with room for 50",
     );
 }
+
+#[test]
+fn a_long_trace_gets_24_sizes_with_the_recommended_one_and_its_half() {
+    let (trace, wanted) = (super::size::long_trace(), ReportOptions::default());
+    let found = report(trace, &specs("lru"), &wanted, &ReplayOptions::default()).unwrap();
+    let sizes: Vec<u64> = found.curves.results.iter().map(|it| it.capacity).collect();
+    let chosen = found.findings.recommended.capacity;
+    assert!(sizes.len() == 24 && sizes.contains(&chosen) && sizes.contains(&(chosen / 2)), "{sizes:?}");
+}

@@ -1,6 +1,7 @@
 //! The smallest capacity, where misses rise and fall again as the cache grows.
 
 use super::*;
+use crate::cache::replay::Series;
 
 /// A loop over 20 keys of 1,000 bytes and a huge one. LRU hits the small keys
 /// from 20,000 bytes until the huge one fits and pushes them out, and again from 42,000.
@@ -35,4 +36,24 @@ fn no_point_of_a_fine_curve_reaches_a_target_with_less() {
             }
         }
     }
+}
+
+/// A million requests, of which most are for a few of 60,000 keys.
+pub(super) fn long_trace() -> Trace {
+    let mut rng = Rng::new(1);
+    let key = |_| {
+        let spread = 1 + rng.below(250);
+        rng.below(spread * spread)
+    };
+    Trace::from_keys("t", (0..1_000_000).map(key).collect::<Vec<_>>())
+}
+
+#[test]
+fn on_a_long_trace_the_answer_reaches_the_target_and_one_object_less_does_not() {
+    let mut recording = Recording::new(long_trace(), &ReplayOptions::default()).unwrap();
+    let (policy, target) = (specs("fifo"), "50%".parse().unwrap());
+    let found = recording.size(&policy, &[target], Unit::Objects).unwrap().results.remove(0).outcome.unwrap();
+    let all = Series::all(&policy, recording.summary());
+    let pair = recording.results_at(&all, &[found.capacity - 1, found.capacity], Unit::Objects).unwrap();
+    assert!(pair[0].misses > 500_000 && pair[1].misses == found.misses && found.misses <= 500_000);
 }
