@@ -28,6 +28,10 @@ impl<T: Pod> IdMap<T> {
     #[inline(always)]
     pub(crate) fn prefetch(&self, id: Id) {
         prefetch(&self.0, id as usize);
+        if !size_of::<T>().is_power_of_two() {
+            // Such an entry can end in the next cache line.
+            prefetch(&self.0, id as usize + 1);
+        }
     }
 
     pub(crate) fn values(&self) -> &[T] {

@@ -101,6 +101,11 @@ pub trait Observer: Sealed {
 
     /// The requested page missed and is not stored.
     fn decline<R: Into<Reason>>(&mut self, reason: impl FnOnce() -> R);
+
+    /// A hint that `id` is about to be evicted.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn prefetch(&self, _id: Id) {}
 }
 
 /// Why a page went, in a few words. Any string converts to one.

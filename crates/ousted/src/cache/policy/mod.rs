@@ -22,6 +22,7 @@ pub(super) use parts::heap::Heap;
 pub(super) use parts::lists::Lists;
 pub(super) use parts::pool::{Lowest, Pool};
 pub(super) use parts::queue::Queue;
+pub(super) use parts::shelves::Shelves;
 pub(super) use parts::sketch::Sketch;
 pub(super) use parts::usage::{Usage, Usages};
 pub(super) use parts::weighed::WeighedLists;

@@ -66,6 +66,12 @@ pub trait Rule: Send {
     /// As [`Policy::prefetch`].
     fn prefetch(&self, _id: Id) {}
 
+    /// A guess at a victim a few evictions from now, whose weight is then prefetched.
+    #[doc(hidden)]
+    fn coming_victim(&self) -> Option<Id> {
+        None
+    }
+
     /// As [`Policy::describe`].
     fn describe(&self, _id: Id, _history: &History) -> String {
         String::new()
@@ -108,6 +114,10 @@ impl<R: Rule, W: Weights> Policy for Cache<R, W> {
             return false;
         }
         while self.space.lacks_room_for(request) {
+            if let Some(coming) = self.rule.coming_victim() {
+                self.space.prefetch(coming);
+                observer.prefetch(coming);
+            }
             let (victim, reason) = self.rule.victim();
             observer.evict(victim, reason);
             if W::ARE_ALL_ONE {
@@ -145,6 +155,7 @@ impl<R: Rule, W: Weights> Policy for Cache<R, W> {
     #[inline(always)]
     fn prefetch(&self, id: Id) {
         self.rule.prefetch(id);
+        self.space.prefetch(id);
     }
 
     fn describe(&self, id: Id, history: &History) -> String {

@@ -15,6 +15,7 @@ pub(crate) trait Weights: Default + Send + 'static {
     fn of(&self, id: Id) -> u64;
     fn set(&mut self, id: Id, weight: u64);
     fn reserve(&mut self, keys: usize);
+    fn prefetch(&self, _: Id) {}
 }
 
 /// Every object weighs 1.
@@ -53,6 +54,11 @@ impl Weights for Bytes {
     fn reserve(&mut self, keys: usize) {
         self.0.reserve(keys);
     }
+
+    #[inline(always)]
+    fn prefetch(&self, id: Id) {
+        self.0.prefetch(id);
+    }
 }
 
 /// Declines an object that is larger than the whole cache, and says whether it did.
@@ -79,6 +85,11 @@ impl<W: Weights> Space<W> {
 
     pub(crate) fn reserve(&mut self, keys: usize) {
         self.weights.reserve(keys);
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, id: Id) {
+        self.weights.prefetch(id);
     }
 
     #[inline(always)]

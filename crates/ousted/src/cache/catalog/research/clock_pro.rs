@@ -85,6 +85,7 @@ impl ClockPro {
 
     #[inline(always)]
     fn end_oldest_trial(&mut self) {
+        self.states.prefetch(self.stack.coming(TRIALS));
         let page = self.stack.pop_oldest(TRIALS);
         self.states[page] &= !ON_TRIAL;
         self.non_resident_trials -= u64::from(!self.is(page, RESIDENT));
@@ -112,6 +113,7 @@ impl ClockPro {
             if !self.is(bidder, ON_TRIAL) {
                 return false;
             }
+            self.prefetch(self.stack.coming(HOT));
             let oldest = self.stack.pop_oldest(HOT);
             if std::mem::replace(&mut self.states[oldest], RESIDENT) & USED == 0 {
                 self.cold.push_back(oldest);
@@ -153,6 +155,7 @@ impl ClockPro {
     #[inline(always)]
     fn evict(&mut self, observer: &mut impl Observer) {
         let victim = loop {
+            self.states.prefetch(self.cold.coming());
             let oldest = self.cold.pop_front().expect("a full cache has a cold page");
             if !self.is(oldest, USED) {
                 break oldest;

@@ -98,7 +98,8 @@ impl<W: Weights> Policy for Gdsf<W> {
         let standing = self.count(request);
         self.heap.push(standing, request.id);
         while self.space.is_overfull() {
-            let victim = self.heap.pop_lowest(|id| self.standings[id].if_resident());
+            let victim =
+                self.heap.pop_lowest(|id| self.standings[id].if_resident(), |id| self.standings.prefetch(id));
             let standing = self.standings[victim];
             self.age = f64::from_bits(standing.priority);
             self.standings[victim].count = 0;

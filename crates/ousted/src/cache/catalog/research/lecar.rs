@@ -16,7 +16,7 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     options: &[PolicyOption::SEED],
     legend: "× its count, @ the step that requested it last",
     abilities: Abilities { remembered_per_frame: |_| Some(2), ..Abilities::USUAL },
-    memory: |_| Memory { per_key: 32, per_frame: 256 },
+    memory: |_| Memory { per_key: 24, per_frame: 256 },
     in_objects: |capacity, settings| Box::new(Cache::of_objects(capacity, Lecar::new(capacity, settings))),
     in_bytes: None,
 };
@@ -26,9 +26,11 @@ const LEARNING_RATE: f64 = 0.45;
 const DISCOUNT: f64 = 0.005;
 const MIN_WEIGHT: f64 = 0.01;
 
-const RESIDENTS: usize = 0;
-const LRU_GHOSTS: usize = 1;
-const LFU_GHOSTS: usize = 2;
+/// The residents with a count of 1, and the others. Each list is in order of last request.
+const ONCE: usize = 0;
+const OFTEN: usize = 1;
+const LRU_GHOSTS: usize = 2;
+const LFU_GHOSTS: usize = 3;
 
 struct Lecar {
     capacity: u64,
@@ -36,18 +38,16 @@ struct Lecar {
     now: u64,
     /// LFU's is the rest of 1.
     lru_weight: f64,
-    lists: Lists<3>,
+    lists: Lists<4>,
     /// A resident's step is that of its last request, and a ghost's that of its eviction.
     usages: IdMap<Usage>,
-    /// The residents with a count of 1, and the others.
-    once: Lists<1>,
     often: Heap<Usage>,
 }
 
 /// What `often` ranks a page by, if it belongs there.
 #[inline(always)]
-fn usage_if_often(lists: &Lists<3>, usages: &IdMap<Usage>, id: Id) -> Option<Usage> {
-    Some(usages[id]).filter(|usage| usage.count > 1 && lists.list_of(id) == Some(RESIDENTS))
+fn usage_if_often(lists: &Lists<4>, usages: &IdMap<Usage>, id: Id) -> Option<Usage> {
+    (lists.list_of(id) == Some(OFTEN)).then(|| usages[id])
 }
 
 impl Lecar {
@@ -59,7 +59,6 @@ impl Lecar {
             lru_weight: 0.5,
             lists: Lists::default(),
             usages: IdMap::default(),
-            once: Lists::default(),
             often: Heap::default(),
         }
     }
@@ -76,12 +75,31 @@ impl Lecar {
         self.lru_weight = (lru / (lru + lfu)).clamp(MIN_WEIGHT, 1.0 - MIN_WEIGHT);
     }
 
+    /// The step that last requested the oldest of a list of residents, and its id.
+    #[inline(always)]
+    fn oldest_of(&mut self, list: usize) -> (u64, Id) {
+        if self.lists.len(list) == 0 {
+            return (u64::MAX, 0);
+        }
+        self.prefetch(self.lists.coming(list));
+        let oldest = self.lists.oldest(list);
+        (self.usages[oldest].step, oldest)
+    }
+
+    #[inline(always)]
+    fn least_recent(&mut self) -> Id {
+        let (once, often) = (self.oldest_of(ONCE), self.oldest_of(OFTEN));
+        std::hint::select_unpredictable(once.0 < often.0, once.1, often.1)
+    }
+
     #[inline(always)]
     fn least_used(&mut self) -> Id {
-        if self.once.len(0) > 0 {
-            return self.once.oldest(0);
+        if self.lists.len(ONCE) > 0 {
+            return self.lists.oldest(ONCE);
         }
-        let page = self.often.pop_lowest(|id| usage_if_often(&self.lists, &self.usages, id));
+        let page = self
+            .often
+            .pop_lowest(|id| usage_if_often(&self.lists, &self.usages, id), |id| self.usages.prefetch(id));
         // It goes back, as LFU may not be followed.
         self.often.push(self.usages[page], page);
         page
@@ -99,38 +117,34 @@ impl Lecar {
 
 impl Rule for Lecar {
     #[inline(always)]
-    fn hit(&mut self, Request { id, step, .. }: Request) -> bool {
+    fn hit(&mut self, request @ Request { id, step, .. }: Request) -> bool {
         self.now = step;
         let found = self.lists.remove(id);
         let Usage { count, step: earlier } = self.usages[id];
         let usage = Usage { count: found.map_or(1, |_| count + 1), step };
         self.usages[id] = usage;
         match found {
-            Some(RESIDENTS) => {
-                self.lists.push(RESIDENTS, id);
-                if count == 1 {
-                    self.once.remove(id);
-                    self.often.push(usage, id);
-                }
-            }
+            Some(ONCE) => self.insert(request),
+            Some(OFTEN) => self.lists.push(OFTEN, id),
             Some(ghosts) => self.regret(ghosts, earlier),
             None => {}
         }
-        found == Some(RESIDENTS)
+        matches!(found, Some(ONCE | OFTEN))
     }
 
     #[inline(always)]
     fn insert(&mut self, Request { id, .. }: Request) {
-        self.lists.push(RESIDENTS, id);
-        match self.usages[id] {
-            Usage { count: 1, .. } => self.once.push(0, id),
-            usage => self.often.push(usage, id),
+        if self.usages[id].count == 1 {
+            self.lists.push(ONCE, id);
+        } else {
+            self.lists.push(OFTEN, id);
+            self.often.push(self.usages[id], id);
         }
     }
 
     #[inline(always)]
     fn victim(&mut self) -> (Id, impl FnOnce() -> Reason) {
-        let (of_lru, of_lfu, lru_weight) = (self.lists.oldest(RESIDENTS), self.least_used(), self.lru_weight);
+        let (of_lru, of_lfu, lru_weight) = (self.least_recent(), self.least_used(), self.lru_weight);
         let follows_lru = self.rng.fraction() < lru_weight;
         let victim = if follows_lru { of_lru } else { of_lfu };
         self.remove(victim);
@@ -146,13 +160,12 @@ impl Rule for Lecar {
 
     #[inline(always)]
     fn remove(&mut self, id: Id) {
-        self.lists.remove(id);
-        if self.once.remove(id).is_none() {
+        if self.lists.remove(id) == Some(OFTEN) {
             self.often.note_removal(|id| usage_if_often(&self.lists, &self.usages, id));
         }
     }
 
-    per_key_arrays!(lists, usages, once);
+    per_key_arrays!(lists, usages);
 
     fn remembers(&self, id: Id) -> bool {
         self.lists.list_of(id).is_some()

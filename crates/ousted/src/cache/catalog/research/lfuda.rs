@@ -79,7 +79,7 @@ impl Rule for Lfuda {
 
     #[inline(always)]
     fn victim(&mut self) -> (Id, impl FnOnce() -> Reason) {
-        let victim = self.heap.pop_lowest(|id| self.standings[id].rank());
+        let victim = self.heap.pop_lowest(|id| self.standings[id].rank(), |id| self.standings.prefetch(id));
         self.age = self.standings[victim].priority;
         self.standings[victim].count = 0;
         (victim, move || self.reason())

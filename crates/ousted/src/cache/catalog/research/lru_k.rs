@@ -40,6 +40,12 @@ struct Histories {
 
 impl Histories {
     #[inline(always)]
+    fn prefetch(&self, id: Id) {
+        prefetch(self.words.values(), self.start(id));
+        prefetch(self.words.values(), self.start(id) + self.k);
+    }
+
+    #[inline(always)]
     fn start(&self, id: Id) -> usize {
         id as usize * (self.k + 1)
     }
@@ -97,7 +103,7 @@ impl LruK {
                 _ => return id,
             }
         }
-        self.others.pop_lowest(|id| self.histories.rank(id))
+        self.others.pop_lowest(|id| self.histories.rank(id), |id| self.histories.prefetch(id))
     }
 }
 
@@ -152,9 +158,7 @@ impl Rule for LruK {
 
     #[inline(always)]
     fn prefetch(&self, id: Id) {
-        let (words, start) = (self.histories.words.values(), self.histories.start(id));
-        prefetch(words, start);
-        prefetch(words, start + self.histories.k);
+        self.histories.prefetch(id);
     }
 
     fn remembers(&self, id: Id) -> bool {

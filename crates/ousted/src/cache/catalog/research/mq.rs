@@ -5,7 +5,7 @@
 //! There are no ties. An access costs amortised O(queues).
 
 use crate::cache::catalog::prelude::*;
-use crate::cache::policy::Chains;
+use crate::cache::policy::Shelves;
 
 pub(crate) const INFO: PolicyInfo = PolicyInfo {
     name: "mq",
@@ -20,17 +20,19 @@ pub(crate) const INFO: PolicyInfo = PolicyInfo {
     legend: "q its queue, × its count",
     abilities: Abilities {
         remembered_per_frame: |settings| Some(1 + settings.quota("ghost", 100).div_ceil(100)),
+        // A few blocks for each of 32 queues.
+        table_memory: 64 << 10,
         ..Abilities::USUAL
     },
-    memory: |_| Memory { per_key: 24, per_frame: 0 },
+    memory: |_| Memory { per_key: 38, per_frame: 0 },
     in_objects: |capacity, settings| Box::new(Mq::<Frames>::new(capacity, settings)),
     in_bytes: Some(|capacity, settings| Box::new(Mq::<Bytes>::new(capacity, settings))),
 };
 
 struct Mq<W> {
     space: Space<W>,
-    /// The queues, and after them the ghosts. A link's step is when its object was last placed.
-    chains: Chains,
+    /// The queues, and after them the ghosts.
+    shelves: Shelves,
     /// The ghosts' list, which is also the number of queues.
     ghosts: usize,
     lifetime: u64,
@@ -45,7 +47,7 @@ impl<W: Weights> Mq<W> {
         let queues = settings.number("queues") as usize;
         Self {
             space: Space::new(capacity),
-            chains: Chains::new(queues + 1),
+            shelves: Shelves::new(queues + 1),
             ghosts: queues,
             lifetime: settings.number("lifetime"),
             safe_until: vec![0; queues],
@@ -55,42 +57,35 @@ impl<W: Weights> Mq<W> {
     }
 
     #[inline(always)]
-    fn place(&mut self, queue: usize, id: Id, now: u64) {
-        self.chains.links[id].step = now;
-        self.chains.push(queue, id);
-    }
-
-    #[inline(always)]
     fn demote_the_idle(&mut self, now: u64) {
-        for queue in 1..self.ghosts {
-            if now <= self.safe_until[queue] {
-                continue;
+        // Which queues are due cannot be predicted, so they are first found without a branch.
+        let mut due = self.safe_until.iter().rfold(0u32, |due, &safe| due << 1 | u32::from(now > safe)) & !1;
+        while due != 0 {
+            let queue = due.trailing_zeros() as usize;
+            due &= due - 1;
+            if let Some(idle) = self.shelves.oldest(queue).filter(|oldest| now - oldest.step > self.lifetime)
+            {
+                self.shelves.pop_oldest(queue);
+                self.shelves.push(queue - 1, idle.id, now);
             }
-            let oldest = self.chains.oldest(queue);
-            let placed = oldest.map_or(now, |id| self.chains.links[id].step);
+            let placed = self.shelves.oldest(queue).map_or(now, |oldest| oldest.step);
             self.safe_until[queue] = placed.saturating_add(self.lifetime);
-            if let Some(idle) = oldest.filter(|_| now > self.safe_until[queue]) {
-                self.chains.remove(idle);
-                self.place(queue - 1, idle, now);
-            }
         }
     }
 
     #[inline(always)]
-    fn evict(&mut self, observer: &mut impl Observer) {
-        let lowest = (0..self.ghosts).find_map(|queue| Some((queue, self.chains.oldest(queue)?)));
+    fn evict(&mut self, now: u64, observer: &mut impl Observer) {
+        let lowest = (0..self.ghosts).find_map(|queue| Some((queue, self.shelves.pop_oldest(queue)?.id)));
         let (queue, victim) = lowest.expect("an object is resident");
         observer.evict(victim, || format!("the oldest of q{queue}, the lowest queue in use"));
-        self.chains.remove(victim);
         self.space.remove(victim);
         if self.space.weight(victim) > self.ghost_quota {
             return;
         }
-        self.chains.push(self.ghosts, victim);
+        self.shelves.push(self.ghosts, victim, now);
         self.ghost_weight += self.space.weight(victim);
         while self.ghost_weight > self.ghost_quota {
-            let forgotten = self.chains.oldest(self.ghosts).expect("the ghosts weigh something");
-            self.chains.remove(forgotten);
+            let forgotten = self.shelves.pop_oldest(self.ghosts).expect("the ghosts weigh something").id;
             self.ghost_weight -= self.space.weight(forgotten);
         }
     }
@@ -102,7 +97,7 @@ impl<W: Weights> Policy for Mq<W> {
     #[inline(always)]
     fn access(&mut self, request @ Request { id, step, .. }: Request, observer: &mut impl Observer) -> bool {
         self.demote_the_idle(step);
-        let found = self.chains.remove(id);
+        let found = self.shelves.remove(id);
         let was_ghost = found == Some(self.ghosts);
         let is_hit = found.is_some() && !was_ghost;
         if was_ghost {
@@ -113,28 +108,28 @@ impl<W: Weights> Policy for Mq<W> {
                 return false;
             }
             while self.space.lacks_room_for(request) {
-                self.evict(observer);
+                self.evict(step, observer);
             }
             self.space.add(request);
         }
-        let count = found.map_or(1, |_| self.chains.links[id].count.saturating_add(1));
-        self.chains.links[id].count = count;
-        self.place((count.ilog2() as usize).min(self.ghosts - 1), id, step);
+        let count = found.map_or(1, |_| self.shelves.places[id].count.saturating_add(1));
+        self.shelves.places[id].count = count;
+        self.shelves.push((count.ilog2() as usize).min(self.ghosts - 1), id, step);
         is_hit
     }
 
     fn remove(&mut self, id: Id) {
-        self.chains.remove(id);
+        self.shelves.remove(id);
         self.space.remove(id);
     }
 
-    per_key_arrays!(chains.links; not_prefetched: space);
+    per_key_arrays!(shelves, space);
 
     fn remembers(&self, id: Id) -> bool {
-        self.chains.list_of(id).is_some()
+        self.shelves.queue_of(id).is_some()
     }
 
     fn describe(&self, id: Id, _: &History) -> String {
-        format!("q{}×{}", self.chains.list_of(id).unwrap_or_default(), self.chains.links[id].count)
+        format!("q{}×{}", self.shelves.queue_of(id).unwrap_or_default(), self.shelves.places[id].count)
     }
 }

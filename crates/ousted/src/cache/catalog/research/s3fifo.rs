@@ -86,6 +86,8 @@ impl<W: Weights> S3Fifo<W> {
     #[inline(always)]
     fn small_step(&mut self, observer: &mut impl Observer) {
         while let Some(oldest) = self.small.pop_front() {
+            self.prefetch(self.small.coming());
+            observer.prefetch(self.small.coming());
             if self.states[oldest] < IN_SMALL + self.threshold {
                 observer.evict(oldest, || {
                     format!("the oldest of the small queue with a counter below {}", self.threshold)
@@ -100,6 +102,9 @@ impl<W: Weights> S3Fifo<W> {
     #[inline(always)]
     fn main_step(&mut self, observer: &mut impl Observer) {
         while let Some(oldest) = self.main.pop_front() {
+            self.states.prefetch(self.main.coming());
+            self.space.prefetch(self.main.coming());
+            observer.prefetch(self.main.coming());
             if self.states[oldest] == IN_MAIN {
                 observer.evict(oldest, || "the oldest of the main queue with a counter of 0");
                 self.main_weight -= self.space.weight(oldest);
@@ -120,6 +125,7 @@ impl<W: Weights> S3Fifo<W> {
         }
         self.ghost_weight += weight;
         while self.ghost_weight > self.ghost_quota {
+            self.space.prefetch(self.ghosts.coming(0));
             let forgotten = self.ghosts.pop_oldest(0);
             self.ghost_weight -= self.space.weight(forgotten);
             if W::ARE_ALL_ONE {
@@ -182,7 +188,7 @@ impl<W: Weights> Policy for S3Fifo<W> {
         self.states[id] != ABSENT || self.ghosts.list_of(id).is_some()
     }
 
-    per_key_arrays!(states, ghosts; not_prefetched: space);
+    per_key_arrays!(states, ghosts, space);
 
     fn describe(&self, id: Id, _: &History) -> String {
         format!("{}×{}", if self.states[id] < IN_MAIN { "small" } else { "main" }, self.states[id] & COUNTER)

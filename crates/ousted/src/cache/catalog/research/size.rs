@@ -69,7 +69,7 @@ impl Rule for Size {
 
     #[inline(always)]
     fn victim(&mut self) -> (Id, impl FnOnce() -> Reason) {
-        let victim = self.heap.pop_lowest(|id| self.objects[id].rank());
+        let victim = self.heap.pop_lowest(|id| self.objects[id].rank(), |id| self.objects.prefetch(id));
         let weight = std::mem::take(&mut self.objects[victim].weight);
         (victim, move || {
             let tied = self.heap.ids().filter(|&id| self.objects[id].weight == weight);

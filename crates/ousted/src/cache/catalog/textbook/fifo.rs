@@ -52,6 +52,11 @@ impl Rule for Fifo {
         (oldest, || "loaded longest ago".into())
     }
 
+    #[inline(always)]
+    fn coming_victim(&self) -> Option<Id> {
+        Some(self.queue.coming())
+    }
+
     fn remove(&mut self, id: Id) {
         self.queue.remove(id);
         self.is_resident[id] = 0;

@@ -77,7 +77,7 @@ impl Lfu {
                 usage => self.often.push(usage, id),
             }
         }
-        self.often.pop_lowest(|id| self.usages.of_resident(id))
+        self.often.pop_lowest(|id| self.usages.of_resident(id), |id| self.usages.of.prefetch(id))
     }
 }
 

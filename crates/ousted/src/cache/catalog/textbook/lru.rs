@@ -54,6 +54,11 @@ impl Rule for Lru {
         (self.list.pop_oldest(BY_LAST_USE), || "requested longest ago".into())
     }
 
+    #[inline(always)]
+    fn coming_victim(&self) -> Option<Id> {
+        Some(self.list.coming(BY_LAST_USE))
+    }
+
     fn remove(&mut self, id: Id) {
         self.list.remove(id);
     }

@@ -48,6 +48,13 @@ impl Residents {
     }
 
     #[inline(always)]
+    fn prefetch_weight(&self, id: Id) {
+        if !self.weights.values().is_empty() {
+            self.weights.prefetch(id);
+        }
+    }
+
+    #[inline(always)]
     fn add(&mut self, id: Id, weight: u64) {
         self.ledger.mark_resident(id);
         if let Some(slot) = self.weights.values_mut().get_mut(id as usize) {
@@ -200,6 +207,7 @@ impl<P: Policy + 'static> Engine for KvDriver<P> {
                 if let Some(coming) = coming_id(batch.ids, index) {
                     self.policy.prefetch(coming);
                     self.residents.ledger.prefetch(coming);
+                    self.residents.prefetch_weight(coming);
                 }
                 self.serve(&batch, index, unit, counts);
             }
@@ -246,5 +254,11 @@ impl<L: Listener> Observer for Follower<'_, L> {
     fn decline<R: Into<Reason>>(&mut self, reason: impl FnOnce() -> R) {
         self.residents.take(self.requested);
         self.listener.decline(reason);
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, id: Id) {
+        self.residents.ledger.prefetch_state(id);
+        self.residents.prefetch_weight(id);
     }
 }

@@ -44,6 +44,12 @@ impl Ledger {
         self.expiries.prefetch(id);
     }
 
+    /// All that an eviction needs.
+    #[inline(always)]
+    pub(crate) fn prefetch_state(&self, id: Id) {
+        self.states.prefetch(id);
+    }
+
     #[inline(always)]
     pub(crate) fn is_resident(&self, id: Id) -> bool {
         self.states[id] == RESIDENT

@@ -8,6 +8,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
+use super::VICTIM_DISTANCE;
 use crate::collections::Id;
 
 /// In each method, `rank_of` gives an object's present rank, or `None` if it is not resident.
@@ -36,22 +37,28 @@ impl<Rank: Ord + Copy> Heap<Rank> {
     }
 
     #[inline(always)]
-    fn pop_entry(&mut self) -> Option<(Rank, Id)> {
+    fn pop_entry(&mut self, prefetch: impl Fn(Id)) -> Option<(Rank, Id)> {
         let lowest_other = self.others.peek().map(|Reverse((rank, _))| rank);
         let queued =
             self.in_order.pop_front_if(|(first, _)| lowest_other.is_none_or(|other| *first <= *other));
-        queued.or_else(|| self.others.pop().map(|Reverse(entry)| entry))
+        if queued.is_some() {
+            self.in_order.get(VICTIM_DISTANCE).into_iter().for_each(|&(_, id)| prefetch(id));
+            return queued;
+        }
+        // The next few come from the heap's top three levels.
+        self.others.as_slice().iter().take(7).for_each(|&Reverse((_, id))| prefetch(id));
+        self.others.pop().map(|Reverse(entry)| entry)
     }
 
     fn len(&self) -> usize {
         self.in_order.len() + self.others.len()
     }
 
-    /// Takes out the resident of lowest rank. There must be one.
+    /// Takes out the resident of lowest rank. There must be one. `prefetch` hears of those that come up soon.
     #[inline(always)]
-    pub(crate) fn pop_lowest(&mut self, rank_of: impl Fn(Id) -> Option<Rank>) -> Id {
+    pub(crate) fn pop_lowest(&mut self, rank_of: impl Fn(Id) -> Option<Rank>, prefetch: impl Fn(Id)) -> Id {
         loop {
-            let (filed, id) = self.pop_entry().expect("every resident is filed");
+            let (filed, id) = self.pop_entry(&prefetch).expect("every resident is filed");
             match rank_of(id) {
                 Some(rank) if rank == filed => return id,
                 // In the queue, a raised rank would hold up the newcomers behind it.
@@ -93,7 +100,7 @@ mod tests {
             heap.push(7, 7);
             assert!(heap.len() <= 20);
         }
-        assert_eq!(heap.pop_lowest(|id| (id >= 7).then_some(id)), 7);
-        assert_eq!(heap.pop_lowest(|id| (id > 7).then_some(id)), 8);
+        assert_eq!(heap.pop_lowest(|id| (id >= 7).then_some(id), drop), 7);
+        assert_eq!(heap.pop_lowest(|id| (id > 7).then_some(id), drop), 8);
     }
 }

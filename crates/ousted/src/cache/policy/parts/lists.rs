@@ -4,6 +4,7 @@
 //! holds the stamp of its arrival, and is a member until the list's head passes that. So, unlike a linked list,
 //! no operation touches another id's state, and an access costs one cache miss, which is prefetched.
 
+use super::VICTIM_DISTANCE;
 use crate::collections::{Id, IdMap};
 
 /// An id's stamp in the high bits, and the number of its ring in the low `RING_BITS`. Stamps start past 0, so
@@ -220,6 +221,19 @@ impl<const RINGS: usize, const PARTS: usize, Tag: Copy + Default> Lists<RINGS, P
             next = stamp + 1;
             ring.entries[ring.slot(stamp)].0
         })
+    }
+
+    /// An id that is soon to be the oldest, to prefetch its state. In a short list it is any id.
+    #[inline(always)]
+    pub(crate) fn coming(&self, list: usize) -> Id {
+        // Nothing here can panic, so the compiler drops it all where the id is unused.
+        let ring = &self.rings[list / PARTS];
+        let (head, slot_mask) = (ring.heads[list % PARTS] as usize, ring.entries.len().wrapping_sub(1));
+        let gaps_at =
+            |stamp: usize| u128::from(ring.gaps.get((stamp & slot_mask) / 64).copied().unwrap_or(0));
+        let members = !((gaps_at(head + 64) << 64 | gaps_at(head)) >> (head % 64)) as u64;
+        let later = (0..VICTIM_DISTANCE).fold(members, |members, _| members & members.wrapping_sub(1));
+        ring.entries.get((head + later.trailing_zeros() as usize) & slot_mask).map_or(0, |entry| entry.0)
     }
 
     /// The list must not be empty.

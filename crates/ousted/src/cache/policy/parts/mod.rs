@@ -6,6 +6,10 @@ pub(crate) mod heap;
 pub(crate) mod lists;
 pub(crate) mod pool;
 pub(crate) mod queue;
+pub(crate) mod shelves;
 pub(crate) mod sketch;
 pub(crate) mod usage;
 pub(crate) mod weighed;
+
+/// How many victims ahead a policy prefetches.
+const VICTIM_DISTANCE: usize = 8;

@@ -1,7 +1,7 @@
 //! A FIFO queue of ids, which costs nothing for each key and can still remove one.
 //!
-//! `VecDeque` works out each push's place from its head and its length, and the profile showed later loads
-//! waiting on that. Here the place is one counter and a mask.
+//! `VecDeque` works out each push's place from its head and its length, and later loads wait on that. Here the
+//! place is one counter and a mask. The benchmark's part `parts` compares the two.
 //!
 //! The queue does not know where an id is. So a removal is only noted, and the id's entry is skipped when it
 //! reaches the front, or swept out with many others. Every operation is amortised O(1).
@@ -10,6 +10,7 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
+use super::VICTIM_DISTANCE;
 use crate::collections::Id;
 
 /// Fewer removals than this are not worth a sweep.
@@ -79,6 +80,12 @@ impl Queue {
     #[inline(always)]
     pub(crate) fn front(&self) -> Option<Id> {
         (!self.is_empty()).then(|| self.at(self.head))
+    }
+
+    /// An id that is soon to be popped, to prefetch its state. In a short queue it is any id.
+    #[inline(always)]
+    pub(crate) fn coming(&self) -> Id {
+        self.ids.get((self.head + VICTIM_DISTANCE) & self.ids.len().wrapping_sub(1)).copied().unwrap_or(0)
     }
 
     #[inline(always)]
