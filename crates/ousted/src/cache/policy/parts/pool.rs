@@ -86,6 +86,22 @@ impl<T: Pod> Pool<T> {
         (id, std::mem::replace(&mut self.items[index], last))
     }
 
+    /// In the order that `index_of` goes by.
+    #[inline(always)]
+    pub(crate) fn items(&self) -> &[T] {
+        &self.items
+    }
+
+    /// Fills `pairs` with the indexes of residents, drawn with replacement. There must be one.
+    #[inline(always)]
+    pub(crate) fn draw(&self, pairs: &mut [[u32; 2]], rng: &mut Rng) {
+        let (items, len) = (self.items(), self.ids.len() as u32);
+        for pair in pairs {
+            *pair = rng.two_below(len);
+            pair.iter().for_each(|&index| prefetch(items, index as usize));
+        }
+    }
+
     /// The lowest of so many draws with replacement, and among equals the first drawn. There must be a resident.
     #[inline(never)]
     pub(crate) fn lowest_of(&self, samples: u64, rng: &mut Rng, rank_of: impl Fn(&T) -> f64) -> Lowest {
@@ -102,10 +118,7 @@ impl<T: Pod> Pool<T> {
         let (items, mut pairs) = (&self.items[..], [[0; 2]; DRAWS_AT_ONCE / 2]);
         for first in (0..samples).step_by(DRAWS_AT_ONCE) {
             let count = DRAWS_AT_ONCE.min(samples - first);
-            for pair in &mut pairs[..count.div_ceil(2)] {
-                *pair = rng.two_below(self.ids.len() as u32);
-                pair.iter().for_each(|&index| prefetch(items, index as usize));
-            }
+            self.draw(&mut pairs[..count.div_ceil(2)], rng);
             for &index in &pairs.as_flattened()[..count] {
                 let rank = rank_of(&items[index as usize]);
                 lowest_index = std::hint::select_unpredictable(rank < lowest_rank, index, lowest_index);
