@@ -24,7 +24,7 @@ SAME_IDEA = {
     "lecar": libcachesim.LeCaR,
     "lhd": libcachesim.LHD,
 }
-TARGET_FOR_EACH = 3
+TARGET_FOR_EACH = 12
 TARGET_FOR_MEAN = 8
 
 

@@ -1,5 +1,6 @@
 """The cache simulator beside libCacheSim."""
 
+import ctypes
 import json
 import sys
 from pathlib import Path
@@ -9,7 +10,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import peer
-from measure import OUSTED, WORK, Argument, at_most, best, compare, peak_mebibytes, require_equal, routine, row, run
+from measure import (
+    OUSTED,
+    REPEATS,
+    WORK,
+    Argument,
+    at_most,
+    best,
+    compare,
+    peak_mebibytes,
+    require_equal,
+    routine,
+    row,
+    run,
+)
 
 FRAMES = 100_000
 SWEPT_POLICIES = ["fifo", "lru", "clock:load-bit=0", "sieve", "s3fifo", "arc"]
@@ -17,6 +31,7 @@ SAMPLED_POLICIES = [policy for policy in SWEPT_POLICIES if policy != "sieve"]
 SWEPT_CAPACITIES = [1_000, 3_000, 10_000, 30_000, 60_000, 100_000, 200_000, 400_000]
 ONE_LRU_RUN: list[Argument] = ["--policy", "lru", "--capacity", FRAMES]
 SCATTERING = np.uint64(0x9E3779B97F4A7C15)
+PR_SET_THP_DISABLE = 41
 RECORD = np.dtype([("time", "<u4"), ("key", "<u8"), ("size", "<u4"), ("next", "<i8")])
 
 
@@ -92,7 +107,7 @@ def sweeps(traces: list[Path]) -> None:
                 require_same_misses(next(remaining), theirs)
                 total += theirs.seconds
                 total_of_sampled += theirs.seconds if policy in SAMPLED_POLICIES else 0
-        target = 40 if trace.stem == "P6" else 15
+        target = 75 if trace.stem == "P6" else 15
         compare(f"**{trace.stem}: sweep of 48, to half the peer's sum**", seconds, total / 2, target)
         sweep = ["--policy", ",".join(SAMPLED_POLICIES), "--capacity", capacities]
         seconds, _ = ours("simulate", trace, *sweep, "--sample", "1%")
@@ -139,3 +154,35 @@ def id_table(trace: Path) -> None:
         (distinct, seconds), (expected, theirs) = routine("ids", path), routine("hashbrown", path)
         require_equal("distinct keys", distinct, expected)
         compare(f"Id table, to `hashbrown`: {name} keys", seconds, theirs)
+
+
+def queue(traces: list[Path]) -> None:
+    path = WORK / "ids.u32"
+    for trace in traces:
+        pd.factorize(np.fromfile(trace, RECORD)["key"])[0].astype("<u4").tofile(path)
+        misses, seconds = [], []
+        for kind in ("ours", "vecdeque"):
+            runs = [run(WORK / "release" / "queue", kind, path, FRAMES).output.split() for _ in range(REPEATS)]
+            misses.append(runs[0][0])
+            seconds.append(min(float(each[1]) for each in runs))
+        require_equal("misses of FIFO", *misses)
+        compare(f"{trace.stem}: FIFO on our queue, to `VecDeque`", seconds[0], seconds[1])
+
+
+def huge_pages(trace: Path) -> None:
+    """Linux only. A child inherits the setting that turns them off."""
+    if sys.platform != "linux":
+        return
+    for policy in ("lru", "lfuda"):
+        seconds = {}
+        for are_off in (1, 0):
+            if ctypes.CDLL(None).prctl(PR_SET_THP_DISABLE, *map(ctypes.c_ulong, (are_off, 0, 0, 0))):
+                sys.exit("cannot switch huge pages")
+            seconds[are_off], _ = ours("simulate", trace, "--policy", policy, "--capacity", FRAMES)
+        compare(f"{trace.stem}: `{policy}` in huge pages, to without", seconds[0], seconds[1])
+
+
+def parts(traces: list[Path]) -> None:
+    """Hand-written parts, beside what they replace."""
+    queue(traces)
+    huge_pages(traces[0])

@@ -1,0 +1,48 @@
+//! Times a FIFO cache on the library's own queue or on `VecDeque`, and prints its misses and its seconds.
+//! Usage: `queue ours|vecdeque FILE FRAMES`, where FILE holds little-endian 32-bit ids.
+
+use std::collections::VecDeque;
+use std::time::Instant;
+
+// The queue is private to the library, so its file is compiled here, with the two names that it imports.
+#[allow(dead_code, reason = "a FIFO cache only pushes and pops")]
+#[path = "../../../crates/ousted/src/cache/policy/parts/queue.rs"]
+mod queue;
+mod collections {
+    pub use ousted::cache::Id;
+}
+const VICTIM_DISTANCE: usize = 8;
+
+#[inline(never)]
+fn fifo_misses<Q: Default>(
+    ids: &[u32],
+    frames: u64,
+    push: impl Fn(&mut Q, u32),
+    pop: impl Fn(&mut Q) -> Option<u32>,
+) -> (u64, f64) {
+    let mut is_resident = vec![false; ids.iter().max().map_or(0, |&id| id as usize + 1)];
+    let (mut queue, mut misses, start) = (Q::default(), 0, Instant::now());
+    for &id in ids {
+        if !std::mem::replace(&mut is_resident[id as usize], true) {
+            if misses >= frames {
+                is_resident[pop(&mut queue).expect("the cache is full") as usize] = false;
+            }
+            push(&mut queue, id);
+            misses += 1;
+        }
+    }
+    (misses, start.elapsed().as_secs_f64())
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let arguments: Vec<String> = std::env::args().collect();
+    let ids: Vec<u32> =
+        std::fs::read(&arguments[2])?.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
+    let frames = arguments[3].parse()?;
+    let (misses, seconds) = match &*arguments[1] {
+        "ours" => fifo_misses(&ids, frames, queue::Queue::push_back, queue::Queue::pop_front),
+        _ => fifo_misses(&ids, frames, VecDeque::push_back, VecDeque::pop_front),
+    };
+    println!("{misses} {seconds}");
+    Ok(())
+}
