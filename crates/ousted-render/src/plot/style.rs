@@ -39,8 +39,9 @@ const POLICIES: &[&str] = &[
     "car", "qdlp", "nru", "mru", "lifo", "lecar", "lhd", "enhanced-clock", "aging", "mfu", "slru", "lru-k",
     "allkeys-lru", "allkeys-lfu", "allkeys-random", "volatile-lru", "volatile-lfu", "volatile-random",
     "volatile-ttl", "noeviction", "clock-pro", "mq", "hyperbolic", "lfuda", "size", "nginx", "memcached",
-    "vllm", "sglang",
 ];
+/// These never share a chart with the others, and nearly always have options, so they keep the first styles under any.
+const OF_PROMPTS: [&str; 2] = ["vllm", "sglang"];
 /// Bounds are all black, and a place here gives the dashes.
 const BOUNDS: [&str; 4] = ["opt", "unbounded", "pfoo-l", "opt-size"];
 
@@ -81,7 +82,8 @@ impl Style {
         } else if policy.is_bound() {
             Self { colour: None, pattern: place_in(&BOUNDS) }
         } else {
-            Self::nth(place_in(POLICIES))
+            let of_prompts = policy.info().and_then(|info| OF_PROMPTS.iter().position(|&it| it == info.name));
+            Self::nth(of_prompts.unwrap_or_else(|| place_in(POLICIES)))
         }
     }
 

@@ -128,7 +128,7 @@ impl Curve {
         let unit = unit_of_axis(trace.start(), &asked, unit)?;
         let capacities: Vec<Capacity> = asked.iter().map(AskedCapacity::capacity).collect();
         let points = self.points.unwrap_or(USUAL_POINTS);
-        let shows_bound = self.draws_figure || trace.model() != Model::Page;
+        let shows_bound = self.draws_figure || trace.model() == Model::Kv;
         let usual_reference = if shows_bound { Reference::Auto } else { Reference::None };
         let reference = self.figure.reference.clone().unwrap_or(usual_reference);
 

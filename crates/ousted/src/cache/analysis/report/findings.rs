@@ -194,7 +194,7 @@ fn caveat(chosen: &Outcome, trace: &TraceSummary) -> Option<String> {
     let brevity = (chosen.requests < MIN_TELLING_REQUESTS).then(|| {
         format!(
             "The trace has only {}, so it says little about any other.",
-            counted(chosen.requests, "request")
+            counted(chosen.requests, if trace.model == Model::Prefix { "prompt" } else { "request" })
         )
     });
     let rough = chosen.capture_needed.map(|it| format!("This one is rough. {}", longer_capture(it, trace)));

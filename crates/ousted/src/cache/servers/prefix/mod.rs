@@ -5,6 +5,7 @@
 
 mod config;
 mod engine;
+mod line;
 mod optimum;
 mod pieces;
 mod reader;

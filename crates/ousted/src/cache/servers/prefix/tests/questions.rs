@@ -122,7 +122,8 @@ fn size_finds_whole_blocks_and_gives_both_bounds() {
 #[test]
 fn a_curve_a_report_and_a_comparison_count_tokens() {
     let (host, settings) = (Host::default(), json!({"policy": ["sglang:block=2"]}));
-    let curves = request::<ask::Curve>(settings.clone()).unwrap().run(source(&chats()), &host).unwrap();
+    let curve = ask::Curve { draws_figure: true, ..request(settings.clone()).unwrap() };
+    let curves = curve.run(source(&chats()), &host).unwrap();
     assert_eq!(curves.run.results.last().unwrap().tokens_hit(), Some(20));
     assert_eq!(curves.reference_line[0].label(), "prefix-opt:block=2");
 
