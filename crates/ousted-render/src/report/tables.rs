@@ -74,7 +74,9 @@ pub fn needs(report: &Report) -> Table {
             format!("≈\u{a0}{} ({})", amount(it), capacity_interval(size))
         }
         Some(it) if it.tokens_requested.is_some() && size.capacity_bytes.is_some() => {
-            report.curves.trace.capacity_in_words(it.capacity, it.unit)
+            let words = report.curves.trace.capacity_in_words(it.capacity, it.unit);
+            let bytes = words.rfind('(').map_or("", |start| &words[start..]);
+            format!("{} {}", amount(it), bytes.replace(' ', "\u{a0}"))
         }
         Some(it) => amount(it),
         None => "out of reach".into(),
