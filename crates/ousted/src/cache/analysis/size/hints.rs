@@ -62,7 +62,7 @@ impl Searches {
             grid: grid.to_vec(),
             ladder: Ladder {
                 rungs: rungs.iter().map(|rung| rung.div_ceil(KEYS_PER_HINT_KEY)).collect(),
-                tries_every_rung: false,
+                ..Ladder::default()
             },
             requests: self.requests / KEYS_PER_HINT_KEY,
             precision: HINT_PRECISION,

@@ -116,8 +116,11 @@ impl Recording {
             let (ladder, precision) = if series.is_stack_algorithm(full.unit) {
                 (Ladder::default(), 0.0)
             } else {
-                let ladder =
-                    Ladder { rungs: rungs.clone(), tries_every_rung: self.is_short() && !is_estimate };
+                let ladder = Ladder {
+                    rungs: rungs.clone(),
+                    tries_every_rung: self.is_short() && !is_estimate,
+                    is_erratic: !series.policy.scales_down() && !is_estimate,
+                };
                 (ladder, if is_estimate { precision.max(ESTIMATE_PRECISION) } else { precision })
             };
             Searches {

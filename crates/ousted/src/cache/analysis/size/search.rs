@@ -16,6 +16,9 @@ const STRIDE_PER_SHORTFALL: i32 = 3;
 /// The first stride divides the capacity by this.
 pub(super) const FIRST_STRIDE: f64 = 1.05;
 
+/// An erratic policy is tried at every rung within this factor of the first capacity that is found.
+const ERRATIC_SPAN: f64 = 1.5;
+
 /// The search cannot go on without the misses at these capacities.
 #[derive(Clone, Debug)]
 pub(crate) struct NeedsMissesAt(pub(crate) Vec<u64>);
@@ -27,6 +30,8 @@ pub(crate) struct Ladder {
     pub(crate) rungs: Vec<u64>,
     /// If not, only the stretches that come near the target are tried rung by rung.
     pub(crate) tries_every_rung: bool,
+    /// Whether the curve can have a narrow peak beside a deep dip, which neither a stride nor a sample would see.
+    pub(crate) is_erratic: bool,
 }
 
 /// What a sample says of one target.
@@ -85,15 +90,11 @@ impl Search<'_> {
     /// `None` if no capacity reaches the target.
     pub(crate) fn run(&self) -> Result<Option<u64>, NeedsMissesAt> {
         let found = self.hint.map_or_else(|| self.climb_grid(), |hint| self.follow(hint))?;
-        if self.hint.zip(found).is_some_and(|(hint, found)| hint.rules_out_less_than(found)) {
-            return Ok(found);
-        }
-        let rungs = &self.ladder.rungs;
-        let below = &rungs[..rungs.partition_point(|&rung| found.is_none_or(|found| rung < found))];
+        let (rungs, top) = (&self.ladder.rungs, found.unwrap_or(u64::MAX));
         let lowest = if self.ladder.tries_every_rung {
-            self.try_each(below)?
+            self.try_each(&rungs[..rungs.partition_point(|&rung| rung < top)])?
         } else {
-            self.stride_down(below, found.unwrap_or(u64::MAX))?
+            self.try_some(top)?
         };
         let Some(lowest) = lowest else { return Ok(found) };
         let short = if lowest == 0 { Point::EMPTY } else { self.point(rungs[lowest - 1])? };
@@ -114,10 +115,23 @@ impl Search<'_> {
         Ok(rungs.iter().position(|&rung| (self.known)(rung).is_some_and(|misses| misses <= self.max_misses)))
     }
 
+    /// As `try_each`, for the rungs well below `top`, where simulations are too slow to try all.
+    fn try_some(&self, top: u64) -> Result<Option<usize>, NeedsMissesAt> {
+        let rungs = &self.ladder.rungs;
+        let up_to = |factor: f64| rungs.partition_point(|&rung| rung <= (top as f64 / factor) as u64);
+        let end = up_to(FIRST_STRIDE);
+        let near = if self.ladder.is_erratic { up_to(ERRATIC_SPAN) } else { end };
+        let peak = self.try_each(&rungs[near..end])?.map(|place| near + place);
+        if peak.is_none() && self.hint.is_some_and(|hint| hint.rules_out_less_than(top)) {
+            return Ok(None);
+        }
+        Ok(self.stride_down(&rungs[..near])?.or(peak))
+    }
+
     /// As `try_each`, but the further a rung falls short, the more of those below it are passed over.
-    fn stride_down(&self, rungs: &[u64], top: u64) -> Result<Option<usize>, NeedsMissesAt> {
+    fn stride_down(&self, rungs: &[u64]) -> Result<Option<usize>, NeedsMissesAt> {
         let scale = scale_of(self.max_misses, self.requests);
-        let (mut lowest, mut next) = (None, (top as f64 / FIRST_STRIDE) as u64);
+        let (mut lowest, mut next) = (None, u64::MAX);
         while let Some(place) = rungs.partition_point(|&rung| rung <= next).checked_sub(1) {
             let Point { capacity, misses } = self.point(rungs[place])?;
             let shortfall = misses.saturating_sub(self.max_misses);

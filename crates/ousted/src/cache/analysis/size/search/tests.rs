@@ -7,13 +7,17 @@ use crate::cache::analysis::curve::grid::log_grid;
 
 const MAX_MISSES: u64 = 2_600_000;
 
+fn ladder() -> Ladder {
+    Ladder { rungs: log_grid(10, 100_000, 200), ..Ladder::default() }
+}
+
 /// What is found, and at how many capacities.
-fn search(hint: Hint, rungs: Vec<u64>, misses: impl Fn(u64) -> u64) -> (Option<u64>, usize) {
+fn search(hint: Hint, ladder: Ladder, misses: impl Fn(u64) -> u64) -> (Option<u64>, usize) {
     let tried = RefCell::new(BTreeSet::new());
     let search = Search {
         grid: &[10, 1000, 100_000],
         hint: Some(hint),
-        ladder: &Ladder { rungs, tries_every_rung: false },
+        ladder: &ladder,
         max_capacity: 1_000_000,
         max_misses: MAX_MISSES,
         requests: 10_000_000,
@@ -36,10 +40,21 @@ fn strides_find_a_peak_below_a_shallow_dip_in_few_steps() {
     };
     // The second sample saw no dip, but is not borne out.
     for (capacity, is_clear_below) in [(13_100, false), (20_000, true)] {
-        let (found, tried) =
-            search(Hint { capacity, slope: 50.0, is_clear_below }, log_grid(10, 100_000, 200), misses);
+        let (found, tried) = search(Hint { capacity, slope: 50.0, is_clear_below }, ladder(), misses);
         assert_eq!(found, Some(2000));
         assert!(tried < 60, "{tried}");
+    }
+}
+
+#[test]
+fn an_erratic_policys_narrow_peak_beyond_a_deep_dip_is_found() {
+    let misses = |capacity: u64| match capacity {
+        24_700..26_000 | 30_900.. => 2_500_000,
+        _ => 3_600_000,
+    };
+    for is_clear_below in [false, true] {
+        let hint = Hint { capacity: 30_800, slope: 100.0, is_clear_below };
+        assert_eq!(search(hint, Ladder { is_erratic: true, ..ladder() }, misses).0, Some(24_700));
     }
 }
 
@@ -49,7 +64,7 @@ fn a_smooth_curve_takes_five_simulations_from_a_good_hint() {
     let smallest = (1..).find(|&capacity| misses(capacity) <= MAX_MISSES);
     for capacity in (56_500..59_000).step_by(97) {
         let hint = Hint { capacity, slope: 10.0, is_clear_below: true };
-        let (found, tried) = search(hint, log_grid(10, 100_000, 200), misses);
+        let (found, tried) = search(hint, ladder(), misses);
         assert_eq!(found, smallest);
         assert!(tried <= 5, "{tried} from {capacity}");
     }
@@ -69,11 +84,11 @@ fn from_any_hint_the_answer_reaches_the_target_and_one_less_does_not() {
             let level = if capacity < edge { MAX_MISSES + 1 + above } else { MAX_MISSES - below };
             (level + edge * slope).saturating_sub(capacity * slope + Rng::new(capacity).below(noise))
         };
-        let (found, tried) = search(hint, Vec::new(), misses);
+        let (found, tried) = search(hint, Ladder::default(), misses);
         let found = found.unwrap();
         assert!(misses(found) <= MAX_MISSES && (found == 1 || misses(found - 1) > MAX_MISSES));
         assert!(tried <= 50, "{tried}");
     }
     let hint = Hint { capacity: 500, slope: 1.0, is_clear_below: true };
-    assert_eq!(search(hint, Vec::new(), |_| MAX_MISSES + 1).0, None);
+    assert_eq!(search(hint, Ladder::default(), |_| MAX_MISSES + 1).0, None);
 }
