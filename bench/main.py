@@ -13,6 +13,7 @@ import contests
 import logs
 import memcached
 import prefix
+import page
 import python
 import sampling
 import threads
@@ -46,6 +47,7 @@ def main() -> None:
         "growth": cache.growth,
         "ids": lambda: cache.id_table(zipf()),
         "python": lambda: python.runs(zipf()),
+        "page": lambda: page.in_chromium(zipf()),
         "solve": contests.solves,
         "inversions": contests.inversions,
         "compare": contests.rank_compare,

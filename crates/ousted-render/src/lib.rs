@@ -21,4 +21,4 @@ mod table;
 mod tokens;
 
 pub use answer::{Answer, Format, Solution, View};
-pub use answers::lists;
+pub use answers::{in_page, lists};

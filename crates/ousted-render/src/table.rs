@@ -64,6 +64,10 @@ impl Table {
         rows.into_iter().fold(self, Self::row)
     }
 
+    pub fn texts(&self) -> Vec<Vec<&str>> {
+        self.rows.iter().map(|row| row.iter().map(|cell| &*cell.0).collect()).collect()
+    }
+
     fn widths(&self) -> Vec<usize> {
         let columns = self.rows.iter().map(Vec::len).max().unwrap_or(0);
         (0..columns)

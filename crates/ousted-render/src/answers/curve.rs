@@ -62,7 +62,7 @@ impl Answer for Curves {
     }
 }
 
-fn chart(curves: &Curves) -> Chart {
+pub(super) fn chart(curves: &Curves) -> Chart {
     let mut matrix = Matrix::new(&curves.run);
     matrix.rows.extend(curves.reference_line.chunk_by(|one, next| one.ttl == next.ttl));
     charts::curves(&matrix, &curves.reference)
@@ -70,7 +70,7 @@ fn chart(curves: &Curves) -> Chart {
 
 /// Under expiry a larger cache often misses a little more, as it reloads less and so renews fewer TTLs. So may one
 /// that refuses fewer prompts. That is not worth a word.
-fn anomalies_in_words(run: &Simulation) -> Vec<String> {
+pub(super) fn anomalies_in_words(run: &Simulation) -> Vec<String> {
     if run.trace.model != Model::Page {
         return Vec::new();
     }

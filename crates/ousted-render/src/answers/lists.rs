@@ -58,22 +58,25 @@ fn option_row(option: &PolicyOption) -> [String; 3] {
     [format!("  :{}", spelled(option)), String::new(), format!("  {}", option.about)]
 }
 
+pub fn title(group: PolicyGroup) -> String {
+    match group {
+        PolicyGroup::Textbook => "From textbooks".into(),
+        PolicyGroup::Bound => "Bounds".into(),
+        PolicyGroup::Server(name) => format!("From {name}"),
+        _ => "From research".into(),
+    }
+}
+
 fn table() -> Table {
     let mut table = Table::new("<");
     let mut groups = vec![PolicyGroup::Textbook, PolicyGroup::Research, PolicyGroup::Bound];
     groups.extend(server_policies().map(PolicyInfo::group));
     groups.dedup();
     for group in groups {
-        let title = match group {
-            PolicyGroup::Textbook => "From textbooks".into(),
-            PolicyGroup::Bound => "Bounds".into(),
-            PolicyGroup::Server(name) => format!("From {name}"),
-            _ => "From research".to_string(),
-        };
         let members: Vec<&PolicyInfo> = all().filter(|it| it.group() == group).collect();
         let Some(last) = members.last() else { continue };
         let share_options = matches!(group, PolicyGroup::Server(_)) && members.len() > 1;
-        table.row([&title, "bytes", "evicts"]);
+        table.row([&title(group), "bytes", "evicts"]);
         for it in &members {
             let names = [&[it.name], it.aliases].concat().join(", ");
             table.row([names.as_str(), if it.serves_bytes() { "yes" } else { "no" }, it.about]);

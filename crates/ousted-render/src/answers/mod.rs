@@ -5,6 +5,7 @@ mod curve;
 mod exercise;
 mod explain;
 mod frames;
+pub mod in_page;
 mod inspect;
 mod levels;
 pub mod lists;

@@ -2,6 +2,7 @@
 
 mod html;
 mod latex;
+mod page;
 mod rows;
 mod rules;
 mod tabular;
@@ -16,6 +17,7 @@ use super::matrix::full_label;
 use super::numbers::{count, counted, percent};
 pub use html::write_html;
 pub use latex::{write_latex, write_worksheets};
+pub use page::{cell_count, in_page};
 pub use text::{write_markdown, write_table};
 
 /// A grid with more frames than this shows only those that its steps touch.

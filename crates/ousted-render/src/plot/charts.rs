@@ -92,7 +92,7 @@ fn points(lines: &[Line]) -> impl Iterator<Item = &(f64, f64)> {
 fn chart(title: String, x: (&str, Scale), y: (&str, Scale), lines: Vec<Line>) -> Chart {
     let x = Axis::covering(x.0, x.1, points(&lines).map(|it| it.0));
     let y = Axis::covering(y.0, y.1, points(&lines).map(|it| it.1));
-    Chart { title, x, y, lines, marked: None }
+    Chart { title, x, y, lines, marked: None, ringed: Vec::new() }
 }
 
 /// A style for each row. Under each further TTL, a policy takes the next pattern, and if it is alone the next colour.

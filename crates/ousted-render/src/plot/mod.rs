@@ -18,6 +18,8 @@ pub struct Chart {
     pub lines: Vec<Line>,
     /// The point that is recommended.
     pub marked: Option<(f64, f64)>,
+    /// The points that show Belady's anomaly.
+    pub ringed: Vec<(f64, f64)>,
 }
 
 pub struct Line {

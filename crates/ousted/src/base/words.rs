@@ -13,7 +13,8 @@ pub fn grouped(number: u64) -> String {
 
 /// `1 line`, `2 lines`.
 pub fn counted(number: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+    let plural = if noun.ends_with("ss") { "es" } else { "s" };
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { plural })
 }
 
 /// `0.612` as `61.2%`.

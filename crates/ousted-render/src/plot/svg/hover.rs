@@ -58,6 +58,7 @@ mod tests {
         let chart = Chart {
             title: String::new(),
             marked: None,
+            ringed: Vec::new(),
             x: Axis::covering("time", Scale::Seconds, [60.0, 90.0].into_iter()),
             y: Axis::covering("hit ratio", Scale::Percent, [1.0].into_iter()),
             lines: vec![line("<a>\x1b", &[(90.0, 0.5)]), line("b", &[(60.0, 0.25), (90.0, 1.0)])],

@@ -37,7 +37,8 @@ impl PolicySpec {
 
 impl PolicyInfo {
     /// Its own options, and then those of admission that it lacks, and those of the cache around it.
-    pub(crate) fn all_options(&'static self) -> Vec<&'static PolicyOption> {
+    #[doc(hidden)]
+    pub fn all_options(&'static self) -> Vec<&'static PolicyOption> {
         let shared = if self.takes_admission() { admission_options() } else { &[] };
         let is_new = |option: &&PolicyOption| self.options.iter().all(|own| own.name != option.name);
         let of_cache = if self.takes_ways() { cache_options() } else { &[] };

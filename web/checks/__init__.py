@@ -1,0 +1,1 @@
+"""Drives the built page in headless Chromium, from file://."""
