@@ -17,12 +17,14 @@ WORKLOADS = {
     "growing": Workload(medians=(300, 1200), spread=0.4, growth=4),
     "small": Workload(medians=(100, 900), spread=0.15, ttls=(0, 120), writes=0.1),
     "large": Workload(reads_per_tick=12, medians=(5000, 40_000), spread=1.3),
+    "drifting": Workload(ttls=(0, 600), writes=0.03, lifetime=150),
+    "bursty": Workload(ttls=(0, 90), repeats=0.25),
     "short": Workload(seconds=15, reads_per_tick=100, medians=(4000, 12_000), spread=0.2, ttls=(0, 600), writes=0.05),
 }
 DEFAULT_WORKLOADS = [name for name in WORKLOADS if name != "short"]
-TARGETS = {"from empty": Target(mean=0.75, worst=2)}
 # How far through the run each group's capture starts.
 STARTS = {"from empty": 0, "warm, the last half": 1 / 2, "warm, the last sixth": 5 / 6}
+TARGETS = {group: Target(mean=0.75, worst=2, coverage=0.9 if start else 0) for group, start in STARTS.items()}
 
 
 def measure(workload: str, seed: int, folder: Path) -> list[Measurement]:
@@ -30,6 +32,9 @@ def measure(workload: str, seed: int, folder: Path) -> list[Measurement]:
     footprint = sum(row.size for row in {row for tick in plan for row in tick.reads})
     half = max(2, footprint // 8 >> 20)
     first_ticks = {group: int(start * len(plan)) for group, start in STARTS.items()}
+    if workload == "short":
+        # Its warm logs last a few seconds, so luck and a busy machine can move them by more than the target.
+        first_ticks = {f"{group}, short" if first else group: first for group, first in first_ticks.items()}
     with ExitStack() as stack:
         servers = [Server(half * factor, folder, stack) for factor in (1, 2, 4)]
         for number, _ in enumerate(ticks(WORKLOADS[workload].seconds, TICKS_PER_SECOND)):

@@ -23,6 +23,10 @@ class Workload:
     deletes: float = 0
     # A third of the way through, every second rank passes to a new key, whose value is this many times as large.
     growth: float | None = None
+    # Each rank passes to a new key this often, in seconds, and at a time of its own.
+    lifetime: int | None = None
+    # The share of reads that are of a key which was read in the last ten seconds.
+    repeats: float = 0
 
 
 @dataclass(frozen=True)
@@ -46,20 +50,28 @@ def schedule(workload: Workload, seed: str) -> list[Tick]:
     names = ("user", "sess", "page:frag", "cart")
     families = [(name, rng.randint(*workload.medians), ttl) for name, ttl in zip(names, itertools.cycle(workload.ttls))]
     rows: dict[int, Row] = {}
+    count = workload.seconds * TICKS_PER_SECOND
+    phases = [rng.random() for _ in range(RANKS if workload.lifetime else 0)]
+    plan: list[Tick] = []
 
-    def row_at(rank: int, growth: float | None) -> Row:
-        number, scale = (rank + RANKS, growth) if growth and rank % 2 else (rank, 1)
+    def row_at(rank: int) -> Row:
+        has_grown = len(plan) > count / 3 and rank % 2
+        number, scale = (rank + RANKS, workload.growth) if workload.growth and has_grown else (rank, 1)
+        if workload.lifetime:
+            number += 2 * RANKS * int(len(plan) / TICKS_PER_SECOND / workload.lifetime + phases[rank])
         if number not in rows:
             name, median, ttl = rng.choice(families)
             size = min(round(scale * median * rng.lognormvariate(0, workload.spread)), MAX_VALUE_BYTES)
             rows[number] = Row(f"{name}:{number}".encode(), size, ttl)
         return rows[number]
 
-    def pick(share: float, growth: float | None) -> list[Row]:
-        count = int(share * workload.reads_per_tick + rng.random())
-        ranks = rng.choices(range(RANKS), cum_weights=popularity, k=count)
-        return [row_at(rank, growth) for rank in dict.fromkeys(ranks)]
+    def pick(share: float) -> list[Row]:
+        ranks = rng.choices(range(RANKS), cum_weights=popularity, k=int(share * workload.reads_per_tick + rng.random()))
+        return [row_at(rank) for rank in dict.fromkeys(ranks)]
 
-    count = workload.seconds * TICKS_PER_SECOND
-    growths = [workload.growth if tick > count / 3 else None for tick in range(count)]
-    return [Tick(pick(1, it), pick(workload.writes, it), pick(workload.deletes, it)) for it in growths]
+    for _ in range(count):
+        recent = plan[-10 * TICKS_PER_SECOND :]
+        repeats = round(workload.repeats * workload.reads_per_tick) if recent else 0
+        reads = pick(1 - workload.repeats) + [rng.choice(rng.choice(recent).reads) for _ in range(repeats)]
+        plan.append(Tick(list(dict.fromkeys(reads)), pick(workload.writes), pick(workload.deletes)))
+    return plan

@@ -37,7 +37,7 @@ pub use op::Model;
 pub(super) use op::Op;
 pub use options::{Progress, ReplayOptions, Stage};
 pub use sample::{Interval, Sample};
-pub(super) use server_facts::{ServerFacts, Today};
+pub(super) use server_facts::{Pasts, ServerFacts, Today, WholeLog};
 pub(super) use thinning::{Passed, Thinning};
 pub use time::Span;
 pub(super) use time::{Nanos, SECOND, Tick};

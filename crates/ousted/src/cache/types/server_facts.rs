@@ -3,6 +3,9 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use super::batch::Batch;
+use crate::base::Result;
+
 /// The default is for a trace that tells nothing.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ServerFacts {
@@ -15,6 +18,8 @@ pub(crate) struct ServerFacts {
     pub(crate) unseen_misses: f64,
     /// What a warm estimate's interval gains, each way, for each doubling or halving of today's memory.
     pub(crate) doubt_per_doubling: f64,
+    /// For a model that can make up what a warm server was asked before the log began.
+    pub(crate) invent_pasts: Option<InventPasts>,
     /// What only the server's own model understands.
     pub(crate) own: Option<Arc<dyn Any + Send + Sync>>,
 }
@@ -27,6 +32,28 @@ pub(crate) struct Today {
     pub(crate) limit: Option<u64>,
     /// The limit, if it is full.
     pub(crate) used: u64,
+}
+
+/// It gives `None` for a log that it cannot account for.
+type InventPasts = fn(&ServerFacts, &dyn WholeLog) -> Result<Option<Pasts>>;
+
+/// A log that has been read.
+pub(crate) trait WholeLog {
+    fn requests_and_keys(&self) -> (u64, u64);
+    fn replay(&self, visit: &mut dyn FnMut(Batch<'_>)) -> Result<()>;
+    /// Fails unless the memory limit leaves so much.
+    fn check_room(&self, bytes: u64) -> Result<()>;
+}
+
+/// Ways in which a warm server may have come to be as it was.
+pub(crate) struct Pasts {
+    /// A simulation under any of these starts warm.
+    pub(crate) servers: Vec<ServerFacts>,
+    /// The most keys that one of them and the log have together.
+    pub(crate) keys: u64,
+    pub(crate) memory: u64,
+    /// What an interval gains, each way, at half or twice today's memory.
+    pub(crate) doubt: f64,
 }
 
 impl ServerFacts {

@@ -34,7 +34,7 @@ pub(crate) struct Rung {
     pub(super) counts: Counts,
 }
 
-fn sum(parts: &[Counts]) -> Counts {
+pub(super) fn sum(parts: &[Counts]) -> Counts {
     let mut sum = parts.last().copied().unwrap_or_default();
     for part in parts.iter().rev().skip(1) {
         sum.misses += part.misses;
@@ -42,6 +42,7 @@ fn sum(parts: &[Counts]) -> Counts {
         sum.not_stored += part.not_stored;
         sum.kv.reads += part.kv.reads;
         sum.kv.bytes_read += part.kv.bytes_read;
+        sum.kv.cold_misses += part.kv.cold_misses;
         sum.kv.expired_misses += part.kv.expired_misses;
         sum.kv.deleted_misses += part.kv.deleted_misses;
         if let Some((sum, part)) = sum.margins.as_mut().zip(part.margins) {
@@ -52,7 +53,7 @@ fn sum(parts: &[Counts]) -> Counts {
 }
 
 /// Half a miss more keeps it above 0.
-fn miss_ratio(counts: &Counts) -> f64 {
+pub(super) fn miss_ratio(counts: &Counts) -> f64 {
     ((counts.misses as f64 + 0.5) / (counts.kv.reads as f64 + 0.5)).min(1.0)
 }
 

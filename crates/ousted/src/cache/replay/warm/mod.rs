@@ -1,8 +1,11 @@
 //! Estimates for a server that already held keys when its log began, where a simulation starts empty.
 //!
 //! Each policy runs at a ladder of sizes, once. Every question is then answered from the curve that those give.
+//! Where the server's model can invent a past for the log, each size is simulated after that instead.
 
 mod curve;
+mod estimate;
+mod invented;
 mod ladder;
 #[cfg(test)]
 mod tests;
@@ -10,30 +13,33 @@ mod tests;
 use std::collections::BTreeMap;
 
 use self::curve::{Curve, Recorded};
+use self::estimate::{Estimate, MIN_MARGIN, noise};
+use self::invented::Invented;
 use self::ladder::{LAST_START, PARTS, Rung};
 use super::job::{Job, Series};
 use super::outcome::Outcome;
 use super::recording::Recording;
 use crate::base::Result;
-use crate::cache::engine::{Counts, KvCounts, Margins};
+use crate::cache::engine::Counts;
 use crate::cache::trace::TraceSummary;
-use crate::cache::types::{SECOND, Span, Unit};
+use crate::cache::types::Unit;
 
 /// A cache with no limit is out of sight. One this many times the largest that the log tells of stands in.
 const HORIZON: f64 = 4.0;
-/// How far the interval reaches where the log judges a size: this, and so many standard errors of the count of misses.
-const MIN_MARGIN: f64 = 0.003;
-const STANDARD_ERRORS: f64 = 2.0;
-/// It gains this for each doubling past what is known, and this share of the change that was assumed there.
+/// The interval gains this for each doubling past what is known, and this share of the change that was assumed there.
 const MARGIN_PER_DOUBLING: f64 = 0.003;
 const MARGIN_PER_CHANGE: f64 = 0.12;
 /// It gains this for another policy than the server's own, and as much again for each doubling past the ladder.
 const MARGIN_OF_OTHER_POLICY: f64 = 0.008;
-/// A result whose interval reaches further is too rough to set a server by.
-const MAX_USEFUL_MARGIN: f64 = 0.03;
 
-/// The sizes that were judged for each series, by its name.
-pub(super) type Ladders = BTreeMap<String, Vec<Rung>>;
+/// What has been simulated so far.
+#[derive(Default)]
+pub(super) struct Ladders {
+    /// The sizes that were judged for each series, by its name.
+    rungs: BTreeMap<String, Vec<Rung>>,
+    /// `None` until it has been tried.
+    invented: Option<Option<Invented>>,
+}
 
 impl Recording {
     pub(super) fn needs_warm_estimate(&self, job: &Job) -> bool {
@@ -53,27 +59,43 @@ impl Recording {
             own.kv.iter_mut().for_each(|rules| rules.ttl = None);
             own
         });
-        let rungs = self.ladder(&series)?;
-        let own_rungs = own.as_ref().map_or(Ok(rungs.clone()), |own| self.ladder(own))?;
-        let trace = &self.summary;
-        let recorded = own.as_ref().and_then(|own| recorded(own, trace));
-        let is_own = own.is_none_or(|own| name(&own) == name(&series));
-        let estimator = Estimator { rungs: &rungs, own_rungs: &own_rungs, is_own, recorded, trace };
-
-        let empty = series.policy.empty_size(trace);
-        let horizon = HORIZON * estimator.top().max(recorded.map_or(1.0, |it| it.room));
-        let room = if job.is_unbounded { horizon } else { job.capacity.saturating_sub(empty) as f64 };
-        let mut counts = estimator.counts(room, self.window.requests);
+        let recorded = own.as_ref().and_then(|own| recorded(own, &self.summary));
+        let empty = series.policy.empty_size(&self.summary);
+        let room_within = |top: f64| {
+            let horizon = HORIZON * top.max(recorded.map_or(1.0, |it| it.room));
+            if job.is_unbounded { horizon } else { job.capacity.saturating_sub(empty) as f64 }
+        };
+        if let (None, Some(own)) = (&self.ladders.invented, &own) {
+            self.ladders.invented = Some(Invented::new(self, own)?);
+        }
+        let (room, estimate) = if let Some(mut invented) =
+            self.ladders.invented.as_mut().and_then(Option::take)
+        {
+            let room = room_within(invented.reach);
+            let estimate = invented.estimate(self, &series, room);
+            self.ladders.invented = Some(Some(invented));
+            (room, estimate?)
+        } else {
+            let rungs = self.ladder(&series)?;
+            let own_rungs = own.as_ref().map_or(Ok(rungs.clone()), |own| self.ladder(own))?;
+            let is_own = own.is_none_or(|own| name(&own) == name(&series));
+            let estimator =
+                Estimator { rungs: &rungs, own_rungs: &own_rungs, is_own, recorded, trace: &self.summary };
+            let room = room_within(estimator.top());
+            (room, estimator.estimate(room))
+        };
+        let mut counts =
+            estimate.counts(self.window.requests, recorded.is_some_and(|it| !it.is_full && room >= it.room));
         counts.kv.max_used = empty.saturating_add(room as u64);
         Ok(Outcome {
             is_warm_estimate: true,
-            capture_needed: estimator.capture_needed(room),
+            capture_needed: estimate.capture_needed(&self.summary),
             ..job.outcome(counts, &self.window)
         })
     }
 
     fn ladder(&mut self, series: &Series) -> Result<Vec<Rung>> {
-        if let Some(rungs) = self.ladders.get(&name(series)) {
+        if let Some(rungs) = self.ladders.rungs.get(&name(series)) {
             return Ok(rungs.clone());
         }
         let [from, to] = self.whole_window();
@@ -87,7 +109,7 @@ impl Recording {
         let jobs: Vec<Job> = rooms.iter().map(|room| series.at(empty + room, Unit::Bytes)).collect();
 
         let rungs = ladder::judge(&rooms, &self.sweep(&jobs, &marks)?);
-        self.ladders.insert(name(series), rungs.clone());
+        self.ladders.rungs.insert(name(series), rungs.clone());
         Ok(rungs)
     }
 }
@@ -142,10 +164,7 @@ impl Estimator<'_> {
         let Some(known) = known.min_by(|one, other| doublings(*one).total_cmp(&doublings(*other))) else {
             return [1.0; 2];
         };
-        let reads = self.trace.reads() as f64;
-        // Two misses and two hits more keep a few reads that all hit from looking certain.
-        let doubtful = (miss_ratio * reads + 2.0) / (reads + 4.0);
-        let noise = STANDARD_ERRORS * (doubtful * (1.0 - doubtful) / reads).sqrt();
+        let noise = noise(miss_ratio, self.trace);
         let change = (miss_ratio - self.miss_ratio(known)).abs();
         let of_distance = MARGIN_PER_DOUBLING * doublings(known)
             + MARGIN_PER_CHANGE * change * (1.0 + doublings(judged).min(4.0)).sqrt();
@@ -173,50 +192,15 @@ impl Estimator<'_> {
         self.rungs.iter().find(|it| it.room >= room).or(self.rungs.last()).map(|it| it.counts)
     }
 
-    fn counts(&self, room: f64, reads: u64) -> Counts {
-        let (miss_ratio, like) = (self.miss_ratio(room), self.nearest(room).unwrap_or_default());
-        let (of_reads, per_read) =
-            (|share: f64| (share * reads as f64).round() as u64, 1.0 / like.kv.reads.max(1) as f64);
-        let scaled = |count: u64| of_reads(count as f64 * per_read);
-        let misses = of_reads(miss_ratio);
-        let deleted_misses = scaled(like.kv.deleted_misses).min(misses);
-        let expired_misses = scaled(like.kv.expired_misses).min(misses - deleted_misses);
-        let mut margins = if room == 0.0 { [0; 2] } else { self.margins(room).map(of_reads) };
-        margins = [margins[0].min(misses), margins[1].min(reads - misses)];
-        // A first read misses only because of an eviction before the log, or because its key is new to the server.
-        let is_roomy = self.recorded.is_some_and(|it| !it.is_full && room >= it.room);
-        Counts {
-            misses,
-            not_stored: scaled(like.not_stored),
-            kv: KvCounts {
-                reads,
-                bytes_read: scaled(like.kv.bytes_read),
-                cold_misses: if is_roomy { misses - expired_misses - deleted_misses } else { 0 },
-                expired_misses,
-                deleted_misses,
-                reads_before_full: Some(0),
-                ..like.kv
-            },
-            margins: Some(Margins {
-                misses: margins,
-                bytes_missed: None,
-                is_too_small: like.margins.is_some_and(|it| it.is_too_small),
-            }),
-            ..Counts::default()
-        }
-    }
-
-    /// How long a capture must be to tell enough of this size, if this one does not.
-    fn capture_needed(&self, room: f64) -> Option<Span> {
-        if room == 0.0 || self.margins(room).iter().all(|&margin| margin <= MAX_USEFUL_MARGIN) {
-            return None;
-        }
+    fn estimate(&self, room: f64) -> Estimate {
         // It must judge half the room. A cache fills as fast as it misses.
         let (top, half) = (self.top().max(1.0), room / 2.0);
         let slowing = (self.miss_ratio(top) / self.miss_ratio(half)).clamp(1.0, 10.0);
-        let times = if self.top() == 0.0 { 10.0 } else { (half / top * slowing).max(2.0) };
-        let minutes = (times * self.trace.seconds.unwrap_or(0.0) / 60.0).ceil().max(1.0) as u64;
-        let round = if minutes > 120 { minutes.next_multiple_of(60) } else { minutes };
-        Some(Span(round.saturating_mul(60 * SECOND)))
+        Estimate {
+            miss_ratio: self.miss_ratio(room),
+            margins: if room == 0.0 { [0.0; 2] } else { self.margins(room) },
+            like: self.nearest(room).unwrap_or_default(),
+            times_too_short: if self.top() == 0.0 { 10.0 } else { half / top * slowing },
+        }
     }
 }

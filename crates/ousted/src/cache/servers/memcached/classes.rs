@@ -8,7 +8,7 @@ pub(super) const ITEM_OVERHEAD: u64 = 59;
 const LARGEST_CHUNK: u64 = PAGE / 2;
 /// The smallest chunk has this besides `min_space`.
 const HEADER: u64 = 48;
-const MAX_CLASSES: usize = 63;
+pub(super) const MAX_CLASSES: usize = 63;
 
 /// The server's `-f`, `-n` and `-I`.
 #[derive(Clone, Copy, Debug, PartialEq)]

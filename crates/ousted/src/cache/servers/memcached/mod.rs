@@ -5,20 +5,24 @@
 mod classes;
 mod deletes;
 mod mover;
+mod past;
 mod server;
 mod slabs;
 #[cfg(test)]
 mod tests;
 mod watch;
 
+use std::sync::Arc;
+
 use classes::{PAGE, Sizing};
+use past::Counters;
 use server::Server;
 
 use super::model::{Run, ServerModel};
 use crate::base::counted;
 use crate::cache::catalog::info::{Abilities, AnyPolicy, Build, Memory, PolicyInfo};
 use crate::cache::engine::{Engine, KvRules};
-use crate::cache::types::{ByteSize, ByteUnits};
+use crate::cache::types::{ByteSize, ByteUnits, Owned, Requests};
 
 const NAME: &str = "memcached";
 /// The server refuses to start with less.
@@ -72,6 +76,9 @@ struct Facts {
     unusual: Vec<&'static str>,
     /// Whether deletes were watched. Otherwise each looks like a read.
     shows_deletes: bool,
+    counters: Counters,
+    /// Requests that were made up, to come before the log's.
+    past: Option<Arc<Requests<Owned>>>,
 }
 
 /// `-m` is a whole number of pages.

@@ -8,11 +8,11 @@ use super::slabs::{Queue, Slabs};
 use crate::cache::engine::kv::expiries::Expiries;
 use crate::cache::engine::{Action, Counts, Engine, KvRules, Ledger, Listener, NO_EXPIRY, Removal, StepLog};
 use crate::cache::policy::History;
-use crate::cache::types::{Batch, Nanos, SECOND, Unit};
+use crate::cache::types::{Batch, Nanos, Owned, Requests, SECOND, Unit};
 use crate::collections::{Id, coming_id};
 
-/// The crawler frees every expired item this often.
-const CRAWL_SECONDS: u64 = 60;
+/// The crawler frees every expired item this often. The real one does so less often where it would find few.
+const CRAWL_SECONDS: u64 = 10;
 /// Only so much of a silence is played out. It holds a crawl, and a window for the mover to see its effect.
 const MAX_IDLE_SECONDS: u64 = CRAWL_SECONDS + 2 * WINDOW as u64;
 
@@ -28,6 +28,7 @@ pub(super) struct Server {
     pages: u64,
     spare_pages: u64,
     mover: Mover,
+    has_fixed_pages: bool,
     ledger: Ledger,
     expiries: Expiries,
     now: Nanos,
@@ -50,11 +51,52 @@ impl Server {
             pages: 0,
             spare_pages: 0,
             mover: Mover::default(),
+            has_fixed_pages: false,
             ledger: Ledger::default(),
             expiries: Expiries::default(),
             now: 0,
             first_second: None,
         }
+    }
+
+    /// Each class has these pages from the start, and keeps them through its past.
+    pub(super) fn with_fixed_pages(pages: &[u64], rules: KvRules) -> Self {
+        let mut server = Self { has_fixed_pages: true, ..Self::new(0, rules) };
+        server.slabs.set_pages(pages);
+        server
+    }
+
+    /// Serves requests that were made up. They say nothing of what the real server held.
+    pub(super) fn live_through(&mut self, past: &Requests<Owned>) -> Counts {
+        let (hidden_deletes, mut counts) = (self.hidden_deletes.take(), Counts::default());
+        self.serve_all(past.borrowed(), &mut counts, |_, _| {});
+        (self.hidden_deletes, self.has_fixed_pages) = (hidden_deletes, false);
+        counts
+    }
+
+    /// Tells `served` each record's index, and whether its key was resident.
+    pub(super) fn serve_all(
+        &mut self,
+        batch: Batch<'_>,
+        counts: &mut Counts,
+        mut served: impl FnMut(usize, bool),
+    ) {
+        self.reserve(&batch);
+        for (time, run) in batch.runs() {
+            if let Some(time) = time {
+                counts.peak.get_or_insert_default().tick(time, counts.misses);
+                self.advance(time, counts);
+            }
+            for index in run {
+                if let Some(coming) = coming_id(batch.ids, index) {
+                    self.ledger.prefetch(coming);
+                    self.slabs.prefetch(coming);
+                    self.hidden_deletes.iter().for_each(|it| it.prefetch(coming));
+                }
+                served(index, self.serve(&batch, index, counts));
+            }
+        }
+        counts.kv.max_used = self.pages * PAGE;
     }
 
     fn reserve(&mut self, batch: &Batch<'_>) {
@@ -90,7 +132,9 @@ impl Server {
             self.slabs.read(class)
         };
         let readings: Vec<Reading> = classes.map(read).collect();
-        let Some(Move { from, to }) = self.mover.decide(&readings) else { return };
+        let Some(Move { from, to }) = self.mover.decide(&readings).filter(|_| !self.has_fixed_pages) else {
+            return;
+        };
         self.slabs.take_page(from);
         while let Some(id) = self.slabs.next_displaced(from) {
             if !self.remove_if_expired(id, listener) {
@@ -217,26 +261,16 @@ impl Server {
 
 impl Engine for Server {
     fn under_kv(self: Box<Self>, rules: KvRules) -> Box<dyn Engine> {
-        Box::new(Self::new(self.limit, rules))
+        let past = rules.server.own::<Facts>().and_then(|facts| facts.past.clone());
+        let mut server = Box::new(Self::new(self.limit, rules));
+        if let Some(past) = past {
+            server.live_through(&past);
+        }
+        server
     }
 
     fn replay(&mut self, batch: Batch<'_>, _: Unit, counts: &mut Counts) {
-        self.reserve(&batch);
-        for (time, run) in batch.runs() {
-            if let Some(time) = time {
-                counts.peak.get_or_insert_default().tick(time, counts.misses);
-                self.advance(time, counts);
-            }
-            for index in run {
-                if let Some(coming) = coming_id(batch.ids, index) {
-                    self.ledger.prefetch(coming);
-                    self.slabs.prefetch(coming);
-                    self.hidden_deletes.iter().for_each(|it| it.prefetch(coming));
-                }
-                self.serve(&batch, index, counts);
-            }
-        }
-        counts.kv.max_used = self.pages * PAGE;
+        self.serve_all(batch, counts, |_, _| {});
     }
 
     fn step(&mut self, batch: &Batch<'_>, index: usize, _: Unit, log: &mut StepLog) -> bool {

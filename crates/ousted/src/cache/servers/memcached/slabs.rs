@@ -94,6 +94,11 @@ impl Slabs {
         self.classes[class].pages += 1;
     }
 
+    pub(super) fn set_pages(&mut self, pages: &[u64]) {
+        // No real class has so many, and no count of bytes overflows.
+        self.classes.iter_mut().zip(pages).for_each(|(class, &pages)| class.pages = pages.min(1 << 32));
+    }
+
     /// The class may then hold too much: see `next_displaced`.
     pub(super) fn take_page(&mut self, class: usize) {
         self.classes[class].pages -= 1;

@@ -150,7 +150,7 @@ impl Twin {
         self.now += 1;
         let (now, all_evictions) = (self.now, self.classes.iter().map(|class| class.evictions).sum());
         for class in &mut self.classes {
-            let is_crawled = |item: &&Item| now.is_multiple_of(60) && item.expiry <= now;
+            let is_crawled = |item: &&Item| now.is_multiple_of(10) && item.expiry <= now;
             let mut crawled: Vec<u64> =
                 class.queues.iter().flatten().filter(is_crawled).map(|it| it.key).collect();
             crawled.sort_unstable();

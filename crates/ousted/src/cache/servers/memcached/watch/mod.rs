@@ -157,7 +157,7 @@ impl Log {
     fn read_other_line(&mut self, what: &str) -> Result<()> {
         let line = scan::trim(self.lines.line());
         if let Some(stat) = line.strip_prefix(b"STAT ") {
-            self.stats.learn(stat).map_err(expected)?;
+            self.stats.learn(stat, self.losses.events == 0).map_err(expected)?;
         } else if let Some(count) = line.strip_prefix(b"skipped=").and_then(scan::decimal) {
             self.losses.skipped = self.losses.skipped.saturating_add(count);
         } else if line == b"OK" {
@@ -214,6 +214,7 @@ impl Decoder for Log {
         let Stats { limit, item_bytes, page_bytes, evictions, .. } = self.stats;
         let mut facts = ServerFacts::new(self.stats.facts.clone());
         facts.doubt_per_doubling = DOUBT_PER_DOUBLING;
+        facts.invent_pasts = Some(super::past::invent);
         facts.is_warm = self.warmth.is_warm() && item_bytes != Some(0);
         // Without a count of its evictions, it is taken to be full.
         let taken = page_bytes.or(item_bytes).filter(|_| facts.is_warm && evictions == Some(0));

@@ -1,6 +1,7 @@
 //! What the output of `stats settings`, `stats` and `stats slabs`, in front of the log, tells of the server.
 
 use crate::cache::servers::memcached::Facts;
+use crate::cache::servers::memcached::classes::MAX_CLASSES;
 
 /// The settings that the model takes for granted.
 const ASSUMED: [(&str, &str); 10] = [
@@ -27,11 +28,14 @@ pub(super) struct Stats {
 
 impl Stats {
     /// Takes what follows `STAT`. The error is what was expected.
-    pub(super) fn learn(&mut self, text: &[u8]) -> Result<(), &'static str> {
+    pub(super) fn learn(&mut self, text: &[u8], is_before_log: bool) -> Result<(), &'static str> {
         let text = String::from_utf8_lossy(text);
         let (name, value) = text.trim().split_once(' ').unwrap_or_default();
         let within = |low, high| value.parse().ok().filter(|it| (low..=high).contains(it));
         let bytes = |low, high| within(low, high).ok_or("a number of bytes that memcached allows");
+        if let (true, Ok(count)) = (is_before_log, value.parse()) {
+            self.count(name, count);
+        }
         match name {
             "maxbytes" | "limit_maxbytes" => self.limit = Some(bytes(1, u64::MAX)?),
             "chunk_size" => self.facts.sizing.min_space = bytes(1, 1 << 19)?,
@@ -50,5 +54,19 @@ impl Stats {
             }
         }
         Ok(())
+    }
+
+    /// A class's counter is named as in `7:cmd_set`.
+    fn count(&mut self, name: &str, count: u64) {
+        let (counters, (class, name)) =
+            (&mut self.facts.counters, name.split_once(':').unwrap_or(("", name)));
+        let (by_class, class) = match (name, class.parse()) {
+            ("cmd_get", Err(_)) => return counters.reads = count,
+            ("total_pages", Ok(class @ 1..=MAX_CLASSES)) => (&mut counters.pages, class),
+            ("cmd_set", Ok(class @ 1..=MAX_CLASSES)) => (&mut counters.stores, class),
+            _ => return,
+        };
+        by_class.resize(MAX_CLASSES, 0);
+        by_class[class - 1] = count;
     }
 }
