@@ -154,8 +154,9 @@ impl Job {
         let (is_kv, replayed, counts) = (self.series.kv.is_some(), counts, counts.with_head_start());
         let counts = if self.series.policy.is_server() { counts.over_reads(window.requests) } else { counts };
         let bytes_requested = window.bytes.map(|bytes| if is_kv { counts.kv.bytes_read } else { bytes });
-        let has_byte_ratio =
-            self.series.policy.is_simulated() && counts.margins.is_none_or(|it| it.bytes_missed.is_some());
+        let has_byte_ratio = self.series.policy.is_simulated()
+            && !self.series.kv.as_ref().is_some_and(|it| it.server.lacks_sizes_of_misses)
+            && counts.margins.is_none_or(|it| it.bytes_missed.is_some());
         let cold_misses = if is_kv { counts.kv.cold_misses } else { window.cold_misses.min(counts.misses) };
         let conflict_misses = self.series.policy.ways().map(|_| counts.conflict_misses);
         // A policy that has a fast engine evicts one page for each miss, once its frames are full.

@@ -16,6 +16,8 @@ pub(crate) struct ServerFacts {
     pub(crate) today: Option<Today>,
     /// The share of the reads that missed by its own counters, though the log shows nothing of it.
     pub(crate) unseen_misses: f64,
+    /// Whether a read that it missed has no size. Those are most misses, so no ratio of bytes can be given.
+    pub(crate) lacks_sizes_of_misses: bool,
     /// What a warm estimate's interval gains, each way, for each doubling or halving of today's memory.
     pub(crate) doubt_per_doubling: f64,
     /// For a model that can make up what a warm server was asked before the log began.

@@ -103,3 +103,12 @@ fn a_hit_and_then_a_miss_of_a_young_item_was_a_delete() {
     assert_eq!(misses(60, "eviction key=z"), 1, "it was old enough to be evicted");
     assert_eq!(misses(10, "deleted key=z"), 1, "the log shows its deletes");
 }
+
+#[test]
+fn a_log_whose_misses_have_no_size_gives_no_ratio_of_bytes() {
+    let log = "ts=1.0 gid=1 type=item_get key=a status=not_found cfd=9 size=0\n\
+               ts=1.1 gid=2 type=item_store key=a status=stored cmd=set ttl=0 cfd=8 size=50\n\
+               ts=1.2 gid=3 type=item_get key=a status=found cfd=9 size=50\n";
+    let found = &run(log, 2).results[0];
+    assert_eq!((found.miss_ratio(), found.byte_miss_ratio()), (0.5, None));
+}

@@ -215,6 +215,7 @@ impl Decoder for Log {
         let mut facts = ServerFacts::new(self.stats.facts.clone());
         facts.doubt_per_doubling = DOUBT_PER_DOUBLING;
         facts.invent_pasts = Some(super::past::invent);
+        facts.lacks_sizes_of_misses = true;
         facts.is_warm = self.warmth.is_warm() && item_bytes != Some(0);
         // Without a count of its evictions, it is taken to be full.
         let taken = page_bytes.or(item_bytes).filter(|_| facts.is_warm && evictions == Some(0));
