@@ -8,7 +8,7 @@ use super::config::Config;
 use super::site::Site;
 use crate::cache::catalog::info::AnyPolicy;
 use crate::cache::engine::{
-    Counts, Engine, KvRules, Ledger, Listener, MissCause, NO_EXPIRY, Removal, StepLog,
+    Counts, Engine, KvRules, Ledger, Listener, Margins, MissCause, NO_EXPIRY, Removal, StepLog,
 };
 use crate::cache::policy::{History, Lists};
 use crate::cache::trace::web::{CacheStatus, Detail};
@@ -22,6 +22,9 @@ pub(super) const BLOCK: u64 = 4096;
 pub(super) const MAX_SLEEP_SECONDS: u64 = 10;
 pub(super) const KEYS_PER_TURN: u32 = 100;
 pub(super) const PAUSE: Nanos = SECOND / 20;
+/// On a warm log, the model is taken to be wrong about one in so many.
+const READS_PER_ERROR: u64 = 300;
+const ASSUMED_HITS_PER_ERROR: u64 = 4;
 
 pub(super) struct Cache {
     config: Config,
@@ -197,6 +200,15 @@ impl Cache {
     }
 }
 
+/// How far off the estimate for a warm cache may be: two standard errors at their largest, the model's own error, and a
+/// share of the hits that were assumed.
+fn margins(counts: &Counts) -> Margins {
+    let reads = counts.kv.reads.max(1);
+    let misses = reads.isqrt() + reads / READS_PER_ERROR + counts.kv.head_start() / ASSUMED_HITS_PER_ERROR;
+    let bytes = (counts.kv.bytes_read / reads).saturating_mul(misses);
+    Margins { misses: [misses; 2], bytes_missed: Some([bytes; 2]), is_too_small: false }
+}
+
 impl Engine for Cache {
     fn under_kv(self: Box<Self>, rules: KvRules) -> Box<dyn Engine> {
         let site =
@@ -230,6 +242,7 @@ impl Engine for Cache {
         }
         counts.peak.get_or_insert_default();
         (counts.kv.max_used, counts.kv.max_keys) = (self.max_used, self.max_keys);
+        counts.margins = self.site.is_warm.then(|| margins(counts));
     }
 
     fn step(&mut self, batch: &Batch<'_>, index: usize, _: Unit, log: &mut StepLog) -> bool {

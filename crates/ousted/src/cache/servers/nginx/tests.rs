@@ -149,6 +149,8 @@ fn a_warm_log_does_not_pay_for_an_empty_start() {
     let log = |cache| Vec::from_iter((0..400).map(|at| (at, "GET", format!("/{}", at % 50), 200, 9, cache)));
     assert_eq!(["-", "HIT"].map(|cache| misses(&log(cache), "nginx", 1 << 20, 600)), [50, 0]);
     assert_eq!(misses(&log("HIT"), "nginx", 8192, 600), 400);
+    let interval = |cache| run(&log(cache), "nginx", 1 << 20, 600).results[0].miss_ratio_interval;
+    assert_eq!(["-", "HIT"].map(|cache| interval(cache).map(|it| it.high)), [None, Some(33.0 / 400.0)]);
 }
 
 #[test]
