@@ -222,5 +222,9 @@ fn write_report(Asked { from, to, request }: Asked<TraceArgs, PageArgs, ask::Rep
     let command = format!("ousted {}", shlex::try_join(arguments.iter().map(|it| &**it))?);
     file.write_text(&report::page(&found, to.title.as_deref(), &command))?;
     console::tell_read(&found.curves.trace);
+    if let Some(config) = &found.findings.config {
+        // The page itself may be going to standard output.
+        writeln!(std::io::stderr(), "\nFor {}:\n\n{}", config.file, config.lines.join("\n"))?;
+    }
     Ok(())
 }

@@ -123,9 +123,10 @@ fn a_capacity_below_an_empty_redis_gets_a_note() {
 #[test]
 fn a_redis_log_gets_a_report_and_a_reference_line() {
     let shell = shell();
-    let page =
-        shell.out("ousted cache report redis --limit 1000 --points 4 --hit-ratio 5% --output f && cat f");
-    assert!(page.contains("Use allkeys-") && page.matches("maxmemory-policy").count() == 1, "{page}");
+    let page = shell
+        .out("ousted cache report redis --limit 1000 --points 4 --hit-ratio 5% --output f 2>&1 && cat f");
+    // Once on the terminal, and once in the page.
+    assert!(page.contains("Use allkeys-") && page.matches("maxmemory-policy").count() == 2, "{page}");
     let chart = shell.out("ousted cache curve redis --limit 1000 --points 4 --reference allkeys-lfu");
     assert!(chart.contains(" allkeys-lfu"), "{chart}");
 }
