@@ -6,7 +6,7 @@ use crate::base::{Error, Result, Setting, message};
 use crate::cache::catalog::{PolicyGroup, PolicyInfo, PolicySpec};
 use crate::cache::servers::model::ServerModel;
 use crate::cache::trace::{Trace, TraceSummary};
-use crate::cache::types::Model;
+use crate::cache::types::{Model, ReplayOptions};
 
 pub(crate) static SERVERS: &[&ServerModel] = &[
     &crate::cache::servers::redis::SERVER,
@@ -50,6 +50,13 @@ impl Trace {
     pub(crate) fn for_policies(self, policies: &[PolicySpec]) -> Self {
         self.with_survey(policies.iter().find_map(|policy| policy.server()?.survey))
             .for_sets(policies.iter().any(|policy| policy.ways().is_some()))
+    }
+
+    /// These options, such that nothing suggests a sample where a server is modelled. Most models refuse one, and
+    /// Redis's reader follows every key even so.
+    pub(crate) fn suited(&self, options: &ReplayOptions) -> ReplayOptions {
+        let is_of_server = self.survey.is_some() || self.start().logged_server().is_some();
+        ReplayOptions { needs_every_key: options.needs_every_key || is_of_server, ..options.clone() }
     }
 }
 

@@ -173,6 +173,7 @@ impl Recording {
         demand: Demand<'_>,
         max_held: u64,
     ) -> Result<(Self, KeyTable, Option<Sampler>)> {
+        let options = &trace.suited(options);
         let start = || {
             let store = Store::new((options.budget().room() / PARTS_OF_ROOM).min(max_held));
             let store =
