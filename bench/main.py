@@ -10,6 +10,7 @@ import bounded
 import brought
 import cache
 import contests
+import hardware
 import logs
 import memcached
 import prefix
@@ -39,6 +40,7 @@ def main() -> None:
         "watch-and-fio": memcached.reading,
         "memcached": memcached.model,
         "prefix": lambda: prefix.runs(options.conversation_trace),
+        "levels": hardware.levels,
         "memory": lambda: cache.memory(all_traces()),
         "sample": lambda: sampling.accuracy(all_traces()),
         "intervals": lambda: sampling.coverage(options.interval_trace),

@@ -46,5 +46,6 @@ CHANGES = [
     Change("`compare` gives a Redis log", "compare examples/redis.log.gz --limit", "baseline summary.policy"),
     Change("fills `unbounded`", "--ttl 2x", "unbounded"),
     Change("Intervals are wider", "--capacity 500 --sample 50%", "results.mis*"),
+    Change("also lists the new field", "--capacity 500 --sample 50%", "trace.estimated"),
     Change("Intervals are wider", "--policy lru --sample 50%", "results.capacity*"),
 ]

@@ -2,13 +2,13 @@
 
 use ousted::Delimiter;
 use ousted::cache::{
-    Capacity, CapacityList, Latency, PageSize, Points, PolicySpec, ReplayOptions, Share, Trace, Warmup,
-    explain,
+    Capacity, CapacityList, Latency, LevelSpec, PageSize, Points, PolicySpec, ReplayOptions, Share, Trace,
+    Warmup, explain,
 };
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let _ = (text.parse::<Capacity>(), text.parse::<PageSize>(), text.parse::<Warmup>());
-    let _ = (text.parse::<Points>(), text.parse::<Delimiter>());
+    let _ = (text.parse::<Points>(), text.parse::<Delimiter>(), text.parse::<LevelSpec>());
     let _ = (text.parse::<CapacityList>(), text.parse::<Latency>().map(|time| time.to_string()));
     explain_with_resident_pages(text);
     if let Ok(share) = text.parse::<Share>() {

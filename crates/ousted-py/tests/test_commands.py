@@ -22,6 +22,7 @@ FUNCTIONS = {
     "cache size": ousted.size,
     "cache compare": ousted.compare,
     "cache explain": ousted.explain,
+    "cache levels": ousted.levels,
     "cache report": ousted.report,
     "cache inspect": ousted.inspect,
     "cache exercise": ousted.exercise,
@@ -86,6 +87,19 @@ CASES = [
     ),
     ("cache curve", [WEB], {"capacity": [5, "10%"], "reference": "opt"}, "--capacity 5,10% --reference opt"),
     ("cache exercise", [], {"differ": ["fifo", "lru"], "seed": 2}, "--differ fifo,lru --seed 2"),
+    ("cache exercise", [], {"differ": "lru:ways=1/2", "sheets": 2}, "--differ lru:ways=1/2 --sheets 2"),
+    (
+        "cache explain",
+        [],
+        {"refs": "0x48 0xCA 0x4C", "policy": "lru:ways=1", "capacity": 2, "line_size": 64},
+        "--refs '0x48 0xCA 0x4C' --policy lru:ways=1 --capacity 2 --line-size 64",
+    ),
+    (
+        "cache levels",
+        [WEB],
+        {"level": ["lru:capacity=1MiB:time=1us", "arc:capacity=8MiB:time=90us"], "miss_time": TIMES["miss_time"]},
+        "--level lru:capacity=1MiB:time=1us --level arc:capacity=8MiB:time=90us --miss-time 8ms",
+    ),
     ("cache policies", [], {}, ""),
     ("cache formats", [], {}, ""),
     ("race laps", [LAPS], {"penalty": {7: 5}}, "--penalty 7=5s"),
@@ -161,6 +175,12 @@ def test_a_grid_is_the_commands(grid):
     assert shown.to_markdown() == command(*words, "--format", "markdown").stdout
     assert shown.to_latex() == command(*words, "--format", "latex").stdout
     assert ("10 faults" in shown._repr_html_()) == (grid != "blank")
+
+
+def test_worksheets_are_the_commands():
+    sheets = ousted.exercise(differ="fifo,lru", sheets=2, title="Quiz")
+    flags = shlex.split("--differ fifo,lru --sheets 2 --title Quiz --format latex")
+    assert sheets.to_latex() == command("cache", "exercise", *flags).stdout
 
 
 def test_the_command_has_its_exit_status_and_its_own_arguments(tmp_path):

@@ -17,8 +17,8 @@ pub fn working(outcome: &Outcome) -> Option<String> {
 }
 
 /// For a worksheet.
-pub fn question(times: AccessTimes) -> String {
-    format!("A hit takes {} and a fault takes {}. Effective access time: ________", times.hit, times.miss)
+pub fn question(times: AccessTimes, fault: &str) -> String {
+    format!("A hit takes {} and a {fault} takes {}. Effective access time: ________", times.hit, times.miss)
 }
 
 /// A line for each result, if the times were given.

@@ -17,7 +17,18 @@ from ._messages import Error, Note
 from ._native import __version__
 from ._policy import Policy
 from ._records import Outcome, Record, TraceSummary
-from ._results import Comparison, Curve, Exercise, Explanation, Hierarchy, Inspection, Report, Result, Simulation, Sizing
+from ._results import (
+    Comparison,
+    Curve,
+    Exercise,
+    Explanation,
+    Hierarchy,
+    Inspection,
+    Report,
+    Result,
+    Simulation,
+    Sizing,
+)
 
 __all__ = [
     "Comparison",

@@ -5,7 +5,7 @@ use std::slice;
 
 use ousted::cache::{ByteSize, Hierarchy, Holds, LevelOutcome, TraceSummary, Unit};
 
-use crate::numbers::{count, counted};
+use crate::numbers::count;
 use crate::table::Table;
 use crate::{Answer, View, csv};
 
@@ -22,7 +22,7 @@ impl Answer for Hierarchy {
             table.labelled_row(label, self.levels.iter().map(cell));
         };
         row("policy", &|it| it.policy.short_name());
-        row("capacity", &capacity);
+        row("capacity", &|it| capacity(it, &self.trace));
         if self.levels[0].line.is_some() {
             row("line", &|it| ByteSize(it.line.unwrap_or(0)).to_string());
         }
@@ -55,9 +55,9 @@ impl Answer for Hierarchy {
     }
 }
 
-fn capacity(level: &LevelOutcome) -> String {
+fn capacity(level: &LevelOutcome, trace: &TraceSummary) -> String {
     match (level.unit, level.line) {
-        (Unit::Objects, None) => counted(level.capacity, "object"),
+        (Unit::Objects, None) => trace.capacity_in_words(level.capacity, level.unit),
         (_, line) => ByteSize(level.capacity.saturating_mul(line.unwrap_or(1))).to_string(),
     }
 }

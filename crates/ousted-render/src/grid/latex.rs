@@ -14,6 +14,7 @@ const OPENING: &str = r"\documentclass{article}
 \setlength{\parskip}{4pt}
 \renewcommand{\arraystretch}{1.25}
 \raggedright
+\interlinepenalty=10000
 \pagestyle{myheadings}
 \begin{document}";
 const CLOSING: &str = "\n\\end{document}";

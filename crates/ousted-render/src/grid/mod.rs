@@ -125,18 +125,22 @@ impl Sheet<'_> {
         steps.iter().flat_map(|step| step.reasons().map(|reason| format!("step {}: {reason}", step.step)))
     }
 
-    /// The lines that come last: the effective access time, and the conventions that give an answer.
+    /// The lines that come last: the kinds of miss, the effective access time, and the conventions that give an answer.
     fn conclusions(&self) -> Vec<String> {
         let outcome = &self.shown.outcome;
-        if self.detail == Detail::Blank {
-            return Vec::from_iter(outcome.access_times.map(access_time::question));
-        }
-        let time = access_time::working(outcome).map(|working| format!("Effective access time: {working}"));
+        let is_blank = self.detail == Detail::Blank;
+        let answer = |text: String| if is_blank { "____".into() } else { text };
+        let time = if is_blank {
+            outcome.access_times.map(|times| access_time::question(times, self.fault()))
+        } else {
+            access_time::working(outcome).map(|working| format!("Effective access time: {working}"))
+        };
         let kinds = outcome.conflict_misses.zip(outcome.capacity_misses).map(|(conflict, capacity)| {
-            let [cold, conflict, capacity] = [outcome.cold_misses, conflict, capacity].map(count);
+            let [cold, conflict, capacity] = [outcome.cold_misses, conflict, capacity].map(count).map(answer);
             format!("Misses: {cold} cold, {conflict} conflict, {capacity} capacity.")
         });
-        let size = outcome.mean_resident.map(|mean| format!("The working set's mean size is {mean:.2}."));
+        let mean = outcome.mean_resident.map(|mean| answer(format!("{mean:.2}")));
+        let size = mean.map(|mean| format!("The working set's mean size is {mean}."));
         kinds.into_iter().chain(size).chain(time).chain(verdict(self.shown)).collect()
     }
 }

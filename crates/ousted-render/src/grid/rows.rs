@@ -72,6 +72,8 @@ impl Sheet<'_> {
     pub(super) fn frame_name(&self, frame: usize) -> String {
         let Some(sets) = &self.shown.sets else { return format!("frame {frame}") };
         let (set, line) = (sets.shown[frame / sets.ways as usize], frame % sets.ways as usize);
+        // Where only the sets that are touched are shown, their numbers are answers.
+        let set = if self.detail == Detail::Blank && self.is_large() { "__".into() } else { set.to_string() };
         if sets.ways == 1 { format!("set {set}") } else { format!("set {set} line {line}") }
     }
 

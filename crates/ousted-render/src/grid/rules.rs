@@ -35,6 +35,11 @@ impl Sheet<'_> {
                  are dirty at the end are not counted."
                     .into()
             }),
+            sets.is_some().then(|| {
+                "A page's first request is a cold miss. Any other miss is a conflict miss if a fully associative LRU \
+                 cache of the same size would have hit, and otherwise a capacity miss."
+                    .into()
+            }),
             (warmup > 0).then(|| format!("Leave the first {} out of the totals.", counted(warmup, "request"))),
         ];
         self.in_its_terms(rules.into_iter().flatten().collect())
@@ -57,6 +62,7 @@ impl Sheet<'_> {
         let SetLayout { count, ways, .. } = *self.shown.sets.as_ref()?;
         let shape = format!("The cache has {} of {}.", counted(count, "set"), counted(ways, "line"));
         Some(match self.shown.steps[0].address.and(self.shown.trace.page_size) {
+            None if count == 1 => "All the lines are one set, so the cache is fully associative.".into(),
             None => format!("{shape} A block's set is its number modulo {count}."),
             Some(line) if line.is_power_of_two() && count.is_power_of_two() => format!(
                 "{shape} From its low end, an address has {} of offset and {} of set. The rest is the tag, which a line shows.",

@@ -6,6 +6,8 @@ use super::sets::Sets;
 use crate::cache::policy::{Observer, Reason, Request, Sealed};
 use crate::collections::Id;
 
+const RECENT_LINES: usize = 4096;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Kind {
     Fetch,
@@ -87,6 +89,8 @@ pub(crate) struct Level {
     rules: LevelRules,
     sets: Sets,
     ids: HashMap<u64, Id>,
+    /// The id of the last line to have each value of its number's low bits, which spares most requests the hashing.
+    recent: Vec<Id>,
     /// By id.
     lines: Vec<Line>,
     steps: u64,
@@ -102,7 +106,7 @@ impl Level {
 
     pub(crate) fn new(rules: LevelRules, sets: Sets) -> Self {
         let (ids, lines, next_uses, heard, counts) = Default::default();
-        Self { rules, sets, ids, lines, steps: 0, next_uses, heard, counts }
+        Self { rules, sets, ids, recent: vec![0; RECENT_LINES], lines, steps: 0, next_uses, heard, counts }
     }
 
     /// Serves the touches that it holds, and adds to `below` the others and those that come of them, in order.
@@ -145,7 +149,11 @@ impl Level {
 
     #[inline(always)]
     fn id_of(&mut self, number: u64) -> Id {
-        self.ids.get(&number).copied().unwrap_or_else(|| self.add_line(number))
+        let slot = number as usize % RECENT_LINES;
+        if self.lines.get(self.recent[slot] as usize).is_none_or(|line| line.number != number) {
+            self.recent[slot] = self.ids.get(&number).copied().unwrap_or_else(|| self.add_line(number));
+        }
+        self.recent[slot]
     }
 
     #[cold]

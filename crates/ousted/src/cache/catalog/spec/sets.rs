@@ -92,6 +92,7 @@ impl PolicySpec {
     /// What its sets take, on top of one policy of the whole capacity.
     pub(crate) fn sets_memory(&self, capacity: u64, extent: &Extent) -> u64 {
         let in_use = self.ways().map_or(0, |ways| (capacity / ways).min(extent.keys));
-        Sets::memory_for(capacity, extent) + in_use * (SET_MEMORY + self.abilities().table_memory)
+        Sets::memory_for(self.ways().map(|_| capacity), extent)
+            + in_use * (SET_MEMORY + self.abilities().table_memory)
     }
 }

@@ -1,9 +1,10 @@
 //! Sets under the page model's driver, with the cause of each miss.
 
+use super::yardstick::Yardstick;
 use super::{NEVER_REQUESTED, Sets};
 use crate::cache::engine::page::Driver;
 use crate::cache::engine::{Counts, Engine, KvRules, MissCause, StepLog};
-use crate::cache::policy::{History, Lists, Observer, Policy, Request};
+use crate::cache::policy::{History, Observer, Policy, Request};
 use crate::cache::types::{Batch, Unit};
 use crate::collections::Id;
 
@@ -13,30 +14,6 @@ pub(crate) fn drive_sets(sets: Sets, frames: Option<u64>) -> Box<dyn Engine> {
         Box::new(SetEngine::<true>::new(sets, frames))
     } else {
         Box::new(SetEngine::<false>::new(sets, frames))
-    }
-}
-
-/// The fully associative LRU cache that defines a conflict miss.
-struct Yardstick {
-    frames: u64,
-    allocates: bool,
-    by_last_use: Lists<1>,
-}
-
-impl Yardstick {
-    #[inline(always)]
-    fn hits(&mut self, request: Request) -> bool {
-        let is_hit = self.by_last_use.remove(request.id).is_some();
-        if !is_hit {
-            if request.is_write && !self.allocates {
-                return false;
-            }
-            if self.by_last_use.len(0) == self.frames {
-                self.by_last_use.pop_oldest(0);
-            }
-        }
-        self.by_last_use.push(0, request.id);
-        is_hit
     }
 }
 
@@ -52,7 +29,7 @@ impl<const LOOKS_AHEAD: bool> Policy for Watched<LOOKS_AHEAD> {
     const LOOKS_AHEAD: bool = LOOKS_AHEAD;
 
     fn reserve(&mut self, keys: usize) {
-        self.yardstick.iter_mut().for_each(|it| it.by_last_use.reserve(keys));
+        self.yardstick.iter_mut().for_each(|it| it.reserve(keys));
     }
 
     #[inline(always)]
@@ -74,7 +51,7 @@ struct SetEngine<const LOOKS_AHEAD: bool> {
 impl<const LOOKS_AHEAD: bool> SetEngine<LOOKS_AHEAD> {
     fn new(sets: Sets, frames: Option<u64>) -> Self {
         let allocates = sets.rules.allocates;
-        let yardstick = frames.map(|frames| Yardstick { frames, allocates, by_last_use: Lists::default() });
+        let yardstick = frames.map(|frames| Yardstick::new(frames, allocates));
         let watched = Watched { sets: Box::new(sets), yardstick, conflict_misses: 0, resident_steps: 0 };
         Self { driver: Driver::new(watched), requested: 0 }
     }

@@ -4,6 +4,7 @@
 //! the set's requests are the whole trace.
 
 mod driver;
+mod yardstick;
 
 use bytemuck::{Pod, Zeroable};
 use foldhash::HashMap;
@@ -63,9 +64,10 @@ impl Sets {
         Self { rules, build: Box::new(build), sets, places_of_sets, places, states, residents: 0 }
     }
 
-    /// With the driver's own LRU, and without the policies.
-    pub(crate) fn memory_for(capacity: u64, extent: &Extent) -> u64 {
-        2 * extent.array(8) + extent.array(1) + 12 * extent.keys + 25 * capacity.min(extent.keys)
+    /// Without the policies. Conflict misses are counted if the cache's `frames` are given.
+    pub(crate) fn memory_for(frames: Option<u64>, extent: &Extent) -> u64 {
+        let yardstick = frames.map_or(0, |frames| extent.array(8) + 32 * frames.min(extent.keys));
+        extent.array(8) + extent.array(1) + 12 * extent.keys + yardstick
     }
 
     /// Every id below this has a set.

@@ -1,6 +1,8 @@
 //! `lackey`: the output of `valgrind --tool=lackey --trace-mem=yes`.
 
+use crate::cache::trace::decoders::{LineParser, open_lines_below};
 use crate::cache::trace::prelude::*;
+use crate::input::{Heading, Lines};
 
 pub(crate) const FORMAT: TraceFormat = TraceFormat {
     name: "lackey",
@@ -12,6 +14,7 @@ pub(crate) const FORMAT: TraceFormat = TraceFormat {
     ..TraceFormat::USUAL
 };
 
+#[derive(Debug, PartialEq)]
 struct Access {
     address: u64,
     length: u64,
@@ -33,6 +36,34 @@ fn parse(line: &[u8]) -> Option<Access> {
         words.next().filter(|word| scan::without_hex_prefix(word).is_none()).and_then(scan::hexadecimal)?;
     let length = scan::decimal(words.next()?)?;
     words.next().is_none().then_some(Access { address, length, op })
+}
+
+/// A record laid out just as Lackey writes it. Its address and length are too small for the sink to refuse.
+#[inline(always)]
+fn parse_plain(line: &[u8]) -> Option<Access> {
+    let (kind, rest) = line.split_first_chunk()?;
+    let op = match kind {
+        b"I  " => Op::FETCH,
+        b" L " => Op::READ,
+        b" S " => Op::WRITE,
+        b" M " => Op::MODIFY,
+        _ => return None,
+    };
+    let (digits, length) = match *rest {
+        [b'0', b'x' | b'X', ..] => return None,
+        [ref digits @ .., b',', ones @ b'0'..=b'9'] => (digits, ones - b'0'),
+        [ref digits @ .., b',', tens @ b'0'..=b'9', ones @ b'0'..=b'9'] => {
+            (digits, 10 * (tens - b'0') + (ones - b'0'))
+        }
+        _ => return None,
+    };
+    let address = match digits.len() {
+        // Most have this length, for which the loop is unrolled.
+        8 => scan::hexadecimal(&digits[..8])?,
+        ..16 => scan::hexadecimal(digits)?,
+        _ => return None,
+    };
+    Some(Access { address, length: length.into(), op })
 }
 
 /// A record at the end of a line that starts with the traced program's own output.
@@ -76,26 +107,65 @@ fn fits(source: &Source, _: &TraceOptions) -> bool {
 }
 
 fn open(source: Source, _: &TraceOptions) -> Result<Opened> {
-    open_lines(
-        source,
-        Shape::Ranges,
-        heading(
-            None,
-            |line| parse(line).is_some() || recover(line).is_some() || is_no_access(line),
-            |_| false,
-        ),
-        |line, sink| match parse(line).or_else(|| recover(line).inspect(|_| sink.recovered_records += 1)) {
-            Some(Access { address, length, op }) => sink.push_range(
-                address,
-                1,
-                length,
-                if sink.wants_accesses { op } else { Op::write_if(op.is_write()) },
-            ),
+    let rules = heading(
+        None,
+        |line| parse(line).is_some() || recover(line).is_some() || is_no_access(line),
+        |_| false,
+    );
+    let heading = Heading::above_records(&source.sample_lines(), &rules);
+    open_lines_below(source, Shape::Ranges, heading, Lackey)
+}
+
+#[derive(Clone)]
+struct Lackey;
+
+impl Tally for Lackey {}
+
+#[inline(always)]
+fn push(Access { address, length, op }: Access, sink: &mut Sink) -> Result<()> {
+    sink.push_range(address, 1, length, if sink.wants_accesses { op } else { Op::write_if(op.is_write()) })
+}
+
+impl LineParser for Lackey {
+    #[inline(always)]
+    fn take_plain_lines(&mut self, lines: &mut Lines, sink: &mut Sink) {
+        lines.advance_while(
+            usize::MAX,
+            #[inline(always)]
+            |padded, len| {
+                !sink.is_full() && parse_plain(&padded[..len]).is_some_and(|it| push(it, sink).is_ok())
+            },
+        );
+    }
+
+    fn parse(&mut self, line: &[u8], sink: &mut Sink) -> Result<()> {
+        match parse(line).or_else(|| recover(line).inspect(|_| sink.recovered_records += 1)) {
+            Some(access) => push(access, sink),
             None if is_no_access(line) => Ok(()),
             None => Err(Error::input(
                 "expected a record such as \"I  0401ab70,3\"",
                 "record with --log-file=FILE to keep the program's own output apart",
             )),
-        },
-    )
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_reading_of_a_line_is_the_full_one() {
+        for record in ["I  0401ab70,3", " L 1ffefffd78,16", " S 04AB0000,8", " M 0,0"] {
+            assert_eq!(parse_plain(record.as_bytes()), Some(parse(scan::trim(record.as_bytes())).unwrap()));
+            for (at, byte) in (0..record.len()).flat_map(|at| b"0xXg, \rL".map(|byte| (at, byte))) {
+                let mut line = record.as_bytes().to_vec();
+                line[at] = byte;
+                assert!(
+                    parse_plain(&line).is_none_or(|quick| parse(scan::trim(&line)) == Some(quick)),
+                    "{line:?}"
+                );
+            }
+        }
+    }
 }

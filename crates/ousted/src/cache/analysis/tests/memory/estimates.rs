@@ -27,7 +27,7 @@ fn check_every_policy(trace: Trace, unit: Unit) {
     let mut recording = Recording::new(trace, &ReplayOptions::default()).unwrap();
     let can_serve = |policy: &PolicySpec| {
         (unit == Unit::Objects || policy.serves_bytes())
-            && (recording.summary.model == Model::Page || !policy.looks_ahead())
+            && (recording.summary.model == Model::Page || !policy.looks_ahead() && !policy.needs_sets())
     };
     let policies: Vec<_> = every_policy().filter(can_serve).collect();
     // In bytes the estimate allows for a cache full of the smallest objects, and under kv for many removals.
