@@ -2,6 +2,7 @@
 //! Usage: `queue ours|vecdeque FILE FRAMES`, where FILE holds little-endian 32-bit ids.
 
 use std::collections::VecDeque;
+use std::mem::ManuallyDrop;
 use std::time::Instant;
 
 // The queue is private to the library, so its file is compiled here, with the two names that it imports.
@@ -9,10 +10,18 @@ use std::time::Instant;
 #[path = "../../../crates/ousted/src/cache/policy/parts/queue.rs"]
 mod queue;
 mod collections {
-    pub use ousted::cache::Id;
+    pub type Id = u32;
 }
 const VICTIM_DISTANCE: usize = 8;
 
+struct Fifo<Q> {
+    queue: Q,
+    is_resident: Vec<bool>,
+    free_frames: u64,
+}
+
+/// As in the library's driver, the cache is a local variable that a panic does not drop. Its fields then stay in
+/// registers, unless a call is given a reference to one.
 #[inline(never)]
 fn fifo_misses<Q: Default>(
     ids: &[u32],
@@ -20,16 +29,22 @@ fn fifo_misses<Q: Default>(
     push: impl Fn(&mut Q, u32),
     pop: impl Fn(&mut Q) -> Option<u32>,
 ) -> (u64, f64) {
-    let mut is_resident = vec![false; ids.iter().max().map_or(0, |&id| id as usize + 1)];
-    let (mut queue, mut misses, start) = (Q::default(), 0, Instant::now());
+    let is_resident = vec![false; ids.iter().max().map_or(0, |&id| id as usize + 1)];
+    let mut fifo = ManuallyDrop::new(Fifo { queue: Q::default(), is_resident, free_frames: frames });
+    let (mut misses, start) = (0, Instant::now());
     for &id in ids {
-        if !std::mem::replace(&mut is_resident[id as usize], true) {
-            if misses >= frames {
-                is_resident[pop(&mut queue).expect("the cache is full") as usize] = false;
-            }
-            push(&mut queue, id);
-            misses += 1;
+        if fifo.is_resident[id as usize] {
+            continue;
         }
+        if fifo.free_frames > 0 {
+            fifo.free_frames -= 1;
+        } else {
+            let victim = pop(&mut fifo.queue).expect("the cache is full");
+            fifo.is_resident[victim as usize] = false;
+        }
+        push(&mut fifo.queue, id);
+        fifo.is_resident[id as usize] = true;
+        misses += 1;
     }
     (misses, start.elapsed().as_secs_f64())
 }
