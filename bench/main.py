@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cache as once
 from pathlib import Path
 
+import answers
 import baselines
 import bounded
 import brought
@@ -29,6 +30,7 @@ def main() -> None:
         "single": lambda: cache.single_runs(traces()),
         "brought": brought.single_runs,
         "threads": threads.scaling,
+        "answers": lambda: answers.size_and_report(traces()),
         "scattered": lambda: cache.scattered_run(zipf()),
         "baselines": lambda: baselines.single_runs(zipf()),
         "sweep": lambda: cache.sweeps(traces()),
