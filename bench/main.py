@@ -50,6 +50,7 @@ def main() -> None:
         "bounded": bounded.many_keys,
         "growth": cache.growth,
         "ids": lambda: cache.id_table(zipf()),
+        "parts": lambda: cache.parts(traces()),
         "python": lambda: python.runs(zipf()),
         "page": lambda: page.in_chromium(zipf()),
         "solve": contests.solves,
