@@ -122,6 +122,9 @@ def csv_run(trace: Path) -> None:
     theirs = peer.tuned(path, "lru", FRAMES)
     require_same_misses(result, theirs)
     compare(f"{trace.stem} as CSV: `lru`", seconds, theirs.seconds, 10)
+    (distinct, seconds), (expected, of_crate) = (routine(parser, path, "table") for parser in ("ousted", "csv"))
+    require_equal("distinct keys", distinct, expected)
+    compare("Reading it on one thread, to the `csv` crate", seconds, of_crate, 1)
 
 
 def memory(traces: list[Path]) -> None:

@@ -43,8 +43,8 @@ def peak_mebibytes(*command: Argument) -> float:
     return float(run(WORK / "release" / "peak", *command).output) / 1024
 
 
-def routine(name: str, numbers: Path) -> tuple[int, float]:
-    runs = [run(WORK / "release" / "routine", name, numbers).output.split() for _ in range(REPEATS)]
+def routine(name: str, numbers: Path, program: str = "routine") -> tuple[int, float]:
+    runs = [run(WORK / "release" / program, name, numbers).output.split() for _ in range(REPEATS)]
     return int(runs[0][0]), min(float(seconds) for _, seconds in runs)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import brought
 import logs
-from measure import OUSTED, Argument, best, row
+from measure import OUSTED, WORK, Argument, best, row, run
 
 ONE_RUN: list[Argument] = ["--policy", "lru", "--capacity", "128MiB"]
 
@@ -34,12 +34,19 @@ def scaling() -> None:
         "A Twitter log": brought.twitter(),
         "An access log": logs.written("access.log", logs.access_log_lines()),
         "JSON Lines": logs.written("web.jsonl", logs.json_lines()),
-        "One zstd frame": brought.compressed()[0],
-        "Frames of 4 MiB": brought.compressed()[1],
+        "A sample from one zstd frame": brought.compressed()[0],
+        "A sample from frames of 4 MiB": brought.compressed()[1],
     }
+    run("gzip", "--force", "-1", logs.written("monitor.log", logs.monitor_lines()))
+    traces["A Redis log in gzip"] = WORK / "monitor.log.gz"
     for name, trace in traces.items():
-        command: list[Argument] = [OUSTED, "cache", "simulate", trace, *ONE_RUN]
+        # With a sample, nearly all of the work is reading.
+        sample = ["--sample", "1%"] if trace.suffix == ".zst" else []
+        command: list[Argument] = [OUSTED, "cache", "simulate", trace, *ONE_RUN, *sample]
         one, many = (best(*command, "--threads", threads).seconds for threads in (1, cores))
-        serial, total = processor_seconds(command)
+        # Under any ulimit, nothing works ahead.
+        without_crew = best("sh", "-c", 'ulimit -v 999999999; exec "$@"', "sh", *command).seconds
+        serial, total = processor_seconds([*command, "--threads", max(cores, 4)])
         row(f"{name}: {cores} threads, to one", f"{many:.3f} s", f"{one:.2f} s", f"{one / many:.1f}")
+        row(f"{name}: the same, to a run with no crew", "", f"{without_crew:.2f} s", f"{without_crew / many:.2f}")
         row(f"{name}: the busiest serial stage", f"{serial:.3f} s", "", f"{serial / total:.0%} of the work")

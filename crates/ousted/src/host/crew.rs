@@ -39,6 +39,11 @@ impl Crew {
         self.allowed.store(if threads > 1 { bytes / self.taken.len() as u64 } else { 0 }, Relaxed);
     }
 
+    /// Whether it has more threads than the stages of a stream keep busy by themselves.
+    pub(crate) fn has_idle_threads(&self) -> bool {
+        self.threads.load(Relaxed) > 2
+    }
+
     /// How many tasks of one reader keep every thread busy.
     pub(crate) fn enough_tasks(&self) -> usize {
         2 * self.threads.load(Relaxed)

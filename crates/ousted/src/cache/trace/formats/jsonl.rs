@@ -247,6 +247,8 @@ impl Tally for Objects {
 }
 
 impl TextDecoder for Objects {
+    const IS_SLOW: bool = true;
+
     fn lines(&mut self) -> &mut Lines {
         &mut self.lines
     }

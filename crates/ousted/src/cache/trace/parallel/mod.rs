@@ -25,8 +25,13 @@ const MAX_BLOCK_REQUESTS: usize = 1 << 16;
 /// For the text of a block, its line ends, and so many requests with every column.
 const DESK_MEMORY: u64 = 8 * MIB;
 
+const MIN_SLOW_LINE_LEN: usize = 64;
+
 /// A decoder of text in which a record starts at the start of a line.
 pub(crate) trait TextDecoder: Tally + Sized + Send + 'static {
+    /// Whether even a short line takes longer to parse than its request does to simulate.
+    const IS_SLOW: bool = false;
+
     fn lines(&mut self) -> &mut Lines;
 
     /// Gives the sink requests until it is full or the lines end, and says whether it is full.
@@ -58,6 +63,8 @@ pub(crate) struct Parallel<D> {
     /// That doubles, so that a file full of such blocks wastes little.
     batches_alone: u32,
     next_batches_alone: u32,
+    /// Whether parsing is most of the work. If not, the copying of blocks pays only on cores that would be idle.
+    is_slow: bool,
 }
 
 /// The memory of one block after another.
@@ -77,9 +84,11 @@ struct Block<D> {
 }
 
 impl<D: TextDecoder> Parallel<D> {
-    pub(crate) fn new(decoder: D) -> Self {
+    pub(crate) fn new(mut decoder: D) -> Self {
+        let source = &decoder.lines().source;
+        let is_slow = D::IS_SLOW || source.sample().len() > MIN_SLOW_LINE_LEN * source.sample_lines().len();
         let (tasks, spare) = Default::default();
-        Self { decoder, tasks, current: None, spare, batches_alone: 1, next_batches_alone: 1 }
+        Self { decoder, tasks, current: None, spare, batches_alone: 1, next_batches_alone: 1, is_slow }
     }
 
     fn start_task(&mut self, sink: &Sink) -> Option<()> {
@@ -87,7 +96,8 @@ impl<D: TextDecoder> Parallel<D> {
         let crew = Arc::clone(&source.windows.crew);
         // A pipe may have nothing more to give until long after the limit is reached.
         let may_wait_in_vain = sink.limit.is_some() && source.length.is_none();
-        if self.tasks.len() >= crew.enough_tasks() || may_wait_in_vain || !self.decoder.can_fork() {
+        let is_worth_it = (self.is_slow || crew.has_idle_threads()) && !may_wait_in_vain;
+        if !is_worth_it || self.tasks.len() >= crew.enough_tasks() || !self.decoder.can_fork() {
             return None;
         }
         let new_desk = || {
