@@ -1,4 +1,4 @@
-//! The policies against another simulator. `bench/record_counts.py` made the trace, and recorded the misses that
+//! The policies against another simulator. `bench/timing/record_counts.py` made the trace, and recorded the misses that
 //! libCacheSim 0.3.5 has on it.
 
 use ousted::Input;

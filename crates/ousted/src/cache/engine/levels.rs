@@ -118,8 +118,9 @@ impl Level {
             if !self.rules.holds[touch.kind as usize] {
                 below.push(*touch);
             } else if self.rules.counts_records {
+                // Every line is touched, even after one has missed.
                 let is_hit =
-                    self.lines_of(touch).fold(true, |all, line| self.access(line, touch, below) && all);
+                    self.lines_of(touch).filter(|&line| !self.access(line, touch, below)).count() == 0;
                 self.count(touch, is_hit);
                 below.extend((!is_hit).then_some(Touch { origin: Origin::Miss, ..*touch }));
             } else {

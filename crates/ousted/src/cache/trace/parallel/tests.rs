@@ -96,7 +96,7 @@ fn text_of(&(_, top, usual, rare): &Kind, rng: &mut Rng) -> String {
 fn read(input: Input, options: &TraceOptions, batch_len: u64, threads: usize) -> (Vec<String>, bool) {
     let Trace { mut decoder, mut sink, windows, limit, .. } = Trace::open(input, options).unwrap();
     windows.crew.allow(threads, u64::MAX);
-    sink.drops_texts = batch_len % 3 == 0;
+    sink.drops_texts = batch_len.is_multiple_of(3);
     sink.clock.ticks = [Ticks::Seconds, Ticks::Moves, Ticks::Changes, Ticks::Records][batch_len as usize % 4];
     let (mut shown, mut requests, mut has_more, mut had_seats) = (Vec::new(), 0, true, false);
     while has_more && requests < limit {

@@ -14,7 +14,7 @@ RECORDS = 10_000_000
 LINE = 64
 # The sets and the ways of each level.
 LEVELS = [(64, 8), (512, 8), (8192, 16)]
-PROGRAM = ["gzip", "-9", "--stdout", str(Path(__file__).resolve().parents[1] / "examples" / "web.csv")]
+PROGRAM = ["gzip", "-9", "--stdout", str(Path(__file__).resolve().parents[2] / "examples" / "web.csv")]
 
 
 def lackey_trace() -> Path:

@@ -15,7 +15,9 @@ ONE_RUN: list[Argument] = ["--policy", "lru", "--capacity", "128MiB"]
 def processor_seconds(command: list[Argument]) -> tuple[float, float]:
     """The processor time of the busiest thread that is not one of the crew, and that of all threads. Linux only."""
     spent: dict[str, tuple[bool, int]] = {}
-    with subprocess.Popen([str(word) for word in command], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as child:
+    with subprocess.Popen(
+        [str(word) for word in command], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as child:
         while child.poll() is None:
             for task in Path(f"/proc/{child.pid}/task").glob("*"):
                 try:

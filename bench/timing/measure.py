@@ -7,7 +7,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-WORK = Path(__file__).resolve().parent.parent / "target" / "bench"
+WORK = Path(__file__).resolve().parents[2] / "target" / "bench"
 OUSTED = WORK.parent / "release" / "ousted"
 REPEATS = 3
 

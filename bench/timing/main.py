@@ -14,11 +14,12 @@ import contests
 import hardware
 import logs
 import memcached
-import prefix
 import page
+import prefix
 import python
 import sampling
 import threads
+
 import web
 
 

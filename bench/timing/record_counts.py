@@ -13,7 +13,7 @@ import libcachesim
 from libcachesim import libcachesim_python as native
 from peer import CLASSES, Build
 
-FOLDER = Path(__file__).parent.parent / "crates/ousted/tests/libcachesim"
+FOLDER = Path(__file__).parents[2] / "crates/ousted/tests/libcachesim"
 REQUESTS = 4000
 # libCacheSim refuses an object as large as a queue's quota, so each capacity's tenth is above the largest object.
 CAPACITIES = {"objects": [20, 75, 300], "bytes": [1000, 4000, 15000]}
