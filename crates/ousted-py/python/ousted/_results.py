@@ -242,6 +242,8 @@ class Sheet(Record):
     refs: str
     trace: TraceSummary
     results: list[Outcome]
+    anomalies: list[Anomaly]
+    unbounded: list[Outcome]
 
 
 class Exercise(Outcomes):
