@@ -39,6 +39,7 @@ const POLICIES: &[&str] = &[
     "car", "qdlp", "nru", "mru", "lifo", "lecar", "lhd", "enhanced-clock", "aging", "mfu", "slru", "lru-k",
     "allkeys-lru", "allkeys-lfu", "allkeys-random", "volatile-lru", "volatile-lfu", "volatile-random",
     "volatile-ttl", "noeviction", "clock-pro", "mq", "hyperbolic", "lfuda", "size", "nginx", "memcached",
+    "working-set",
 ];
 /// These never share a chart with the others, and nearly always have options, so they keep the first styles under any.
 const OF_PROMPTS: [&str; 2] = ["vllm", "sglang"];

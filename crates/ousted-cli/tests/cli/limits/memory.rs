@@ -52,9 +52,10 @@ impl Shell {
 #[test]
 fn peaks_stay_under_the_limit_and_advice_is_close() {
     let shell = Shell::new();
-    shell.out("seq 450000 > numbers; seq -f %0400.0f 50000 | sed s/^/k/ > long");
+    shell.out("seq 450000 > numbers; seq -f %0400.0f 50000 | sed s/^/k/ > long; sed s/^/k/ numbers > words");
     shell.keeps_its_promise("inspect numbers");
-    shell.keeps_its_promise("curve long --policy lru");
+    shell.keeps_its_promise("inspect long");
+    shell.keeps_its_promise("curve words --policy lru");
     shell.keeps_its_promise("simulate numbers --policy gdsf,fifo --capacity 1000");
 }
 

@@ -53,7 +53,7 @@ fn the_lru_curve_equals_a_simulation_at_each_capacity() {
         };
         for run in [&swept, &streamed, &stored] {
             assert_eq!(shown(&run.results), shown(&simulated), "seed {seed}");
-            assert_eq!(format!("{:?}", run.trace), format!("{:?}", swept.trace));
+            assert_eq!(serde_json::json!(run.trace), serde_json::json!(swept.trace));
         }
     }
 }

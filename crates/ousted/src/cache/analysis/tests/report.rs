@@ -55,10 +55,10 @@ fn the_size_is_where_the_gains_end_whatever_the_points() {
 fn the_policy_is_the_best_at_the_recommended_size() {
     // Two loops, one after the other. MRU wins while neither fits, and LRU once each does.
     let refs = keys(looping(100, 20).chain(looping(100, 20).map(|key| key + 100)));
-    assert_says(&report_on(&refs, "mru,lru", &[]), "Use lru with 100 objects.");
-    assert_says(&report_on(&refs, "mru,lru", &[90, 110, 120]), "Use lru with 110 objects.");
+    assert_says(&report_on(&refs, "mru,lru", &[]), "Use lru with 100 frames.");
+    assert_says(&report_on(&refs, "mru,lru", &[90, 110, 120]), "Use lru with 110 frames.");
     let cramped = report_on(&refs, "mru,lru,opt", &[50, 90]);
-    assert_says(&cramped, "Use mru with 90 objects.");
+    assert_says(&cramped, "Use mru with 90 frames.");
     assert_says(&cramped, "no size that was tried comes close");
 }
 
