@@ -11,6 +11,7 @@ from playwright.sync_api import Page, sync_playwright
 
 ROOT = WORK.parent.parent
 PAGE = (ROOT / "target" / "ousted.html").as_uri()
+SETTLING_MS = 1500
 STOPWATCH = """
 let start = 0;
 addEventListener("keydown", (event) => (start = event.timeStamp), true);
@@ -68,6 +69,8 @@ def measure(traces: list[Path]) -> None:
         for _ in range(REPEATS):
             page = browser.new_page()
             page.add_init_script(STOPWATCH)
+            # A user's browser has finished starting.
+            page.wait_for_timeout(SETTLING_MS)
             page.goto(PAGE)
             openings.append(page.evaluate("elapsed"))
         at_most("The page: opening, until the example is drawn", median(openings) / 1000, 1, "s")

@@ -59,7 +59,8 @@ def equals_the_command(browser: Browser, folder: Path) -> None:
             assert ours == theirs, f"the report on {example} differs"
             find_size(page, "40%")
             require_same_json(page.locator("#size"), folder)
-            page.get_by_label("Capacity", exact=True).fill("5GiB" if example.suffix == ".gz" else "10%,5000000000")
+            # These do not fit in 32 bits.
+            page.get_by_label("Capacity", exact=True).fill("5GiB" if ".log" in example.suffixes else "10%,5000000000")
             page.keyboard.press("Enter")
             require_same_json(page.locator("#simulate"), folder)
 

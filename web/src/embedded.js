@@ -7,7 +7,7 @@ export function embedded(name) {
   const text = atob(find(`script[data-file="${name}"]`).textContent);
   const bytes = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-  return new File([bytes], name);
+  return bytes;
 }
 
 export function exampleNames() {

@@ -2,8 +2,8 @@
 
 import { embedded } from "./embedded.js";
 
-const unpacked = embedded("ousted.wasm.gz").stream().pipeThrough(new DecompressionStream("gzip"));
-const program = await WebAssembly.compileStreaming(new Response(unpacked, { headers: { "Content-Type": "application/wasm" } }));
+const unpacked = new Response(embedded("ousted.wasm.gz")).body?.pipeThrough(new DecompressionStream("gzip"));
+const compiled = WebAssembly.compileStreaming(new Response(unpacked, { headers: { "Content-Type": "application/wasm" } }));
 const script = URL.createObjectURL(new Blob([embedded("worker.js")], { type: "text/javascript" }));
 
 export class Engine {
@@ -38,7 +38,7 @@ export class Engine {
           resolve({ command, ...data });
         }
       };
-      worker.postMessage({ program, question });
+      compiled.then((program) => worker.postMessage({ program, question }));
     });
   }
 

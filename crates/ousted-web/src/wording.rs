@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 /// The field that holds the reference string or the files.
 const SOURCE: &str = "source";
 
-pub fn in_parts(message: &Message) -> Value {
+pub fn in_parts(message: &Message) -> Vec<Value> {
     let part = |part: &Part| match part {
         Part::Text(text) => json!(escape::terminal(text)),
         Part::Setting(setting, value) => json!({"setting": setting.name(), "value": value}),
@@ -27,15 +27,15 @@ fn settings(message: &Message) -> impl Iterator<Item = Setting> {
 pub struct Refusal {
     /// The field that it belongs beside, if the error tells.
     field: Option<String>,
-    cause: Value,
-    cure: Value,
+    cause: Vec<Value>,
+    cure: Vec<Value>,
     /// What the command has and a browser lacks, if that is the trouble.
     lacks: Option<&'static str>,
 }
 
 impl Refusal {
     pub fn too_large(cause: String) -> Self {
-        Self { field: None, cause: json!([cause]), cure: json!([]), lacks: Some("memory") }
+        Self { field: None, cause: vec![cause.into()], cure: Vec::new(), lacks: Some("memory") }
     }
 
     /// For a value that its setting cannot take.

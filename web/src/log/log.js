@@ -49,7 +49,7 @@ export function startLog(catalog) {
   find("#log").onsubmit = (event) => event.preventDefault();
 
   const examples = exampleNames().map((name) =>
-    button(name.replace("examples/", ""), () => open([embedded(name)]), { className: "link" }),
+    button(name.replace("examples/", ""), () => open([new File([embedded(name)], name)]), { className: "link" }),
   );
   find("#log-examples").append(...examples);
   acceptFiles(open);
