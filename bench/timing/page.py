@@ -46,12 +46,14 @@ def typing(page: Page) -> list[float]:
 
 
 def one_run(page: Page, trace: Path) -> None:
+    page.goto(PAGE)
+    page.evaluate("elapsed")
     page.goto(f"{PAGE}#log")
     page.locator("#files").set_input_files(trace)
     page.get_by_text("Choose the policies").click()
     page.get_by_label("Policies").last.fill("lru")
     page.keyboard.press("Enter")
-    page.locator("#report").get_by_role("button", name="Cancel").click()
+    page.locator("#report .command").wait_for(timeout=120_000)
     page.get_by_label("Capacity", exact=True).fill(str(FRAMES))
     seconds = min(milliseconds_after(page, "Enter", "#simulate .command") for _ in range(REPEATS)) / 1000
     native = best(OUSTED, "cache", "simulate", trace, *ONE_LRU_RUN, "--threads", 1)
@@ -78,6 +80,8 @@ def measure(traces: list[Path]) -> None:
         at_most("The page: from a key press to the new grids, median", median(times), 50, "ms")
         at_most(f"The page: the slowest of {len(times)} key presses", max(times), 50, "ms")
         for trace in traces:
+            page = browser.new_page()
+            page.add_init_script(STOPWATCH)
             one_run(page, trace)
 
 

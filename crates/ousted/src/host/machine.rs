@@ -26,12 +26,6 @@ pub(crate) fn prefetch<T>(items: &[T], index: usize) {
     unsafe {
         std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
     }
-    // WebAssembly has no prefetch, but a load that nothing waits for overlaps with the work after it.
-    #[cfg(target_family = "wasm")]
-    if index < items.len() && size_of::<T>() > 0 {
-        // SAFETY: the address is an item's first byte, which may be padding, and is never looked at.
-        unsafe { address.cast::<std::mem::MaybeUninit<u8>>().read_volatile() };
-    }
     let _ = address;
 }
 
