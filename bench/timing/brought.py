@@ -9,7 +9,7 @@ from statistics import geometric_mean
 import numpy as np
 import peer
 from cache import FRAMES, RECORD, require_same_misses
-from logs import REQUESTS_PER_SECOND, TTLS, written
+from logs import AS_PLAIN_KEYS, REQUESTS_PER_SECOND, TTLS, written
 from measure import OUSTED, WORK, Argument, at_most, best, compare, row, run
 
 POLICIES = ["fifo", "lru", "s3fifo"]
@@ -94,8 +94,8 @@ def beside_peer(name: str, trace: Path, is_in_bytes: bool, target: float | None)
             hashpower = theirs.hashpower
         else:
             theirs = peer.run(trace, policy, capacity, hashpower, is_in_bytes=is_in_bytes)
-        # The peer counts every record as a request, as the page model does.
-        done = run(OUSTED, "cache", "simulate", trace, *flags, "--model", "page", "--format", "json")
+        as_peer = AS_PLAIN_KEYS if trace.suffix == ".twitter" else []
+        done = run(OUSTED, "cache", "simulate", trace, *flags, *as_peer, "--format", "json")
         require_same_misses(json.loads(done.output)["results"][0], theirs)
         times.append(seconds)
         ratios.append(compare(f"{name}: `{policy}`", seconds, theirs.seconds))

@@ -21,6 +21,8 @@ AGENTS = [
     "curl/8.5.0",
 ]
 TARGET_MEGABYTES_PER_SECOND = 300
+# The peer takes every record of a Twitter log for a request, even a delete.
+AS_PLAIN_KEYS = ["--trace-format=csv", "--key-column=2", "--op-column=6", "--write-ops=delete", "--model=page"]
 
 
 def requests(count: int) -> Iterator[tuple[int, int, int, float]]:
@@ -122,9 +124,8 @@ def reading() -> None:
 def running_cache() -> None:
     path = written("cluster.twitter", twitter_lines())
     seconds, _ = ours("simulate", path, *ONE_LRU_RUN)
-    page_seconds, [as_pages] = ours("simulate", path, *ONE_LRU_RUN, "--model", "page")
+    page_seconds, _ = ours("simulate", path, *ONE_LRU_RUN, "--model", "page")
     theirs = peer.tuned(path, "lru", FRAMES)
-    # The peer counts every record as a request, as the page model does.
-    require_same_misses(as_pages, theirs)
+    require_same_misses(ours("simulate", path, *ONE_LRU_RUN, *AS_PLAIN_KEYS)[1][0], theirs)
     at_most("Twitter log: `lru` with TTLs, to the page model", seconds / page_seconds, 1.5, "times")
     compare("Twitter log: `lru` with TTLs", seconds, theirs.seconds, 10)

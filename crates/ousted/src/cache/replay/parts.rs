@@ -2,8 +2,7 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::margins::GROUPS;
-use super::recording::{HELD_BYTES_OF_SAMPLE, Recording};
+use super::recording::Recording;
 use crate::base::Result;
 use crate::cache::types::{Batch, Extent, Op, ReplayOptions, Requests, Thinning, Warmup, map_columns};
 use crate::collections::{Id, IdMap};
@@ -11,6 +10,8 @@ use crate::host::store::Store;
 
 /// The parts' stored ids may take one part in this many of the room that is left.
 const PARTS_OF_ROOM: u64 = 8;
+/// What each group of a sample holds before it spills. Twice this would take a whole huge page.
+const HELD_BYTES_OF_GROUP: u64 = 256 << 10;
 
 /// The requests for some keys, with ids of their own.
 pub(in crate::cache) struct Part {
@@ -80,7 +81,7 @@ impl Recording {
         let mut recording = Self::empty(self.summary.clone(), self.extent, &options);
         (recording.summary.distinct_keys, recording.store) = (0, Store::new(budget));
         if self.options.sample.is_some() {
-            recording.store = recording.store.spilling_from(HELD_BYTES_OF_SAMPLE / GROUPS as u64);
+            recording.store = recording.store.spilling_from(HELD_BYTES_OF_GROUP);
         }
         Part { recording, thinning: Thinning::default() }
     }

@@ -21,8 +21,8 @@ use crate::host::store::{Store, Stored};
 const MAX_HELD_BYTES: u64 = 256 << 20;
 /// A prompt takes so much longer to replay than to load that there is no gain in holding many.
 const MAX_HELD_BYTES_OF_PROMPTS: u64 = 4 << 20;
-/// A sample is for a trace of any length, and is to take little memory. Its groups together may hold as much again.
-pub(super) const HELD_BYTES_OF_SAMPLE: u64 = 8 << 20;
+/// A sample is for a trace of any length, and is to take little memory.
+const HELD_BYTES_OF_SAMPLE: u64 = 4 << 20;
 /// Stored ids may take one part in this many of the room.
 const PARTS_OF_ROOM: u64 = 8;
 /// With every column, and a move of the clock.
