@@ -120,7 +120,13 @@ fn open(source: Source, options: &TraceOptions) -> Result<Opened> {
             return Ok(1);
         }
         // The other records of this second can be copied a column at a time.
-        let rest = &rest[..rest.iter().position(|it| seconds(it) != seconds(first)).unwrap_or(rest.len())];
+        let change = |record: &Record| seconds(record) ^ seconds(first);
+        // A generated trace has one time, which a loop with no early end confirms sooner.
+        let has_one_time =
+            rest.last().map(change) == Some(0) && rest.iter().fold(0, |bits, it| bits | change(it)) == 0;
+        let len =
+            if has_one_time { rest.len() } else { rest.iter().take_while(|it| change(it) == 0).count() };
+        let rest = &rest[..len];
         sink.records.keys.extend(rest.iter().map(|record| key(record)));
         if sink.has_sizes {
             sink.records.columns.sizes.extend(rest.iter().map(size));
