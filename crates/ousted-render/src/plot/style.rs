@@ -41,6 +41,8 @@ const POLICIES: &[&str] = &[
     "volatile-ttl", "noeviction", "clock-pro", "mq", "hyperbolic", "lfuda", "size", "nginx", "memcached",
     "working-set",
 ];
+/// How many places no hash lands on. It is fixed, so that a longer list changes no hashed style.
+const MAX_RESERVED: usize = 39;
 /// These never share a chart with the others, and nearly always have options, so they keep the first styles under any.
 const OF_PROMPTS: [&str; 2] = ["vllm", "sglang"];
 /// Bounds are all black, and a place here gives the dashes.
@@ -75,7 +77,8 @@ impl Style {
         let name = policy.short_name();
         let hash = name.bytes().fold(0, |hash, byte| (hash * 31 + usize::from(byte)) % 65_521);
         let place_in = |names: &[&str]| {
-            let unlisted = names.len() + hash % (STYLES - names.len());
+            let first = names.len().min(MAX_RESERVED);
+            let unlisted = first + hash % (STYLES - first);
             names.iter().position(|&listed| listed == name).unwrap_or(unlisted)
         };
         if policy.is_optimum() {
