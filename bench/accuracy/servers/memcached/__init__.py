@@ -19,6 +19,7 @@ WORKLOADS = {
     "large": Workload(reads_per_tick=12, medians=(5000, 40_000), spread=1.3),
     "drifting": Workload(ttls=(0, 600), writes=0.03, lifetime=150),
     "bursty": Workload(ttls=(0, 90), repeats=0.25),
+    "returning": Workload(ttls=(0, 60, 600), writes=0.04, deletes=0.01, repeats=0.4, repeat_seconds=4),
     "short": Workload(seconds=15, reads_per_tick=100, medians=(4000, 12_000), spread=0.2, ttls=(0, 600), writes=0.05),
 }
 DEFAULT_WORKLOADS = [name for name in WORKLOADS if name != "short"]

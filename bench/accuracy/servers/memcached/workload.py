@@ -25,8 +25,9 @@ class Workload:
     growth: float | None = None
     # Each rank passes to a new key this often, in seconds, and at a time of its own.
     lifetime: int | None = None
-    # The share of reads that are of a key which was read in the last ten seconds.
+    # The share of reads that are of a key which was read in the last so many seconds.
     repeats: float = 0
+    repeat_seconds: int = 10
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ def schedule(workload: Workload, seed: str) -> list[Tick]:
         return [row_at(rank) for rank in dict.fromkeys(ranks)]
 
     for _ in range(count):
-        recent = plan[-10 * TICKS_PER_SECOND :]
+        recent = plan[-workload.repeat_seconds * TICKS_PER_SECOND :]
         repeats = round(workload.repeats * workload.reads_per_tick) if recent else 0
         reads = pick(1 - workload.repeats) + [rng.choice(rng.choice(recent).reads) for _ in range(repeats)]
         plan.append(Tick(list(dict.fromkeys(reads)), pick(workload.writes), pick(workload.deletes)))

@@ -13,8 +13,8 @@ use crate::cache::types::{Batch, Pasts, Unit, WholeLog};
 
 /// Sizes are simulated at this many steps to a doubling of today's, as they are needed, and joined by straight lines.
 const STEPS: f64 = 4.0;
-/// The model's error at today's size is mostly luck. This much of it is left after a doubling or a halving.
-const LASTING_ERROR: f64 = 0.25;
+/// Luck in which classes get the pages moves a miss ratio by up to about this much, and differs from size to size.
+const LUCK: f64 = 0.006;
 /// The interval gains this share of the change from today, for each doubling past what the log alone fills.
 const MARGIN_PER_CHANGE: f64 = 0.08;
 const MAX_DOUBLINGS: f64 = 4.0;
@@ -86,7 +86,9 @@ impl Invented {
         let way = if high > low { (room / low).log2() / (high / low).log2() } else { 0.0 };
         let simulated = (1.0 - way) * ladder::miss_ratio(&below) + way * ladder::miss_ratio(&above);
         let error = self.recorded - ladder::miss_ratio(&self.simulate(recording, &own, today)?);
-        let miss_ratio = (simulated + error * LASTING_ERROR.powf(doublings.abs())).clamp(0.0, 1.0);
+        // The part of today's error that comes from having few reads lasts at other sizes, and the luck does not.
+        let lasting = 1.0 / (1.0 + (LUCK / noise(self.recorded, &recording.summary)).powi(2));
+        let miss_ratio = (simulated + error * lasting.powf(doublings.abs())).clamp(0.0, 1.0);
 
         let unshown = (room / self.reach).log2().clamp(0.0, MAX_DOUBLINGS);
         // Past today's size, a few reads also tell less of the keys that they lack.

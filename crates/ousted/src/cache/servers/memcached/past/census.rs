@@ -1,5 +1,6 @@
 //! What the log shows of each key, and of each class.
 
+use super::popularity::{MAX_COUNT, Tally};
 use crate::base::Result;
 use crate::cache::servers::memcached::classes::{ITEM_OVERHEAD, place};
 use crate::cache::types::{Batch, NO_TTL_GIVEN, Nanos, Op, WholeLog};
@@ -11,6 +12,9 @@ pub(super) struct Key {
     pub(super) writes: u32,
     misses: u32,
     fills: u32,
+    /// The numbers of the records that hold its first and last requests.
+    pub(super) first: u32,
+    pub(super) last: u32,
     pub(super) size: u64,
     pub(super) ttl: Nanos,
     pub(super) class: usize,
@@ -27,6 +31,7 @@ pub(super) struct Census {
     /// The times of the first and last records.
     pub(super) span: Option<(Nanos, Nanos)>,
     deletes: u64,
+    records: u32,
 }
 
 impl Census {
@@ -50,7 +55,12 @@ impl Census {
             key.misses += u32::from(op == Op::EMPTY_READ);
             let is_fill = op == Op::ADD && key.fills < key.misses;
             key.fills += u32::from(is_fill);
-            key.requests += u32::from(!is_fill);
+            if !is_fill {
+                key.first = if key.requests == 0 { self.records } else { key.first };
+                key.last = self.records;
+                key.requests += 1;
+            }
+            self.records += 1;
             key.writes += u32::from(op.is_write() && !is_fill);
             if op.tells_size() {
                 key.size = batch.size(index);
@@ -59,6 +69,19 @@ impl Census {
                 self.stores[key.class] += u64::from(op.is_write());
             }
         }
+    }
+
+    pub(super) fn tally(&self) -> Tally {
+        let mut seen = Tally::default();
+        for key in self.keys.iter().filter(|key| (1..=MAX_COUNT).contains(&(key.requests as usize))) {
+            seen[key.requests as usize - 1] += 1.0;
+        }
+        seen
+    }
+
+    /// The share of the log that so many records take.
+    pub(super) fn time_of(&self, records: u32) -> f64 {
+        f64::from(records) / f64::from(self.records)
     }
 
     /// Where deletes look like reads, they are as common among all requests as among those that find nothing,

@@ -1,13 +1,14 @@
 //! Draws the requests of a past. Lengths and ages are in units of the log's own length.
 //!
-//! Each request goes to a *place*, which has a rate. A logged key holds a place at the end of the past. Other keys hold the
+//! Each burst goes to a *place*, which has a rate. A logged key holds a place at the end of the past. Other keys hold the
 //! unseen places, and held the same ones earlier.
 
 use foldhash::HashMap;
 
 use super::Counters;
+use super::bursts::Bursts;
 use super::census::{Census, Key};
-use super::popularity::{Lottery, MAX_COUNT, Popularity, Tally};
+use super::popularity::{Lottery, Popularity};
 use super::shift::Shift;
 use crate::base::Rng;
 use crate::cache::types::{Nanos, Op, Owned, Requests, SECOND, Tick};
@@ -18,6 +19,7 @@ const MIN_RARE_KEYS: usize = 200;
 
 pub(super) struct Inventor<'a> {
     census: &'a Census,
+    bursts: Bursts,
     popularity: Popularity,
     /// The keys that unseen ones are taken to be like.
     rare: Vec<Key>,
@@ -45,10 +47,6 @@ impl<'a> Inventor<'a> {
         if rare.len() < MIN_RARE_KEYS {
             return None;
         }
-        let mut seen = Tally::default();
-        for key in census.keys.iter().filter(|key| (1..=MAX_COUNT).contains(&(key.requests as usize))) {
-            seen[key.requests as usize - 1] += 1.0;
-        }
         let shift = Shift::find(&counters.stores, &census.stores).map(|shift| {
             let excess = |key: &Key| (shift.weights[key.class] - 1.0).max(f64::EPSILON);
             let lottery = Lottery::new(rare.iter().map(excess));
@@ -56,7 +54,9 @@ impl<'a> Inventor<'a> {
         });
         let duration = (end - start) as f64;
         let whole_length = (counters.reads as f64 / census.reads as f64).min(start as f64 / duration);
-        Some(Self { census, popularity: Popularity::fit(&seen), rare, shift, start, duration, whole_length })
+        let bursts = Bursts::of(census);
+        let popularity = Popularity::fit(&census.tally(), &bursts);
+        Some(Self { census, bursts, popularity, rare, shift, start, duration, whole_length })
     }
 
     /// Whether sizes changed at an age below this.
@@ -73,24 +73,25 @@ impl<'a> Inventor<'a> {
         let (count, deletes) =
             ((length * self.census.requests as f64) as u64, self.census.share_of_deletes());
         let (mut past, mut ids) = (Requests::<Owned>::default(), HashMap::default());
-        for position in 0..count {
+        // A logged key's place has its id for a number. The unseen ones follow, a band at a time in turn.
+        let numbers = self.bursts.draw_places(count, self.census, &mut rng, |rng| {
+            let drawn = lottery.draw(rng);
+            let within =
+                drawn.checked_sub(keys.len()).map_or(0, |band| rng.below(unseen[band].1.ceil() as u64));
+            drawn as u64 + within * unseen.len() as u64
+        });
+        for (position, number) in (0..).zip(numbers) {
             let age = length * (1.0 - position as f64 / count as f64);
             let time = self.start.saturating_sub((age * self.duration) as Nanos);
             if past.ticks.last().is_none_or(|tick| tick.time / SECOND < time / SECOND) {
                 past.ticks.push(Tick { position, time });
             }
-            // A logged key's place has its id for a number. The unseen ones follow, a band at a time in turn.
-            let drawn = lottery.draw(&mut rng);
-            let band = drawn.checked_sub(keys.len());
-            let within = band.map_or(0, |band| rng.below(unseen[band].1.ceil() as u64));
-            let number = drawn as u64 + within * unseen.len() as u64;
-
             let place = self.place(number, seed);
             let earlier = place.earlier.filter(|_| self.has_shift(age));
             let (key, generation) = (earlier.unwrap_or(place.key), (turnover * age + place.phase) as u32);
             let new_id = (keys.len() + ids.len()) as Id;
-            past.ids.push(match (band, generation, earlier) {
-                (None, 0, None) => drawn as Id,
+            past.ids.push(match (generation, earlier) {
+                (0, None) if number < keys.len() as u64 => number as Id,
                 _ => *ids.entry((number, generation, earlier.is_some())).or_insert(new_id),
             });
             let is_write = rng.below(key.requests.into()) < key.writes.into();

@@ -1,9 +1,11 @@
 //! Invents the requests that a warm server had before its log began, so that a simulation starts as warm as it was.
 //!
 //! What memcached keeps depends on which classes took its pages first, and on keys that the log never shows. The log
-//! tells how popular keys are, and `stats` how long the past was and what was stored in it. What is left is how soon
-//! keys fall out of use. That is set so that a server with today's pages hits as many first reads as the real one did.
+//! tells how popular keys are and how their requests bunch, and `stats` how long the past was and what was stored in it.
+//! What is left is how soon keys fall out of use. That is set so that a server with today's pages hits as many first
+//! reads as the real one did.
 
+mod bursts;
 mod census;
 mod inventor;
 mod popularity;

@@ -1,11 +1,12 @@
 //! How often keys are requested, the ones that the log never shows included.
 //!
-//! A rate is the mean number of requests in the time of the log. Rates follow a power law down to a least one, as under
-//! Zipf's law with a finite number of keys, and each key's count is Poisson. Both numbers are fitted by likelihood.
+//! A rate is the mean number of bursts in the time of the log. Rates follow a power law down to a least one, as under
+//! Zipf's law with a finite number of keys, and a key's bursts are Poisson. Both numbers are fitted by likelihood.
 
+use super::bursts::Bursts;
 use crate::base::Rng;
 
-/// A key with more requests than this has its count for a rate.
+/// A key with more requests than this has the rate that its count suggests.
 pub(super) const MAX_COUNT: usize = 24;
 const MAX_RATE: f64 = 3.0 * MAX_COUNT as f64;
 const RATES_PER_DOUBLING: f64 = 3.0;
@@ -39,59 +40,66 @@ impl Lottery {
 struct Band {
     rate: f64,
     keys: f64,
+    /// That such a key has each count of requests.
+    chances: Tally,
 }
 
-impl Band {
-    fn tally(&self) -> Tally {
-        let mut keys = self.keys * (-self.rate).exp();
-        std::array::from_fn(|index| {
-            keys *= self.rate / (index + 1) as f64;
-            keys
-        })
+/// Panjer's recursion, for a Poisson number of bursts.
+pub(super) fn chances(rate: f64, burst_sizes: &Tally) -> Tally {
+    let mut chances = [(-rate).exp(); MAX_COUNT + 1];
+    for count in 1..=MAX_COUNT {
+        let with_burst = |size: usize| size as f64 * burst_sizes[size - 1] * chances[count - size];
+        chances[count] = rate / count as f64 * (1..=count).map(with_burst).sum::<f64>();
     }
+    std::array::from_fn(|index| chances[index + 1])
 }
 
-fn bands(power: f64, least_rate: f64) -> Vec<Band> {
+fn bands(least_rate: f64, burst_sizes: &Tally) -> Vec<Band> {
     let rates = (0..).map(|step| least_rate * ((f64::from(step) + 0.5) / RATES_PER_DOUBLING).exp2());
-    rates.take_while(|&rate| rate < MAX_RATE).map(|rate| Band { rate, keys: rate.powf(-power) }).collect()
+    let band = |rate| Band { rate, keys: 0.0, chances: chances(rate, burst_sizes) };
+    rates.take_while(|&rate| rate < MAX_RATE).map(band).collect()
 }
 
-fn expected(bands: &[Band]) -> Tally {
-    let add = |sum: Tally, more: Tally| std::array::from_fn(|index| sum[index] + more[index]);
-    bands.iter().map(Band::tally).fold(Tally::default(), add)
+fn expected(bands: &[Band], power: f64) -> Tally {
+    bands.iter().fold(Tally::default(), |sum, band| {
+        let keys = band.rate.powf(-power);
+        std::array::from_fn(|index| sum[index] + keys * band.chances[index])
+    })
 }
 
 pub(super) struct Popularity {
     bands: Vec<Band>,
     /// For each count from 1, the band that such a key is in.
     by_count: Vec<Lottery>,
+    mean_burst: f64,
 }
 
 impl Popularity {
-    pub(super) fn fit(seen: &Tally) -> Self {
-        let likelihood = |power, least_rate| -> f64 {
-            let expected = expected(&bands(power, least_rate));
+    pub(super) fn fit(seen: &Tally, bursts: &Bursts) -> Self {
+        let likelihood = |expected: Tally| -> f64 {
             let total: f64 = expected.iter().sum();
             seen.iter().zip(expected).map(|(seen, expected)| seen * (expected / total).ln()).sum()
         };
         let mut best = (f64::MIN, 1.0, 1.0);
-        for power in (10..=70).map(|it| f64::from(it) / 40.0) {
-            for least_rate in (-80..=24).map(|it| (f64::from(it) / 8.0).exp2()) {
-                let tried = (likelihood(power, least_rate), power, least_rate);
+        for least_rate in (-80..=24).map(|it| (f64::from(it) / 8.0).exp2()) {
+            let bands = bands(least_rate, &bursts.sizes);
+            for power in (10..=70).map(|it| f64::from(it) / 40.0) {
+                let tried = (likelihood(expected(&bands, power)), power, least_rate);
                 best = if tried.0 > best.0 { tried } else { best };
             }
         }
-        let mut bands = bands(best.1, best.2);
-        let scale = seen.iter().sum::<f64>() / expected(&bands).iter().sum::<f64>();
-        bands.iter_mut().for_each(|band| band.keys *= scale);
-        let by_count = (0..MAX_COUNT).map(|index| Lottery::new(bands.iter().map(|it| it.tally()[index])));
-        Self { by_count: by_count.collect(), bands }
+        let (power, mut bands) = (best.1, bands(best.2, &bursts.sizes));
+        let scale = seen.iter().sum::<f64>() / expected(&bands, power).iter().sum::<f64>();
+        bands.iter_mut().for_each(|band| band.keys = scale * band.rate.powf(-power));
+        let by_count =
+            (0..MAX_COUNT).map(|index| Lottery::new(bands.iter().map(|it| it.keys * it.chances[index])));
+        Self { by_count: by_count.collect(), bands, mean_burst: bursts.mean_size() }
     }
 
     /// A rate that a key with so many requests may have.
     pub(super) fn draw_rate(&self, count: u32, rng: &mut Rng) -> f64 {
         let lottery = (count as usize).checked_sub(1).and_then(|index| self.by_count.get(index));
-        lottery.map_or(count.into(), |it| self.bands[it.draw(rng)].rate)
+        lottery.map_or(f64::from(count) / self.mean_burst, |it| self.bands[it.draw(rng)].rate)
     }
 
     /// Each rate, and how many keys that have it the log does not show.

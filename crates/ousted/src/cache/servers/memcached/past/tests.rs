@@ -2,14 +2,16 @@
 
 use std::fmt::Write;
 
-use super::popularity::{Lottery, MAX_COUNT, Popularity, Tally};
+use super::bursts::Bursts;
+use super::census::Census;
+use super::popularity::{Lottery, MAX_COUNT, Popularity, Tally, chances};
 use super::shift::Shift;
 use crate::Input;
-use crate::base::Rng;
+use crate::base::{Result, Rng};
 use crate::cache::engine::{Counts, KvRules};
 use crate::cache::servers::memcached::classes::{ITEM_OVERHEAD, PAGE, Sizing, place};
 use crate::cache::servers::memcached::server::Server;
-use crate::cache::types::{Owned, Requests, SECOND, Tick};
+use crate::cache::types::{Batch, Owned, Requests, SECOND, Tick, WholeLog};
 use crate::cache::*;
 
 const RANKS: u32 = 20_000;
@@ -37,6 +39,17 @@ fn reads(lifetime: u32) -> Requests<Owned> {
             .push(Tick { position: step.into(), time: u64::from(1000 + step / READS_PER_SECOND) * SECOND });
     }
     reads.keys = 4 * RANKS as usize;
+    reads
+}
+
+/// This share of the reads repeat one of the last thousand.
+fn reads_with_repeats(share: f64) -> Requests<Owned> {
+    let (mut reads, mut rng) = (reads(u32::MAX), Rng::new(3));
+    for step in 1000..READS as usize {
+        if rng.fraction() < share {
+            reads.ids[step] = reads.ids[step - 1 - rng.below(1000) as usize];
+        }
+    }
     reads
 }
 
@@ -73,9 +86,9 @@ fn estimates(trace: Trace, pages: &[u64]) -> Vec<Outcome> {
 }
 
 #[test]
-fn a_short_log_tells_of_other_sizes_whether_or_not_keys_come_and_go() {
-    for lifetime in [u32::MAX, READS / 2] {
-        let (reads, sizes) = (reads(lifetime), [PAGES / 2, PAGES, 2 * PAGES]);
+fn a_short_log_tells_of_other_sizes_though_keys_come_and_go_or_reads_come_in_bursts() {
+    for reads in [reads(u32::MAX), reads(READS / 2), reads_with_repeats(0.3)] {
+        let sizes = [PAGES / 2, PAGES, 2 * PAGES];
         for (pages, outcome) in sizes.into_iter().zip(estimates(capture(&reads, UNLOGGED), &sizes)) {
             let logged = hits(&reads, pages).split_off(UNLOGGED);
             let truth = logged.iter().filter(|&&is_hit| !is_hit).count() as f64 / logged.len() as f64;
@@ -102,14 +115,63 @@ fn counters_that_were_reset_are_not_taken_for_a_short_past() {
     assert!(reset == missing && reset < estimates(capture(&reads, 100), &[PAGES])[0].miss_ratio() - 0.03);
 }
 
+fn burst_sizes(shares: &[f64]) -> Tally {
+    std::array::from_fn(|index| shares.get(index).copied().unwrap_or(0.0))
+}
+
+impl WholeLog for Requests<Owned> {
+    fn requests_and_keys(&self) -> (u64, u64) {
+        (self.ids.len() as u64, self.keys as u64)
+    }
+
+    fn replay(&self, visit: &mut dyn FnMut(Batch<'_>)) -> Result<()> {
+        visit(self.borrowed());
+        Ok(())
+    }
+
+    fn check_room(&self, _: u64) -> Result<()> {
+        Ok(())
+    }
+}
+
+fn census(reads: &Requests<Owned>) -> Census {
+    Census::of(reads, Sizing::default().chunks()).unwrap()
+}
+
 #[test]
-fn the_keys_that_a_sample_lacks_are_counted() {
-    let (mut counts, mut rng, zipf) = (vec![0; RANKS as usize], Rng::new(2), zipf());
-    (0..20_000).for_each(|_| counts[zipf.draw(&mut rng)] += 1);
-    let keys_with = |count: usize| counts.iter().filter(|&&it| it == count).count() as f64;
-    let seen: Tally = std::array::from_fn::<_, MAX_COUNT, _>(|index| keys_with(index + 1));
-    let unseen: f64 = Popularity::fit(&seen).unseen().map(|(_, keys)| keys).sum();
-    assert!((unseen / keys_with(0) - 1.0).abs() < 0.2, "{unseen} {}", keys_with(0));
+fn bursts_and_the_keys_that_a_log_lacks_are_found_as_they_were_drawn() {
+    let (mut reads, mut rng, zipf) = (reads(u32::MAX), Rng::new(4), zipf());
+    let later = census(&reads);
+    for shares in [&[1.0][..], &[0.5, 0.5], &[0.6, 0.0, 0.4], &[0.7, 0.15, 0.1, 0.05]] {
+        let drawn = Bursts { sizes: burst_sizes(shares), mean_gap: if shares == [1.0] { 0.0 } else { 0.02 } };
+        let places = drawn.draw_places(READS.into(), &later, &mut rng, |rng| zipf.draw(rng) as u64);
+        reads.ids = places.into_iter().map(|it| it as u32).collect();
+        let census = census(&reads);
+        let found = Bursts::of(&census);
+        let is_near = found.sizes.iter().zip(drawn.sizes).all(|(found, drawn)| (found - drawn).abs() < 0.05);
+        assert!(is_near, "{:.3?}", found.sizes);
+        assert!((found.mean_gap - drawn.mean_gap).abs() < 0.01, "{}", found.mean_gap);
+
+        let unseen: f64 = Popularity::fit(&census.tally(), &found).unseen().map(|(_, keys)| keys).sum();
+        let lacking = census.keys[..RANKS as usize].iter().filter(|key| key.requests == 0).count();
+        assert!((unseen / lacking as f64 - 1.0).abs() < 0.2, "{unseen} {lacking}");
+    }
+}
+
+#[test]
+fn the_chance_of_each_count_is_summed_over_the_counts_of_bursts() {
+    let (rate, sizes) = (2.5_f64, burst_sizes(&[0.5, 0.2, 0.0, 0.3]));
+    let (mut expected, mut of_bursts, mut chance) = (Tally::default(), sizes, (-rate).exp());
+    for bursts in 1..=MAX_COUNT {
+        chance *= rate / bursts as f64;
+        expected = std::array::from_fn(|index| expected[index] + chance * of_bursts[index]);
+        of_bursts = std::array::from_fn(|index| {
+            (0..index).map(|last| sizes[last] * of_bursts[index - 1 - last]).sum()
+        });
+    }
+    assert!(
+        chances(rate, &sizes).iter().zip(expected).all(|(found, expected)| (found - expected).abs() < 1e-12)
+    );
 }
 
 #[test]
