@@ -1,5 +1,7 @@
 //! Replaying a trace through policies: as it streams, or from a recording of its ids.
 
+mod capacity;
+mod checks;
 mod copy;
 mod job;
 mod look_ahead;
@@ -15,8 +17,10 @@ mod sweep;
 mod warm;
 mod window;
 
+pub(super) use capacity::resolve;
+pub(super) use checks::{check_model, check_request};
 pub(super) use copy::Depends;
-pub(super) use job::{Job, Series, check_model, check_request, resolve};
+pub(super) use job::{Job, Series};
 pub use outcome::Outcome;
 pub use recording::Recording;
 pub(super) use sampling::MIN_SAMPLED_OBJECTS;

@@ -1,5 +1,7 @@
 //! A policy with its options chosen, ready to be built at any capacity.
 
+mod build;
+mod custom;
 mod scaling;
 mod sets;
 mod text;
@@ -9,16 +11,12 @@ use std::sync::Arc;
 
 pub use sets::cache_options;
 
-use super::admission::{Admission, Filtered};
-use super::counters::{Bounds, Sifting};
-use super::info::{Abilities, AnyPolicy, Memory, PolicyGroup, PolicyInfo};
+use super::admission::Admission;
+use super::counters::Sifting;
+use super::info::{Abilities, AnyPolicy, PolicyGroup, PolicyInfo};
 use super::options::{Settings, Value};
-use super::preloaded::start_full;
-
-use crate::cache::engine::{Engine, Enter, FastEngine, Hosted, ReplayReads, drive_sets};
-use crate::cache::policy::{Cache, Policy, Rule, StartingPage};
-
-use crate::cache::types::{Extent, Unit};
+use crate::cache::engine::{Enter, FastEngine};
+use crate::cache::types::Unit;
 
 /// A policy and its options. It parses from `name:option=value:option=value`, and displays with its
 /// options spelled out. A few, such as `rules` of `lirs`, are shown only when not at their default.
@@ -46,51 +44,6 @@ enum Spec {
 type BuildCustom = dyn Fn(u64) -> Box<dyn AnyPolicy> + Send + Sync;
 
 impl PolicySpec {
-    /// A [`Rule`] of your own, which `build` makes for a capacity. It serves objects, bytes and the kv model.
-    pub fn from_rule<R: Rule + 'static>(
-        name: &str,
-        build: impl Fn(u64) -> R + Send + Sync + 'static,
-    ) -> Self {
-        Self::custom_weighted(name, move |capacity| Cache::of_bytes(capacity, build(capacity)))
-    }
-
-    /// A policy of your own, which `build` makes for a capacity in objects.
-    ///
-    /// `examples/custom_policy.rs` has a whole one.
-    pub fn custom<P: Policy + 'static>(name: &str, build: impl Fn(u64) -> P + Send + Sync + 'static) -> Self {
-        Self::from_builder(name, false, build, None)
-    }
-
-    /// As [`custom`](Self::custom), for a policy that heeds each request's weight, and so serves bytes too.
-    pub fn custom_weighted<P: Policy + 'static>(
-        name: &str,
-        build: impl Fn(u64) -> P + Send + Sync + 'static,
-    ) -> Self {
-        Self::from_builder(name, true, build, None)
-    }
-
-    /// For the Python package, and not a public API: as [`custom_weighted`](Self::custom_weighted), with each batch
-    /// of requests served inside `enter`, which must call its argument once.
-    #[doc(hidden)]
-    pub fn hosted<P: Policy + 'static>(
-        name: &str,
-        build: impl Fn(u64) -> P + Send + Sync + 'static,
-        enter: impl Fn(&mut dyn FnMut()) + Send + Sync + 'static,
-    ) -> Self {
-        Self::from_builder(name, true, build, Some(Arc::new(enter)))
-    }
-
-    fn from_builder<P: Policy + 'static>(
-        name: &str,
-        serves_bytes: bool,
-        build: impl Fn(u64) -> P + Send + Sync + 'static,
-        enter: Option<Enter>,
-    ) -> Self {
-        let build: Box<BuildCustom> = Box::new(move |capacity| Box::new(build(capacity)));
-        let abilities = Abilities::of_custom::<P>();
-        Self(Arc::new(Spec::Custom { name: name.into(), serves_bytes, abilities, build, enter }))
-    }
-
     /// Whether the policy takes a capacity in bytes.
     pub fn serves_bytes(&self) -> bool {
         match &*self.0 {
@@ -213,12 +166,6 @@ impl PolicySpec {
         self.abilities().sifting
     }
 
-    /// It must have one.
-    pub(crate) fn counter(&self, bounds: Bounds) -> ReplayReads {
-        let Spec::BuiltIn(info, settings) = &*self.0 else { unreachable!("a custom policy has no counter") };
-        info.abilities.counter.expect("it has a counter")(bounds, settings)
-    }
-
     /// Whether its misses never rise with capacity.
     pub(crate) fn is_stack_algorithm(&self, unit: Unit) -> bool {
         unit == Unit::Objects && self.abilities().is_stack_algorithm && self.is_bare()
@@ -238,74 +185,6 @@ impl PolicySpec {
     /// Whether it can start with pages already in its frames.
     pub(crate) fn can_preload(&self) -> bool {
         self.abilities().can_preload && self.is_bare()
-    }
-
-    /// A cache that holds these pages before step 1. It must be able to, and have a frame for each.
-    pub(crate) fn build_preloaded(&self, frames: u64, pages: &[StartingPage]) -> Box<dyn Engine> {
-        let policy = self.build_unfiltered(frames, Unit::Objects).into_dyn().expect("the policy can preload");
-        start_full(policy, self.looks_ahead(), pages)
-    }
-
-    /// The unit must have passed `check_serves`.
-    pub(crate) fn build(&self, capacity: u64, unit: Unit) -> Box<dyn Engine> {
-        if self.needs_sets() {
-            return drive_sets(self.sets(capacity, unit), self.ways().map(|_| capacity));
-        }
-        let engine = self.build_policy(capacity, unit).into_engine();
-        match &*self.0 {
-            Spec::Custom { enter: Some(enter), .. } => Box::new(Hosted { engine, enter: Arc::clone(enter) }),
-            _ => engine,
-        }
-    }
-
-    pub(super) fn build_policy(&self, capacity: u64, unit: Unit) -> Box<dyn AnyPolicy> {
-        let policy = self.build_unfiltered(capacity, unit);
-        let Some(filter) = self.filter() else { return policy };
-        Box::new(Filtered::new(filter, policy.into_dyn().expect("it takes admission")))
-    }
-
-    fn build_unfiltered(&self, capacity: u64, unit: Unit) -> Box<dyn AnyPolicy> {
-        match (&*self.0, unit) {
-            (Spec::Custom { build, .. }, _) => build(capacity),
-            (Spec::BuiltIn(info, settings), Unit::Objects | Unit::Tokens) => {
-                (info.in_objects)(capacity, settings)
-            }
-            (Spec::BuiltIn(info, settings), Unit::Bytes) => {
-                info.in_bytes.expect("the unit was checked")(capacity, settings)
-            }
-        }
-    }
-
-    /// The most memory that one simulation should take. A custom policy's is a guess.
-    pub(crate) fn memory_for(&self, residents: u64, unit: Unit, extent: &Extent) -> u64 {
-        let Memory { per_key, per_frame } = match &*self.0 {
-            Spec::BuiltIn(info, settings) => (info.memory)(settings),
-            Spec::Custom { .. } => Memory { per_key: 16, per_frame: 32 },
-        };
-        let per_frame =
-            self.abilities().per_frame_in_bytes.filter(|_| unit == Unit::Bytes).unwrap_or(per_frame);
-        // More than a word for each key is usually two arrays, each with a huge page to fill.
-        let first_array = per_key.min(8);
-        let filter = extent.array_if(self.has_admission_filter(), 1);
-        let arrays = extent.array(first_array) + extent.array(per_key - first_array) + filter;
-        arrays + per_frame * residents + self.abilities().table_memory
-    }
-
-    /// In how many arrays it keeps each key's weight, with a capacity in bytes.
-    pub(crate) fn weight_arrays(&self) -> u64 {
-        self.abilities().weight_arrays
-    }
-
-    /// The bytes that it takes for each resident, on top, once objects are deleted or expire.
-    pub(crate) fn removal_memory(&self) -> u64 {
-        self.abilities().removal_memory
-    }
-
-    /// The most keys that it remembers for each frame, as residents or ghosts. `None` unless it implements
-    /// [`Policy::remembers`] and no decision depends on an id's value, so that the other keys can be forgotten.
-    pub(crate) fn remembered_per_frame(&self) -> Option<u64> {
-        let Spec::BuiltIn(info, settings) = &*self.0 else { return None };
-        (info.abilities.remembered_per_frame)(settings).filter(|_| self.is_bare())
     }
 
     /// The policy under every combination of its conventions, this one first.
