@@ -4,5 +4,5 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   { languageOptions: { globals: globals.browser }, rules: { eqeqeq: "error", "prefer-const": "error" } },
-  { files: ["src/worker.js"], languageOptions: { sourceType: "script", globals: globals.worker } },
+  { files: ["web/src/worker.js"], languageOptions: { sourceType: "script", globals: globals.worker } },
 ];
