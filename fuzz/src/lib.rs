@@ -78,7 +78,7 @@ fn convert_twice(name: &str, data: &[u8], options: &TraceOptions) {
     };
     if let Ok((counts, csv)) = as_csv(name, data, options) {
         let mut options = TraceOptions::default();
-        options.format = "csv".parse().ok();
+        (options.format, options.model) = ("csv".parse().ok(), Some(Model::Page));
         match as_csv("t.csv", &csv, &options) {
             Ok((again, _)) => assert_eq!(again, counts, "{}", csv.escape_ascii()),
             // Keys may hold so many control codes that they pass for binary data.
