@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use ousted::cache::ask::{Host, Sampling};
+use ousted::cache::ask::Host;
 use ousted::cache::{Progress, Stage, TraceSummary};
 use ousted_render::{Answer, Format, escape};
 
@@ -34,25 +34,16 @@ pub fn tell_read(trace: &TraceSummary) {
     trace.notes.iter().for_each(note);
 }
 
-/// A host that shows progress in a terminal.
+/// A host that shows progress in a terminal, and suggests a sample if the run will take minutes.
 pub fn host() -> Host {
-    let mut host = Host::default();
-    if io::stderr().is_terminal() {
-        host.on_progress = Some(Arc::new(show_progress));
-    }
-    host
-}
-
-/// As `host`, and suggests a sample if the run has none and will take minutes.
-pub fn host_that_can_sample(sampling: &Sampling) -> Host {
-    let mut host = host();
-    if sampling.sample.is_none() {
-        let (patience, show) = (Patience::default(), host.on_progress.take());
-        host.on_progress = Some(Arc::new(move |progress| {
-            patience.advice(progress).into_iter().for_each(note);
-            show.iter().for_each(|show| show(progress));
-        }));
-    }
+    let (mut host, patience, is_terminal) =
+        (Host::default(), Patience::default(), io::stderr().is_terminal());
+    host.on_progress = Some(Arc::new(move |progress| {
+        patience.advice(progress).into_iter().for_each(note);
+        if is_terminal {
+            show_progress(progress);
+        }
+    }));
     host
 }
 

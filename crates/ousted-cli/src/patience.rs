@@ -25,6 +25,9 @@ struct Round {
 
 impl Patience {
     pub fn advice(&self, progress: Progress) -> Option<String> {
+        if !progress.can_sample {
+            return None;
+        }
         let (now, mut round) = (Instant::now(), self.round.lock().ok()?);
         let round = round.get_or_insert(Round { run_start: now, start: now, latest: progress });
         if crate::console::is_new_round(round.latest, progress) {

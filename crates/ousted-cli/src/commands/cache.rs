@@ -64,17 +64,14 @@ impl Command {
             Self::Simulate(Asked { from, to, mut request }) => {
                 request.draws_figure = to.plot.is_some();
                 request.skips_unbounded = to.print.format != Format::Json;
-                let host = console::host_that_can_sample(&request.sampling);
-                to.printer(&from.files, false)?.print(out, &request.run(from.source(), &host)?)
+                to.printer(&from.files, false)?.print(out, &request.run(from.source(), &console::host())?)
             }
             Self::Curve(Asked { from, to, mut request }) => {
                 request.draws_figure = to.plot.is_some();
-                let host = console::host_that_can_sample(&request.sampling);
-                to.printer(&from.files, true)?.print(out, &request.run(from.source(), &host)?)
+                to.printer(&from.files, true)?.print(out, &request.run(from.source(), &console::host())?)
             }
             Self::Size(Asked { from, to, request }) => {
-                let host = console::host_that_can_sample(&request.sampling);
-                to.printer()?.print(out, &request.run(from.source(), &host)?)
+                to.printer()?.print(out, &request.run(from.source(), &console::host())?)
             }
             Self::Compare(asked) => compare(out, asked),
             Self::Explain(asked) => explain(out, asked),
@@ -217,7 +214,7 @@ pub struct PageArgs {
 
 fn write_report(Asked { from, to, request }: Asked<TraceArgs, PageArgs, ask::Report>) -> Result<()> {
     let file = OutputFile::create(&to.output, Kind::Html, &from.files)?;
-    let found = request.run(from.source(), &console::host_that_can_sample(&request.sampling))?;
+    let found = request.run(from.source(), &console::host())?;
     let arguments: Vec<_> = crate::arguments().iter().skip(1).map(|it| it.to_string_lossy()).collect();
     let command = format!("ousted {}", shlex::try_join(arguments.iter().map(|it| &**it))?);
     file.write_text(&report::page(&found, to.title.as_deref(), &command))?;

@@ -52,13 +52,16 @@ fn a_sample_is_suggested_only_where_it_would_work() {
     shell.out("seq 400000 > large");
     shell.refuses("ousted cache simulate large --memory-limit 16MiB", 1, "estimate with --sample 10%");
     shell.out("ousted cache simulate large --memory-limit 16MiB --sample 10%");
-    assert!(!shell.run("ousted cache inspect large --memory-limit 12MiB").err.contains("--sample"));
-    assert!(
-        !shell
-            .run("ousted cache simulate large --policy lfu,lru --memory-limit 16MiB")
-            .err
-            .contains("--sample")
-    );
+    for command in [
+        "inspect large",
+        "compare large --policy lru",
+        "simulate large --policy lfu,lru",
+        "curve large --policy lfu,lru",
+        "size large --policy lfu,lru --hit-ratio 1%",
+    ] {
+        let err = shell.run(&format!("ousted cache {command} --memory-limit 12MiB")).err;
+        assert!(err.contains("--memory-limit") && !err.contains("--sample"), "{command}: {err}");
+    }
     shell.refuses("ousted cache simulate t.txt --sample 0.0001%", 1, "larger --sample");
     shell.refuses("ousted cache simulate t.txt --sample 0%", 2, "holds nothing");
 }

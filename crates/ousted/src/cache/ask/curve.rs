@@ -120,7 +120,7 @@ pub struct Curves {
 impl Curve {
     /// Works out the curves, and their reference line.
     pub fn run(&self, source: Source, host: &Host) -> Result<Curves> {
-        let options = &self.sampling.options(host)?;
+        let options = &mut self.sampling.options(host)?;
         let mut trace = self.figure.open(source, &self.reading, &self.policy, host)?;
         let (asked, unit) = self.figure.axis(&trace, &self.policy, self.points.is_some())?;
         let policies =
@@ -197,11 +197,11 @@ impl Report {
             let cause = format!("a report draws from 2 to {MAX_REPORT_POINTS} sizes");
             return Err(Error::usage(cause, message!("give ", Setting::Points, " in that range")));
         }
-        let options = self.sampling.options(host)?;
+        let mut options = self.sampling.options(host)?;
         let mut trace = self.figure.open(source, &self.reading, &self.policy, host)?;
         let (capacities, unit) = self.figure.axis(&trace, &self.policy, self.points.is_some())?;
         let mut policies =
-            choose_policies_for(&mut trace, &self.policy, DefaultPolicies::Several, unit, &options)?;
+            choose_policies_for(&mut trace, &self.policy, DefaultPolicies::Several, unit, &mut options)?;
         let mut named = Vec::from_iter(self.policy.iter().flat_map(PolicyChoice::named));
         if let Some(Reference::Policy(policy)) = &self.figure.reference {
             named.push(policy);

@@ -84,7 +84,7 @@ impl Explain {
             let cause = message!(Setting::Answer, " would give a worksheet's answer away");
             return Err(Error::usage(cause, message!("leave it out, or give ", Setting::Grid.to("plain"))));
         }
-        let options = &self.classroom.added_to(self.counting.options(host))?;
+        let options = &mut self.classroom.added_to(self.counting.options(host))?;
         let mut trace = source.open(&self.reading, host)?;
         let mut capacities = capacities_for(&self.policy, self.capacity.clone());
         if capacities.is_empty() {

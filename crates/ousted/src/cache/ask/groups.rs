@@ -38,6 +38,8 @@ impl Resources {
             memory_limit: self.memory_limit.map(|size| size.0),
             on_progress: host.on_progress.clone(),
             cancel: host.cancel.clone(),
+            // Only a request with `Sampling` can be given a sample.
+            needs_every_key: true,
             ..ReplayOptions::default()
         }
     }
@@ -89,7 +91,7 @@ impl Sampling {
             (None, Some(_)) => return Err(needs(Setting::SampleSeed, Setting::Sample)),
             (share, seed) => share.map(|share| Sample::new(share, seed.unwrap_or(0))).transpose()?,
         };
-        Ok(ReplayOptions { sample, ..self.counting.options(host) })
+        Ok(ReplayOptions { sample, needs_every_key: false, ..self.counting.options(host) })
     }
 }
 

@@ -44,10 +44,8 @@ impl Levels {
         }
         if self.reading.model_or(Model::Page) == Model::Kv {
             let cause = "levels take every record for a request, and have no deletes or expiry";
-            return Err(Error::usage(
-                cause,
-                message!("leave out ", Setting::Model, " and the settings of TTLs and overhead"),
-            ));
+            let cure = message!("leave out ", Setting::Model, " and the settings of TTLs and overhead");
+            return Err(Error::usage(cause, cure).or_else("simulate one cache instead"));
         }
         let mut reading = TraceOptions { model: Some(Model::Page), ..self.reading.clone() };
         // A size of line is what tells that `0x` numbers are addresses.

@@ -59,8 +59,6 @@ impl Simulate {
     pub fn run(&self, source: Source, host: &Host) -> Result<Simulation> {
         let options = &mut self.classroom.added_to(self.sampling.options(host)?)?;
         options.skips_unbounded = self.skips_unbounded && !self.draws_figure;
-        options.needs_every_key =
-            !self.policy.iter().flat_map(PolicyChoice::named).all(|it| it.scales_down());
         let asked = capacities_for(&self.policy, self.capacity.clone());
         let capacities: Vec<Capacity> = asked.iter().map(AskedCapacity::capacity).collect();
         if self.draws_figure && capacities.iter().any(|it| it.unit() != capacities[0].unit()) {

@@ -45,11 +45,11 @@ impl Size {
             let cure = message!("give one, as in ", Setting::HitRatio.to("90%"));
             return Err(Error::usage("there is no hit ratio to reach", cure));
         }
-        let options = self.sampling.options(host)?;
+        let mut options = self.sampling.options(host)?;
         let mut trace = Reading::new(&self.reading, &self.policy, None, host)?.open(source)?;
         let unit = self.unit.unwrap_or_else(|| default_unit(&trace, &self.policy));
         let mut policies =
-            choose_policies_for(&mut trace, &self.policy, DefaultPolicies::Several, unit, &options)?;
+            choose_policies_for(&mut trace, &self.policy, DefaultPolicies::Several, unit, &mut options)?;
         let named = Vec::from_iter(self.policy.iter().flat_map(PolicyChoice::named));
         keep_sizable(&mut trace, &mut policies, &named)?;
         let mut recording = Recording::for_policies(trace, &policies, unit, &options)?;

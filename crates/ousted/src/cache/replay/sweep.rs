@@ -15,7 +15,7 @@ use crate::cache::catalog::Bounds;
 use crate::cache::engine::{
     Counts, FastEngine, FifoLanes, LruCurve, LruPeaks, LruStack, OptSteps, ReplayReads,
 };
-use crate::cache::types::{Batch, Progress, Stage};
+use crate::cache::types::{Batch, Stage};
 use crate::host::threads::map_on;
 
 /// Hears how many more requests have been replayed, and fails if the run was cancelled.
@@ -83,7 +83,7 @@ impl Recording {
         let (done, total) = (AtomicU64::new(0), self.summary.requests.saturating_mul(passes as u64));
         move |requests| {
             let done = done.fetch_add(requests, Ordering::Relaxed) + requests;
-            self.options.report(Progress { stage: Stage::Simulating, done, total: Some(total) })
+            self.options.report(Stage::Simulating, done, Some(total))
         }
     }
 

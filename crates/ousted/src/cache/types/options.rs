@@ -37,7 +37,7 @@ pub struct ReplayOptions {
     pub access_times: Option<AccessTimes>,
     /// Under the kv model, whether a lone simulation may leave out the cache that never evicts, to be quicker.
     pub skips_unbounded: bool,
-    /// Whether the work needs every key, so that a refusal must not suggest a sample.
+    /// Whether the work needs every key, so that nothing may suggest a sample.
     pub(crate) needs_every_key: bool,
     /// Measured once for all copies, so that a run's own use does not lower it.
     pub(crate) default_memory_limit: Arc<OnceLock<u64>>,
@@ -53,6 +53,8 @@ pub struct Progress {
     pub done: u64,
     /// How much there is, where that is known.
     pub total: Option<u64>,
+    /// Whether the run has no sample and could take one, which would make it quicker.
+    pub can_sample: bool,
 }
 
 /// A stage of a replay.
@@ -92,9 +94,10 @@ impl ReplayOptions {
         Err(Error::usage("only simulating or explaining a trace can start with pages in the frames", cure))
     }
 
-    pub(crate) fn report(&self, progress: Progress) -> Result<()> {
+    pub(crate) fn report(&self, stage: Stage, done: u64, total: Option<u64>) -> Result<()> {
         if let Some(on_progress) = &self.on_progress {
-            on_progress(progress);
+            let can_sample = self.sample.is_none() && !self.needs_every_key;
+            on_progress(Progress { stage, done, total, can_sample });
         }
         self.check_not_cancelled()
     }

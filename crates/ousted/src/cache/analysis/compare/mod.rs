@@ -13,7 +13,7 @@ use crate::base::{Error, ErrorKind, Result, Setting, counted, message};
 use crate::cache::catalog::PolicySpec;
 use crate::cache::replay::{Outcome, Recording};
 use crate::cache::trace::{Trace, TraceSummary};
-use crate::cache::types::{AskedCapacity, Capacity, Progress, ReplayOptions, Share, Stage, Unit};
+use crate::cache::types::{AskedCapacity, Capacity, ReplayOptions, Share, Stage, Unit};
 use crate::host::threads::map_on;
 use spread::{Score, Spread};
 
@@ -94,7 +94,7 @@ pub fn compare<Source: Sync>(
     let done = AtomicU64::new(0);
     let finish = |run| {
         let done = done.fetch_add(1, Ordering::Relaxed) + 1;
-        options.report(Progress { stage: Stage::Comparing, done, total: Some(sources.len() as u64) }).and(run)
+        options.report(Stage::Comparing, done, Some(sources.len() as u64)).and(run)
     };
     // `None` is a trace to run again alone. A pipe cannot be.
     let run_in_lane = |source: &Source| {

@@ -152,9 +152,12 @@ pub(crate) fn choose_policies_for(
     choices: &[PolicyChoice],
     default: DefaultPolicies,
     unit: Unit,
-    options: &ReplayOptions,
+    options: &mut ReplayOptions,
 ) -> Result<Vec<PolicySpec>> {
     let mut chosen = choose_policies(trace, choices, default, unit)?;
+    options.needs_every_key |= trace.model() == Model::Prefix
+        || !chosen.iter().any(PolicySpec::scales_down)
+        || !choices.iter().flat_map(PolicyChoice::named).all(PolicySpec::scales_down);
     if trace.model() == Model::Prefix {
         check_suits_prompts(options)?;
     }

@@ -1,6 +1,7 @@
 //! Estimates from a sample, against exact runs.
 
 use std::fmt::Write as _;
+use std::sync::{Arc, OnceLock};
 
 use super::{Input, Rng, specs, trace};
 use crate::cache::*;
@@ -217,4 +218,19 @@ fn a_short_trace_keeps_every_key() {
     let run = simulate(trace, &specs("lru"), &[Capacity::Objects(3)], &sampled("1%", 0, None)).unwrap();
     assert_eq!(run.results[0].miss_ratio_interval, Some(Interval { low: 0.6, high: 0.6 }));
     assert_eq!((run.results[0].misses, run.trace.sample), (12, Some("100%".parse().unwrap())));
+}
+
+#[test]
+fn progress_says_whether_a_sample_would_work() {
+    for (policy, share, can_sample) in
+        [("lru", None, true), ("lfu", None, false), ("lru", Some("100%"), false)]
+    {
+        let (told, mut host) = (Arc::new(OnceLock::new()), ask::Host::default());
+        let listener = Arc::clone(&told);
+        host.on_progress = Some(Arc::new(move |progress| _ = listener.set(progress.can_sample)));
+        let mut request = ask::Curve { policy: vec![policy.parse().unwrap()], ..Default::default() };
+        request.sampling.sample = share.map(|it| it.parse().unwrap());
+        request.run(ask::Source::Refs("1 2 3 1 2".into()), &host).unwrap();
+        assert_eq!(told.get(), Some(&can_sample), "{policy} {share:?}");
+    }
 }

@@ -12,9 +12,7 @@ use crate::cache::trace::open::Trace;
 use crate::cache::trace::sink::Records;
 use crate::cache::trace::summary::TraceSummary;
 use crate::cache::trace::time::clock::Ticks;
-use crate::cache::types::{
-    Batch, Extent, Model, Owned, Progress, ReplayOptions, Requests, SECOND, Stage, Warmup,
-};
+use crate::cache::types::{Batch, Extent, Model, Owned, ReplayOptions, Requests, SECOND, Stage, Warmup};
 use crate::collections::{Id, KeyNames, KeyTable};
 use crate::host::threads::{Emit, overlap, stopped};
 
@@ -146,7 +144,7 @@ impl Trace {
             |emit| self.number(&mut numbering, &mut ration, options, emit),
             |parcel| {
                 let done = bytes_read.load(Ordering::Relaxed);
-                options.report(Progress { stage: Stage::Reading, done, total })?;
+                options.report(Stage::Reading, done, total)?;
                 parcel.deliver(&mut consumer)
             },
         )?;

@@ -8,7 +8,7 @@ use super::part::Part;
 use super::sorting::SortingRoom;
 use crate::base::{Error, Result, Setting, message};
 use crate::cache::trace::open::Trace;
-use crate::cache::types::{ByteSize, Progress, ReplayOptions, Stage};
+use crate::cache::types::{ByteSize, ReplayOptions, Stage};
 use crate::host::budget::Budget;
 use crate::host::resources::MIB;
 use crate::input::Reservation;
@@ -63,7 +63,7 @@ impl Trace {
                     let needed = (windows.reserved() as f64 * growth) as u64;
                     return Err(too_large_to_sort(needed, budget).in_file(&summary.path));
                 }
-                options.report(Progress { stage: Stage::Reading, done, total })?;
+                options.report(Stage::Reading, done, total)?;
                 if !held.map_err(|error| error.in_file(&part.trace.summary.path))? {
                     earlier = done;
                     break;
