@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 pub fn describe() -> Value {
     json!({
         "policies": Vec::from_iter(policies().iter().map(policy)),
-    "servers": Vec::from_iter(server_policies().map(policy)),
+        "servers": Vec::from_iter(server_policies().map(policy)),
         "formats": Vec::from_iter(trace_formats().iter().map(|it| it.name)),
         "explain": declared::<ask::Explain>(),
         "report": declared::<ask::Report>(),

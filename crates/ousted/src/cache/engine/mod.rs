@@ -25,6 +25,7 @@ pub(super) use interface::Engine;
 pub(super) use kv::ledger::{Ledger, NO_EXPIRY};
 pub(super) use kv::listener::Listener;
 pub(super) use kv::rules::{Action, KvRules};
+pub(super) use kv::serving::serve_batch;
 pub(super) use kv::unbounded::Unbounded;
 pub use log::MissCause;
 pub(super) use log::{Removal, StepLog};

@@ -7,12 +7,13 @@ use super::expiries::Expiries;
 use super::ledger::Ledger;
 use super::listener::Listener;
 use super::rules::{Action, KvRules};
+use super::serving::serve_batch;
 use crate::cache::engine::counts::Counts;
 use crate::cache::engine::interface::Engine;
 use crate::cache::engine::log::{Removal, StepLog};
 use crate::cache::policy::{History, Observer, Policy, Reason, Request, Sealed};
 use crate::cache::types::{Batch, Expiry, Nanos, Unit};
-use crate::collections::{Id, IdMap, coming_id};
+use crate::collections::{Id, IdMap};
 
 pub(crate) struct KvDriver<P> {
     policy: P,
@@ -90,6 +91,13 @@ impl<P: Policy> KvDriver<P> {
         self.policy.reserve(batch.keys);
         self.residents.ledger.reserve(batch);
         self.residents.weights.reserve(if unit == Unit::Bytes { batch.keys } else { 0 });
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, id: Id) {
+        self.policy.prefetch(id);
+        self.residents.ledger.prefetch(id);
+        self.residents.prefetch_weight(id);
     }
 
     /// Moves the clock, and frees what is due.
@@ -198,20 +206,9 @@ impl<P: Policy + 'static> Engine for KvDriver<P> {
 
     fn replay(&mut self, batch: Batch<'_>, unit: Unit, counts: &mut Counts) {
         self.reserve(&batch, unit);
-        for (time, run) in batch.runs() {
-            if let Some(time) = time {
-                counts.peak.get_or_insert_default().tick(time, counts.misses);
-                self.advance(time, counts);
-            }
-            for index in run {
-                if let Some(coming) = coming_id(batch.ids, index) {
-                    self.policy.prefetch(coming);
-                    self.residents.ledger.prefetch(coming);
-                    self.residents.prefetch_weight(coming);
-                }
-                self.serve(&batch, index, unit, counts);
-            }
-        }
+        serve_batch(self, &batch, counts, Self::advance, Self::prefetch, |cache, index, counts| {
+            cache.serve(&batch, index, unit, counts);
+        });
         counts.peak.get_or_insert_default();
         counts.kv.max_used = self.residents.max_used;
     }

@@ -5,4 +5,5 @@ pub(crate) mod expiries;
 pub(crate) mod ledger;
 pub(crate) mod listener;
 pub(crate) mod rules;
+pub(crate) mod serving;
 pub(crate) mod unbounded;

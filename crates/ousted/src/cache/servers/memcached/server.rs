@@ -6,10 +6,12 @@ use super::deletes::HiddenDeletes;
 use super::mover::{Move, Mover, Reading, WINDOW};
 use super::slabs::{Queue, Slabs};
 use crate::cache::engine::kv::expiries::Expiries;
-use crate::cache::engine::{Action, Counts, Engine, KvRules, Ledger, Listener, NO_EXPIRY, Removal, StepLog};
+use crate::cache::engine::{
+    Action, Counts, Engine, KvRules, Ledger, Listener, NO_EXPIRY, Removal, StepLog, serve_batch,
+};
 use crate::cache::policy::History;
 use crate::cache::types::{Batch, Nanos, Owned, Requests, SECOND, Unit};
-use crate::collections::{Id, coming_id};
+use crate::collections::Id;
 
 /// The crawler frees every expired item this often. The real one does so less often where it would find few.
 const CRAWL_SECONDS: u64 = 10;
@@ -82,20 +84,9 @@ impl Server {
         mut served: impl FnMut(usize, bool),
     ) {
         self.reserve(&batch);
-        for (time, run) in batch.runs() {
-            if let Some(time) = time {
-                counts.peak.get_or_insert_default().tick(time, counts.misses);
-                self.advance(time, counts);
-            }
-            for index in run {
-                if let Some(coming) = coming_id(batch.ids, index) {
-                    self.ledger.prefetch(coming);
-                    self.slabs.prefetch(coming);
-                    self.hidden_deletes.iter().for_each(|it| it.prefetch(coming));
-                }
-                served(index, self.serve(&batch, index, counts));
-            }
-        }
+        serve_batch(self, &batch, counts, Self::advance, Self::prefetch, |cache, index, counts| {
+            served(index, cache.serve(&batch, index, counts));
+        });
         counts.kv.max_used = self.pages * PAGE;
     }
 
@@ -103,6 +94,13 @@ impl Server {
         self.ledger.reserve(batch);
         self.slabs.reserve(batch.keys);
         self.hidden_deletes.iter_mut().for_each(|it| it.reserve(batch.keys));
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, id: Id) {
+        self.ledger.prefetch(id);
+        self.slabs.prefetch(id);
+        self.hidden_deletes.iter().for_each(|it| it.prefetch(id));
     }
 
     #[inline(always)]

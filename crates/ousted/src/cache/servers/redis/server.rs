@@ -11,11 +11,11 @@ use super::pool::Pool;
 use super::{Facts, Setup};
 use crate::base::Rng;
 use crate::cache::engine::{
-    Action, Counts, Engine, KvRules, Listener, MissCause, NO_EXPIRY, Removal, StepLog,
+    Action, Counts, Engine, KvRules, Listener, MissCause, NO_EXPIRY, Removal, StepLog, serve_batch,
 };
 use crate::cache::policy::History;
 use crate::cache::types::{Batch, Nanos, Op, SECOND, Unit};
-use crate::collections::{Id, IdMap, coming_id};
+use crate::collections::{Id, IdMap};
 
 const SWEEP_INTERVAL: Nanos = SECOND / 10;
 /// A sweep examines this many keys at a time, and goes on while more than a tenth of them had expired.
@@ -80,6 +80,12 @@ impl Server {
     fn reserve(&mut self, batch: &Batch<'_>) {
         self.keyspace.reserve(batch);
         self.usages.reserve(batch.keys);
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, id: Id) {
+        self.keyspace.ledger.prefetch(id);
+        self.usages.prefetch(id);
     }
 
     /// Moves the clock, through each sweep on the way.
@@ -297,19 +303,9 @@ impl Engine for Server {
 
     fn replay(&mut self, batch: Batch<'_>, _: Unit, counts: &mut Counts) {
         self.reserve(&batch);
-        for (time, run) in batch.runs() {
-            if let Some(time) = time {
-                counts.peak.get_or_insert_default().tick(time, counts.misses);
-                self.advance(time, counts);
-            }
-            for index in run {
-                if let Some(coming) = coming_id(batch.ids, index) {
-                    self.keyspace.ledger.prefetch(coming);
-                    self.usages.prefetch(coming);
-                }
-                self.serve(&batch, index, counts);
-            }
-        }
+        serve_batch(self, &batch, counts, Self::advance, Self::prefetch, |cache, index, counts| {
+            cache.serve(&batch, index, counts);
+        });
         counts.kv.max_used = self.max_used;
         counts.kv.reads = counts.kv.reads.saturating_add_signed(std::mem::take(&mut self.extra_reads));
     }
