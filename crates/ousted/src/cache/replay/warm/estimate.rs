@@ -23,6 +23,8 @@ pub(super) struct Estimate {
     pub(super) margins: [f64; 2],
     /// What was counted at a size nearby.
     pub(super) like: Counts,
+    /// The memory that the nearest size at or below this one took. A server can take more than it is given.
+    pub(super) used_below: u64,
     /// How many times as long a log would tell enough of this size.
     pub(super) times_too_short: f64,
 }

@@ -101,7 +101,8 @@ impl Invented {
         let unfilled =
             if is_filling { below.kv.cold_misses as f64 / below.kv.reads.max(1) as f64 } else { 0.0 };
         let times_too_short = room / 2.0 / self.reach;
-        Ok(Estimate { miss_ratio, margins: [margin + unfilled, margin], like: above, times_too_short })
+        let (margins, used_below) = ([margin + unfilled, margin], below.kv.max_used);
+        Ok(Estimate { miss_ratio, margins, like: above, used_below, times_too_short })
     }
 
     fn simulate(&mut self, recording: &mut Recording, series: &Series, room: f64) -> Result<Counts> {

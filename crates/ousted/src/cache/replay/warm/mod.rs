@@ -86,7 +86,7 @@ impl Recording {
         };
         let mut counts =
             estimate.counts(self.window.requests, recorded.is_some_and(|it| !it.is_full && room >= it.room));
-        counts.kv.max_used = empty.saturating_add(room as u64);
+        counts.kv.max_used = empty.saturating_add(room as u64).max(estimate.used_below);
         Ok(Outcome {
             is_warm_estimate: true,
             capture_needed: estimate.capture_needed(&self.summary),
@@ -200,6 +200,7 @@ impl Estimator<'_> {
             miss_ratio: self.miss_ratio(room),
             margins: if room == 0.0 { [0.0; 2] } else { self.margins(room) },
             like: self.nearest(room).unwrap_or_default(),
+            used_below: self.rungs.iter().rfind(|it| it.room <= room).map_or(0, |it| it.counts.kv.max_used),
             times_too_short: if self.top() == 0.0 { 10.0 } else { half / top * slowing },
         }
     }

@@ -71,7 +71,7 @@ fn capture(reads: &Requests<Owned>, counted_reads: usize) -> Trace {
         let miss = ["get status=not_found", "get status=not_found", "store status=stored cmd=set ttl=0"];
         for event in if is_hit { &["get status=found"][..] } else { &miss } {
             let (second, id) = (reads.ticks[step].time / SECOND, reads.ids[step]);
-            let size = if event.ends_with("not_found") { 0 } else { 3000 - KEY_LEN };
+            let size = if event.ends_with("not_found") { 0 } else { reads.sizes[step] - KEY_LEN };
             writeln!(log, "ts={second}.0 gid={gid} type=item_{event} key=k{id:06} cfd=9 size={size}")
                 .unwrap();
             gid += 1;
@@ -106,6 +106,19 @@ fn a_short_log_tells_of_other_sizes_though_keys_come_and_go_or_reads_come_in_bur
 fn a_size_that_the_past_does_not_fill_calls_for_a_longer_capture() {
     let found = estimates(capture(&reads(u32::MAX), UNLOGGED), &[PAGES, 16 * PAGES]);
     assert!(found[0].capture_needed.is_none() && found[1].capture_needed.is_some());
+}
+
+#[test]
+fn an_estimate_counts_the_first_pages_that_are_granted_past_the_limit() {
+    let mut reads = reads(u32::MAX);
+    for (id, size) in reads.ids.iter().zip(&mut reads.sizes).filter(|(id, _)| (1..=3).contains(*id)) {
+        *size = 100 << id;
+    }
+    // Without a count of reads there is no past, and the estimate comes from a ladder.
+    for counted_reads in [UNLOGGED, 0] {
+        let found = estimates(capture(&reads, counted_reads), &[2, PAGES]);
+        assert_eq!([found[0].kv.max_used, found[1].kv.max_used], [4 * PAGE, PAGES * PAGE], "{counted_reads}");
+    }
 }
 
 #[test]
