@@ -13,6 +13,8 @@ ROOT = Path(__file__).resolve().parents[2]
 PAGE = (ROOT / "target" / "ousted.html").as_uri()
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 PATIENCE_MS = 300_000
+# Chromium silently drops what a page downloads past ten files a second, and a fast machine gets there.
+DOWNLOAD_PAUSE_MS = 120
 
 
 @contextmanager
@@ -42,8 +44,10 @@ def opened(browser: Browser, link: str = "", width: int = 1280) -> Iterator[Page
 
 
 def saved(result: Locator, label: str = "Save JSON") -> str:
+    result.page.wait_for_timeout(DOWNLOAD_PAUSE_MS)
     with result.page.expect_download() as download:
-        result.get_by_role("button", name=label).click()
+        # A click could miss: a chart that is drawn late may scroll the page.
+        result.get_by_role("button", name=label).press("Enter")
     return download.value.path().read_text(encoding="utf-8")
 
 
