@@ -44,10 +44,12 @@ def opened(browser: Browser, link: str = "", width: int = 1280) -> Iterator[Page
 
 
 def saved(result: Locator, label: str = "Save JSON") -> str:
+    button = result.get_by_role("button", name=label)
+    # It must be in reach of a mouse, but a real click could miss: a chart that is drawn late may scroll the page.
+    button.click(trial=True)
     result.page.wait_for_timeout(DOWNLOAD_PAUSE_MS)
     with result.page.expect_download() as download:
-        # A click could miss: a chart that is drawn late may scroll the page.
-        result.get_by_role("button", name=label).press("Enter")
+        button.press("Enter")
     return download.value.path().read_text(encoding="utf-8")
 
 
